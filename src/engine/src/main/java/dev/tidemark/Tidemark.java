@@ -7,11 +7,11 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Job;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SystemKeyring;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.secret.SystemKeyring;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class Tidemark {
 
     /**
      * Catches up with a run, and then publishes Firestore's changes as they happen. It returns when the calling thread is
-     * interrupted or on a failure that trying again cannot mend; the summary says which.
+     * interrupted or on a failure that trying again cannot fix; the summary says which.
      */
     public RunSummary follow(Consumer<RunEvent> listener) {
         return export().follow(listener);

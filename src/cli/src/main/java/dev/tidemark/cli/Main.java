@@ -4,8 +4,8 @@ import dev.tidemark.cli.command.Commands;
 import dev.tidemark.cli.command.Surroundings;
 import dev.tidemark.cli.output.Channel;
 import dev.tidemark.cli.output.Terminal;
-import dev.tidemark.workbench.Keychain;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.util.List;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ public final class Main {
                 new Terminal(channel(StandardStream.OUT, environment), channel(StandardStream.ERR, environment));
         Logging.configure(debug, terminal);
         Workbench workbench = Workbench.open(environment, Keychain.system());
-        workbench.vault().askWith(new SecretPrompt(terminal));
+        workbench.vault().askWith(new TerminalPrompt(terminal));
         String program = System.getProperty("tidemark.program", "tidemark");
         return new Surroundings(workbench, terminal, new DesktopWindow(environment), program);
     }

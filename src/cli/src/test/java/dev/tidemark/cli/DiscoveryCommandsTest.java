@@ -39,7 +39,7 @@ class DiscoveryCommandsTest extends CommandFixture {
         tidemark("connections", "local").exits(0);
 
         FirestoreServer.shared().project(project).denyPermission();
-        assertThat(tidemark("connections", "shop").exits(2).out()).startsWith("shop: 1 problem to mend");
+        assertThat(tidemark("connections", "shop").exits(2).out()).startsWith("shop: 1 problem to fix");
     }
 
     @Test

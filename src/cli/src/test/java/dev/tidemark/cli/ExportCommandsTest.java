@@ -80,7 +80,7 @@ class ExportCommandsTest extends CommandFixture {
     }
 
     @Test
-    void verifyFindsWhatRepairMends() throws IOException {
+    void verifyFindsWhatRepairFixes() throws IOException {
         tidemark("run", "orders").exits(0);
         write("orders.jsonl", ORDERS.replace("\"total\": 5", "\"total\": 6") + LATE);
 

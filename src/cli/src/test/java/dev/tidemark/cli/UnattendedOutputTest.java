@@ -144,7 +144,7 @@ class UnattendedOutputTest extends CommandFixture {
     }
 
     @Test
-    void theWebhookIsToldAgainAfterAPassingFault() {
+    void theWebhookIsToldAgainAfterATransientFault() {
         statuses.addAll(List.of(429, 503));
 
         Outcome outcome = tidemark("run", "orders").exits(2);

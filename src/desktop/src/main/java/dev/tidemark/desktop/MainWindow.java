@@ -9,9 +9,9 @@ import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.export.ExportActions;
 import dev.tidemark.desktop.export.ExportController;
 import dev.tidemark.desktop.frame.Closing;
-import dev.tidemark.desktop.frame.Layout;
 import dev.tidemark.desktop.frame.MainController;
 import dev.tidemark.desktop.frame.MenusController;
+import dev.tidemark.desktop.frame.WindowLayout;
 import dev.tidemark.desktop.history.HistoryController;
 import dev.tidemark.desktop.history.HistoryViewModel;
 import dev.tidemark.desktop.model.ExportList;
@@ -81,7 +81,7 @@ public final class MainWindow {
             closing.request();
         });
 
-        Layout layout = new Layout(workspace.remembered());
+        WindowLayout layout = new WindowLayout(workspace.remembered());
         SidebarController sidebar = new SidebarController(workspace, setup, actions, dialogs);
         ExportController export = new ExportController(workspace, actions, samples, dialogs, tabs());
         Parent menus = Views.load(

@@ -1,6 +1,6 @@
 package dev.tidemark.desktop;
 
-import dev.tidemark.workbench.Keychain;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

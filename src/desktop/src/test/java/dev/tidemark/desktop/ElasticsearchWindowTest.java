@@ -3,14 +3,14 @@ package dev.tidemark.desktop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.desktop.ui.Findings;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
+import dev.tidemark.desktop.ui.FindingsList;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.elasticsearch.Account;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Keychain;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -47,7 +47,7 @@ class ElasticsearchWindowTest {
             pilot.fill("#password", "guessed-wrong");
             pilot.click("#saveConnection");
             pilot.see("Save anyway");
-            Findings findings = pilot.find("#testResult", Findings.class);
+            FindingsList findings = pilot.find("#testResult", FindingsList.class);
             assertThat(pilot.get(() -> findings.getChildren().get(0).getAccessibleText()))
                     .contains("password")
                     .doesNotContain("guessed-wrong", "Exception");
@@ -119,7 +119,7 @@ class ElasticsearchWindowTest {
                 proxy.on(request -> hasStagedABatch()).die();
                 pilot.click("#run");
                 pilot.seeRow("orders", "Failed");
-                Notice outcome = pilot.find("#runOutcome", Notice.class);
+                Banner outcome = pilot.find("#runOutcome", Banner.class);
                 assertThat(pilot.get(outcome::getAccessibleText))
                         .contains(URI.create(proxy.endpoint()).getAuthority())
                         .doesNotContain("Exception");

@@ -1,8 +1,8 @@
 package dev.tidemark.desktop;
 
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.workbench.Keychain;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

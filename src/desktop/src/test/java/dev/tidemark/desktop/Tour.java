@@ -6,7 +6,7 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.testkit.google.GoogleServer;
-import dev.tidemark.workbench.Keychain;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.GoogleServer;
-import dev.tidemark.workbench.Keychain;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -7,14 +7,14 @@ import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
-import dev.tidemark.workbench.Keychain;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -110,10 +110,10 @@ public final class WindowBenchmark {
             });
             pilot.click("Plan");
             step("watch and scroll 5,000 batches", () -> {
-                Run run = pilot.get(() -> pilot.workspace()
+                TrackedRun run = pilot.get(() -> pilot.workspace()
                         .queue()
                         .submit(
-                                new Run(wide, RunRecord.Kind.RUN, RunOptions.DEFAULT, true),
+                                new TrackedRun(wide, RunRecord.Kind.RUN, RunOptions.DEFAULT, true),
                                 WindowBenchmark::pretendToRun));
                 pilot.seeRow("Batch 1", "Loaded");
                 scroll("#runs");

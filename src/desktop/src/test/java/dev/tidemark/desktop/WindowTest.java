@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
-import dev.tidemark.desktop.ui.Notice;
-import dev.tidemark.workbench.Keychain;
-import dev.tidemark.workbench.RunRecord;
-import dev.tidemark.workbench.Vault;
+import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.desktop.ui.Banner;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.secrets.Keychain;
+import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
 import java.util.List;
 import javafx.application.Application;
@@ -101,7 +101,7 @@ class WindowTest {
 
             pilot.click("Settings");
             pilot.fill("#readers", "many");
-            pilot.find("#settingsProblem", Notice.class);
+            pilot.find("#settingsProblem", Banner.class);
             pilot.fill("#readers", "3");
             pilot.click("#run");
             pilot.see("orders (Settings) has unsaved changes");
@@ -126,7 +126,7 @@ class WindowTest {
     }
 
     @Test
-    void showsABrokenFileAndThenItsMendedSelf() throws Exception {
+    void showsABrokenFileAndThenItsFixedSelf() throws Exception {
         desk.export("orders", "sauce: {}\n");
         desk.duckDb("spare");
         try (Pilot pilot = new Pilot(desk)) {
@@ -155,7 +155,7 @@ class WindowTest {
             pilot.seeRow("orders", "Staged");
             pilot.see("Locked for the resume");
 
-            Run staged = pilot.get(() -> pilot.workspace().board().runs().get(0));
+            TrackedRun staged = pilot.get(() -> pilot.workspace().board().runs().get(0));
             pilot.click("#restartRun");
             pilot.see("Restart orders?");
             pilot.click("Restart");
@@ -214,7 +214,7 @@ class WindowTest {
         try (Pilot pilot = new Pilot(desk)) {
             pilot.run(() -> pilot.workspace()
                     .queue()
-                    .submit(new Run(export, RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
+                    .submit(new TrackedRun(export, RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
                         events.accept(
                                 new RunEvent.JobChanged("job_1", RunEvent.JobState.LOADED, List.of(), 1, 1, link));
                         return new RunStatus(RunState.STOPPED, null, null, null, null);

@@ -14,7 +14,7 @@ public record CheckReport(String export, List<Finding> findings) {
         FAILED
     }
 
-    /** @param remedy empty when there is nothing to mend */
+    /** @param remedy empty when there is nothing to fix */
     public record Finding(String subject, Outcome outcome, String detail, String remedy) {
         public static Finding ok(String subject, String detail) {
             return new Finding(subject, Outcome.OK, detail, "");

@@ -10,7 +10,7 @@ import java.util.List;
  * @param stale keys whose newest row is not the source's version
  * @param deleted keys that the table holds as live and the source no longer has
  * @param pending how many of the missing and stale keys are past the watermark, so that the next run brings them
- * @param repaired keys that a repair mended
+ * @param repaired keys that a repair fixed
  * @param differences the first keys of each kind
  * @param consistent whether no difference is left; deleted keys do not count when the export ignores deletes
  */

@@ -1,8 +1,21 @@
 package dev.tidemark.workbench;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.workbench.connections.Connections;
+import dev.tidemark.workbench.demo.Demo;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.discovery.Services;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.NewExports;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.operations.Deployments;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.WebhookAddresses;
+import dev.tidemark.workbench.secrets.Keychain;
+import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package dev.tidemark.exports;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -32,7 +32,7 @@ final class Crash extends Error {
             if (!chosen.test(method)) {
                 return result;
             }
-            TidemarkException lost = TidemarkException.passing("No reply came.", null);
+            TidemarkException lost = TidemarkException.transientFault("No reply came.", null);
             if (result instanceof LoadOutcome) {
                 return new LoadOutcome.Unknown(lost);
             }

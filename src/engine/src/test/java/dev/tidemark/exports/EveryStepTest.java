@@ -3,7 +3,7 @@ package dev.tidemark.exports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.internal.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

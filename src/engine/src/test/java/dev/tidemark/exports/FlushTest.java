@@ -12,11 +12,11 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.run.Change;
-import dev.tidemark.internal.run.StartOverException;
+import dev.tidemark.internal.export.Change;
+import dev.tidemark.internal.export.StartOverException;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -211,7 +211,7 @@ class FlushTest extends OnBothWarehouses {
         HandFollower first = new HandFollower(rig, firestore, (method, arguments, call) -> {
             Object result = call.get();
             if (method.equals("transact") && loseReply.getAndSet(false)) {
-                throw TidemarkException.passing("The reply was lost.", null);
+                throw TidemarkException.transientFault("The reply was lost.", null);
             }
             return result;
         });

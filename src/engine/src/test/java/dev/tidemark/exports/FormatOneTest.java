@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.io.IOException;

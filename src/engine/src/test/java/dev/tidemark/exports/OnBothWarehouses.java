@@ -1,7 +1,7 @@
 package dev.tidemark.exports;
 
 import com.google.cloud.Timestamp;
-import dev.tidemark.internal.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.Dialect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

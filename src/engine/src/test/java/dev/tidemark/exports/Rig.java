@@ -12,24 +12,24 @@ import dev.tidemark.Tidemark;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.Session;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.OwnColumns;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
-import dev.tidemark.internal.warehouse.Layout;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.Warehouse;
 import dev.tidemark.internal.wiring.Connectors;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
@@ -249,7 +249,7 @@ final class Rig implements AutoCloseable {
         return engine("home", tap).run(RunOptions.DEFAULT, events::add);
     }
 
-    /** The message of a run that must be refused as something to mend. */
+    /** The message of a run that must be refused as something to fix. */
     String refusal() {
         return refusal(RunOptions.DEFAULT);
     }
@@ -318,7 +318,7 @@ final class Rig implements AutoCloseable {
     void create(Column... columns) {
         inWarehouse(warehouse -> {
             warehouse.prepare();
-            warehouse.create(warehouse.target(), List.of(columns), new Layout(null, List.of()));
+            warehouse.create(warehouse.target(), List.of(columns), new TableOptions(null, List.of()));
             return columns;
         });
     }

@@ -6,7 +6,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.exports.ChangingSource.Life;
-import dev.tidemark.internal.warehouse.Publication;
+import dev.tidemark.internal.table.Publication;
 import dev.tidemark.internal.wiring.Engine;
 import java.time.Duration;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.source.Scan;
+import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.util.List;
 import java.util.Map;

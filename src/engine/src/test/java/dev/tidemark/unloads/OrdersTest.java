@@ -8,10 +8,10 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.wiring.JobEngine;
 import dev.tidemark.internal.wiring.UnloadEngine;
@@ -48,9 +48,9 @@ class OrdersTest extends UnloadRig {
         RunSummary summary = engine.run(RunOptions.DEFAULT, event -> {}, (name, order) -> {
             orders.add(order);
             if (name.equals("stream 1")) {
-                assertThatThrownBy(() -> engine.obey(order, event -> {})).hasMessageContaining("the stream broke");
+                assertThatThrownBy(() -> engine.execute(order, event -> {})).hasMessageContaining("the stream broke");
             }
-            return Workers.map("twin", 2, List.of(order, order), same -> engine.obey(same, event -> {}))
+            return Workers.map("twin", 2, List.of(order, order), same -> engine.execute(same, event -> {}))
                     .get(0);
         });
 
@@ -71,9 +71,9 @@ class OrdersTest extends UnloadRig {
         List<Future<String>> late = new CopyOnWriteArrayList<>();
 
         RunSummary summary = engine.run(RunOptions.DEFAULT, event -> {}, (name, order) -> {
-            late.add(CompletableFuture.supplyAsync(() -> engine.obey(order, event -> {})));
+            late.add(CompletableFuture.supplyAsync(() -> engine.execute(order, event -> {})));
             Uninterruptibles.awaitUninterruptibly(begun);
-            return engine.obey(order, event -> {});
+            return engine.execute(order, event -> {});
         });
         ended.countDown();
 
@@ -87,7 +87,7 @@ class OrdersTest extends UnloadRig {
         JobEngine elsewhere = engine(NUMBERS, "uri: other-disk");
 
         RunSummary summary = engine(NUMBERS, "")
-                .run(RunOptions.DEFAULT, event -> {}, (name, order) -> elsewhere.obey(order, event -> {}));
+                .run(RunOptions.DEFAULT, event -> {}, (name, order) -> elsewhere.execute(order, event -> {}));
 
         assertThat(assertFailed(Kind.NEEDS_FIX, summary)).contains("every machine");
         assertThat(work.resolve("other-disk")).doesNotExist();
@@ -103,7 +103,7 @@ class OrdersTest extends UnloadRig {
 
         RunSummary summary = engine.run(RunOptions.DEFAULT, event -> {}, (name, order) -> {
             google.clearRequests();
-            String report = engine.obey(order, event -> {});
+            String report = engine.execute(order, event -> {});
             google.requests().forEach(request -> asked.add(request.subject()));
             return report;
         });

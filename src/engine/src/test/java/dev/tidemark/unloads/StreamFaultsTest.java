@@ -39,7 +39,7 @@ class StreamFaultsTest extends UnloadRig {
     }
 
     @Test
-    void passingFaultsAtEveryStepAreOutlasted() {
+    void transientFaultsAtEveryStepAreOutlasted() {
         google.inject(Fault.on(Call.TABLE_INSERT).loseReply());
         google.inject(Fault.on(Call.QUERY).failJob("backendError"));
         google.inject(Fault.on(Call.QUERY).after(1).loseReply());

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secret;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.connections.Connections;
+import dev.tidemark.workbench.secrets.Keychain;
+import dev.tidemark.workbench.secrets.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.tidemark.workbench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.workbench.demo.Demo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

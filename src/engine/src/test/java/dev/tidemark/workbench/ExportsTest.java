@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.NewExports;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

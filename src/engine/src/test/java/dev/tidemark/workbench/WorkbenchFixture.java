@@ -1,5 +1,8 @@
 package dev.tidemark.workbench;
 
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.NewExports;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -8,12 +11,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A workbench on a home that does not exist yet. */
-abstract class WorkbenchFixture {
-    static final Connection LOCAL = new Connection("local", Connection.Type.DUCKDB, Map.of("path", "shop.duckdb"));
+public abstract class WorkbenchFixture {
+    protected static final Connection LOCAL =
+            new Connection("local", Connection.Type.DUCKDB, Map.of("path", "shop.duckdb"));
 
-    final Keychain keychain = Keychain.inMemory();
-    Path home;
-    Workbench workbench;
+    protected final Keychain keychain = Keychain.inMemory();
+    protected Path home;
+    protected Workbench workbench;
 
     @BeforeEach
     void openWorkbench(@TempDir Path folder) {
@@ -21,18 +25,18 @@ abstract class WorkbenchFixture {
         workbench = open(keychain);
     }
 
-    Workbench open(Keychain chosen) {
+    protected Workbench open(Keychain chosen) {
         return Workbench.open(Map.of("TIDEMARK_HOME", home.toString()), chosen);
     }
 
-    static Connection search(String name, String password) {
+    protected static Connection search(String name, String password) {
         return new Connection(
                 name,
                 Connection.Type.ELASTICSEARCH,
                 Map.of("url", "https://search.example", "user", "me", "password", password));
     }
 
-    List<NewExports.Created> create(Connection source, String... entries) {
+    protected List<NewExports.Created> create(Connection source, String... entries) {
         return workbench
                 .newExports()
                 .create(

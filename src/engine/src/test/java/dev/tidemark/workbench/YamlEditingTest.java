@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.yaml.YamlText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

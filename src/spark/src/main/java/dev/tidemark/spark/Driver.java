@@ -3,22 +3,22 @@ package dev.tidemark.spark;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Job;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.wiring.JobEngine;
-import dev.tidemark.workbench.Faults;
-import dev.tidemark.workbench.Operations;
-import dev.tidemark.workbench.RunRecord;
-import dev.tidemark.workbench.Webhook;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.schedules.Webhook;
+import dev.tidemark.workbench.text.Faults;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Runs exports with the engine's own code, and the executors as its crew. */
+/** Runs exports with the engine's own code, and the executors as its executor. */
 record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean debug) {
     /** Failures come back in the summary. */
     RunSummary run(Path file) {
@@ -41,7 +41,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
         log.line(summary.status().name().toLowerCase(Locale.ROOT)
                 + (failure == null ? "" : ": " + failure.problem() + " " + failure.remedy()));
         if (job != null) {
-            new Webhook(Task.secrets()).report(job.unattended().webhook(), RunRecord.Kind.RUN, summary, log);
+            new Webhook(SparkTask.secrets()).report(job.unattended().webhook(), RunRecord.Kind.RUN, summary, log);
         }
         return summary;
     }
@@ -59,7 +59,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
                 .filter(spark.getConf()::contains)
                 .forEach(setting -> log.warn(setting + " puts a secret among Spark's settings, which its web pages"
                         + " and event log may show. Use ${file:PATH}, or set the variable on the machines."));
-        return JobEngine.of(job, home, Task.secrets())
-                .run(options, log, new SparkCrew(spark, job.name(), new Task(parcel, debug)));
+        return JobEngine.of(job, home, SparkTask.secrets())
+                .run(options, log, new SparkExecutor(spark, job.name(), new SparkTask(parcel, debug)));
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.workbench.ExitCodes;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.workbench.text.ExitCodes;
+import dev.tidemark.workbench.text.JsonLines;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.LocalDate;

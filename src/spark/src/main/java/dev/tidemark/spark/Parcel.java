@@ -1,11 +1,11 @@
 package dev.tidemark.spark;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Job;
-import dev.tidemark.internal.config.Secret;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unattended;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.Unattended;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -21,7 +21,7 @@ class MainTest {
     }
 
     @Test
-    void aMistypedFlagIsSomethingToMend() {
+    void aMistypedFlagIsSomethingToFix() {
         StringWriter errors = new StringWriter();
 
         int code = Main.parser(new Main()).setErr(new PrintWriter(errors)).execute("a.yaml", "--restrat");

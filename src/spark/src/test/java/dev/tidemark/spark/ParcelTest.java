@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.ExportReader;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Job;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.config.Unattended;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.Unattended;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,16 +3,14 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
-@Command(
-        name = "check",
-        description = "Test credentials, permissions, locations and indexes, and say how to mend each.")
+@Command(name = "check", description = "Test credentials, permissions, locations and indexes, and say how to fix each.")
 final class CheckCommand extends ExportsCommand {
-    CheckCommand(Session session) {
+    CheckCommand(Invocation session) {
         super(session);
     }
 

@@ -18,7 +18,7 @@ public final class Commands {
 
     /** @return the exit code */
     public static int execute(Surroundings surroundings, String... arguments) {
-        Session session = new Session(surroundings);
+        Invocation session = new Invocation(surroundings);
         Terminal terminal = surroundings.terminal();
         try {
             int code = parser(session)
@@ -43,7 +43,7 @@ public final class Commands {
         }
     }
 
-    static CommandLine parser(Session session) {
+    static CommandLine parser(Invocation session) {
         return new CommandLine(new WindowCommand(session))
                 .addSubcommand(new DemoCommand(session))
                 .addSubcommand(new ConnectionsCommand(session))

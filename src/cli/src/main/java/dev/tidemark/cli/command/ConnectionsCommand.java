@@ -5,9 +5,9 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.cli.output.Table;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Connections;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.connections.Connections;
+import dev.tidemark.workbench.text.JsonLines;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +16,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "connections", description = "List the connections, or test one.")
 final class ConnectionsCommand implements Callable<Integer> {
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(arity = "0..1", paramLabel = "CONNECTION", description = "The connection to test.")
     private @Nullable String name;
 
-    ConnectionsCommand(Session session) {
+    ConnectionsCommand(Invocation session) {
         this.session = session;
     }
 

@@ -4,8 +4,8 @@ import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.QueryView;
-import dev.tidemark.workbench.Demo;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.demo.Demo;
+import dev.tidemark.workbench.operations.QueryResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,12 +17,12 @@ final class DemoCommand implements Callable<Integer> {
     private static final String QUESTION =
             "SELECT status, count(*) AS orders, round(sum(total))::BIGINT AS euros FROM orders_latest GROUP BY 1 ORDER BY 2 DESC";
 
-    private final Session session;
+    private final Invocation session;
 
     @Option(names = "--headless", description = "Stay in the terminal, even where there is a display.")
     private boolean headless;
 
-    DemoCommand(Session session) {
+    DemoCommand(Invocation session) {
         this.session = session;
     }
 

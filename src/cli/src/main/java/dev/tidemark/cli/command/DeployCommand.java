@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.tidemark.cli.output.Line;
-import dev.tidemark.workbench.Deployments;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.operations.Deployments;
+import dev.tidemark.workbench.text.JsonLines;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "deploy", description = "Write the files that run an export as a job on Google Cloud.")
 final class DeployCommand implements Runnable {
-    private final Session session;
+    private final Invocation session;
     private Deployments.Starter starter = Deployments.Starter.CLOUD_SCHEDULER;
 
     @Spec
@@ -50,7 +50,7 @@ final class DeployCommand implements Runnable {
     @Option(names = "--region", paramLabel = "REGION", description = "The job's region, if not that of the location.")
     private @Nullable String region;
 
-    DeployCommand(Session session) {
+    DeployCommand(Invocation session) {
         this.session = session;
     }
 

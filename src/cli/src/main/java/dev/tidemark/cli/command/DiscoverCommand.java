@@ -3,9 +3,9 @@ package dev.tidemark.cli.command;
 import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Table;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.text.JsonLines;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "discover", description = "List a connection's collections or indices, with counts.")
 final class DiscoverCommand implements Runnable {
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(index = "0", paramLabel = "CONNECTION", description = "A Firestore or Elasticsearch connection.")
     private String name;
@@ -25,7 +25,7 @@ final class DiscoverCommand implements Runnable {
             description = "List its subcollections instead.")
     private @Nullable String parent;
 
-    DiscoverCommand(Session session) {
+    DiscoverCommand(Invocation session) {
         this.session = session;
     }
 

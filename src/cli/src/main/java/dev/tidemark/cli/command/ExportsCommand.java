@@ -1,9 +1,9 @@
 package dev.tidemark.cli.command;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.workbench.ExitCodes;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.Exports;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.text.ExitCodes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 /** A command that works through exports one after the other, and goes on when one fails. */
 abstract class ExportsCommand implements Callable<Integer> {
 
-    final Session session;
+    final Invocation session;
 
     @Parameters(paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
     private List<String> names = new ArrayList<>();
@@ -22,7 +22,7 @@ abstract class ExportsCommand implements Callable<Integer> {
     @Option(names = "--all", description = "Take every export in the home.")
     private boolean all;
 
-    ExportsCommand(Session session) {
+    ExportsCommand(Invocation session) {
         this.session = session;
     }
 

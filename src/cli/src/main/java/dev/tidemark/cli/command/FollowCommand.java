@@ -3,8 +3,8 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -13,12 +13,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "follow", description = "Catch up, then copy Firestore's changes as they happen, until stopped.")
 final class FollowCommand implements Callable<Integer> {
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
     private String name;
 
-    FollowCommand(Session session) {
+    FollowCommand(Invocation session) {
         this.session = session;
     }
 

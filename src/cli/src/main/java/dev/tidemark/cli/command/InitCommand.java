@@ -3,15 +3,15 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.CursorAdvice;
-import dev.tidemark.workbench.Discovery;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.ExtensionParameters;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.NewExports;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.CursorAdvice;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExtensionParameters;
+import dev.tidemark.workbench.editing.NewExports;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Write an export file for each collection or index, with a suggested cursor.")
 final class InitCommand implements Runnable {
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(
             index = "0",
@@ -77,7 +77,7 @@ final class InitCommand implements Runnable {
     @Option(names = "--folder", paramLabel = "FOLDER", description = "Where to write the files (default: in the home).")
     private @Nullable Path folder;
 
-    InitCommand(Session session) {
+    InitCommand(Invocation session) {
         this.session = session;
     }
 

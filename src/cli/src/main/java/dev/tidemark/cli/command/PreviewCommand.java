@@ -3,9 +3,9 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.Preview;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.PreviewView;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,7 @@ final class PreviewCommand extends ExportsCommand {
 
     private boolean first = true;
 
-    PreviewCommand(Session session) {
+    PreviewCommand(Invocation session) {
         super(session);
     }
 

@@ -3,10 +3,10 @@ package dev.tidemark.cli.command;
 import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.QueryView;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.Operations;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.operations.QueryResult;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class QueryCommand implements Callable<Integer> {
     private static final int QUERY_ROWS = 1000;
     private static final int PEEK_ROWS = 10;
 
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(index = "0", paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
     private String name;
@@ -38,7 +38,7 @@ final class QueryCommand implements Callable<Integer> {
             description = "Show at most N rows (default: " + QUERY_ROWS + ", or " + PEEK_ROWS + " without SQL).")
     private @Nullable Integer limit;
 
-    QueryCommand(Session session) {
+    QueryCommand(Invocation session) {
         this.session = session;
     }
 

@@ -4,11 +4,11 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.Faults;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.Operations;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.text.Faults;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class RunCommand extends ExportsCommand {
     @Option(names = "--allow-deletes", description = "Let a full scan delete more than half of the table's keys.")
     private boolean allowDeletes;
 
-    RunCommand(Session session) {
+    RunCommand(Invocation session) {
         super(session);
     }
 

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.toList;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.output.HistoryView;
 import dev.tidemark.cli.output.Line;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.History;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "runs", description = "List the runs made on this machine, newest first.")
 final class RunsCommand implements Runnable {
-    private final Session session;
+    private final Invocation session;
 
     @Parameters(arity = "0..1", paramLabel = "EXPORT", description = "Only the runs of this export.")
     private @Nullable String name;
@@ -33,7 +33,7 @@ final class RunsCommand implements Runnable {
             description = "Show at most N runs (default: 20).")
     private int limit = 20;
 
-    RunsCommand(Session session) {
+    RunsCommand(Invocation session) {
         this.session = session;
     }
 

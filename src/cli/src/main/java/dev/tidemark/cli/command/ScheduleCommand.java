@@ -2,7 +2,7 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.schedules.Schedules;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "schedule", description = "Run and repair the home's exports at their times, until stopped.")
 final class ScheduleCommand implements Callable<Integer> {
-    private final Session session;
+    private final Invocation session;
 
     @Option(names = "--once", description = "Do what is due now, and end.")
     private boolean once;
@@ -25,11 +25,11 @@ final class ScheduleCommand implements Callable<Integer> {
             description = "Be the service that this file describes: write to the log, and end when the file changes.")
     private @Nullable Path service;
 
-    private ScheduleCommand(Session session) {
+    private ScheduleCommand(Invocation session) {
         this.session = session;
     }
 
-    static CommandLine withSubcommands(Session session) {
+    static CommandLine withSubcommands(Invocation session) {
         return new CommandLine(new ScheduleCommand(session))
                 .addSubcommand(new ScheduleListCommand(session))
                 .addSubcommand(new ScheduleInstallCommand(session))

@@ -2,8 +2,8 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Table;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +13,9 @@ import picocli.CommandLine.Command;
 final class ScheduleInstallCommand implements Runnable {
     private record Installed(boolean installed, String manager, Path file, Path log, List<String> notes) {}
 
-    private final Session session;
+    private final Invocation session;
 
-    ScheduleInstallCommand(Session session) {
+    ScheduleInstallCommand(Invocation session) {
         this.session = session;
     }
 

@@ -5,12 +5,12 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.Table;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.History;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.RunRecord;
-import dev.tidemark.workbench.Schedules;
-import dev.tidemark.workbench.Schedules.Standing;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.Schedules.Standing;
+import dev.tidemark.workbench.text.JsonLines;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -29,9 +29,9 @@ final class ScheduleListCommand implements Runnable {
     /** All that the history keeps, since many runs can lie between two repairs. */
     private static final int LOOKED_AT = History.KEPT_RUNS;
 
-    private final Session session;
+    private final Invocation session;
 
-    ScheduleListCommand(Session session) {
+    ScheduleListCommand(Invocation session) {
         this.session = session;
     }
 

@@ -8,12 +8,12 @@ import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.ExitCodes;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.RunRecord;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.text.ExitCodes;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -21,12 +21,12 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Says what a scheduler does, in the words of {@code run} and {@code verify}. */
 final class ScheduleReport implements Schedules.Listener {
-    private final Session session;
+    private final Invocation session;
     private final boolean announces;
     private final Set<Integer> exitCodes = ConcurrentHashMap.newKeySet();
 
     /** @param announces whether to tell of each schedule as it is found */
-    ScheduleReport(Session session, boolean announces) {
+    ScheduleReport(Invocation session, boolean announces) {
         this.session = session;
         this.announces = announces;
     }

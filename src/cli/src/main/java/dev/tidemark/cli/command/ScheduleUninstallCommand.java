@@ -1,8 +1,8 @@
 package dev.tidemark.cli.command;
 
 import dev.tidemark.cli.output.Line;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.text.JsonLines;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -10,9 +10,9 @@ import picocli.CommandLine.Command;
 final class ScheduleUninstallCommand implements Runnable {
     private record Uninstalled(boolean installed, String manager, boolean removed) {}
 
-    private final Session session;
+    private final Invocation session;
 
-    ScheduleUninstallCommand(Session session) {
+    ScheduleUninstallCommand(Invocation session) {
         this.session = session;
     }
 

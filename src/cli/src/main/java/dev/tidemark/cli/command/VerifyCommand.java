@@ -4,23 +4,23 @@ import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.ExitCodes;
-import dev.tidemark.workbench.Exports;
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.Operations;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.text.ExitCodes;
+import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "verify", description = "Compare source and destination, key by key.")
 final class VerifyCommand extends ExportsCommand {
-    @Option(names = "--repair", description = "Mend the rows that differ. The watermark stays.")
+    @Option(names = "--repair", description = "Fix the rows that differ. The watermark stays.")
     private boolean repair;
 
     @Option(names = "--allow-deletes", description = "Let a repair delete more than half of the table's keys.")
     private boolean allowDeletes;
 
-    VerifyCommand(Session session) {
+    VerifyCommand(Invocation session) {
         super(session);
     }
 
@@ -34,7 +34,7 @@ final class VerifyCommand extends ExportsCommand {
         }
         session.print(() -> JsonLines.object(summary), () -> ResultViews.verification(summary));
         if (!summary.consistent() && !repair) {
-            session.terminal().note(Line.of("To mend the table, give the same command with --repair."));
+            session.terminal().note(Line.of("To fix the table, give the same command with --repair."));
         }
         return summary.consistent() ? 0 : ExitCodes.DIFFERS;
     }

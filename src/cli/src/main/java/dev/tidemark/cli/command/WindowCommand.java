@@ -20,14 +20,14 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {
             "0:done",
             "1:failed; trying again may help",
-            "2:something has to be mended first",
+            "2:something has to be fixed first",
             "3:verify found differences and left them",
             "4:another run holds or won the export",
             "130:stopped"
         })
 final class WindowCommand implements Runnable {
     @Mixin
-    private final Session session;
+    private final Invocation session;
 
     @Option(
             names = {"-h", "--help"},
@@ -42,7 +42,7 @@ final class WindowCommand implements Runnable {
             description = "Show the version.")
     boolean version;
 
-    WindowCommand(Session session) {
+    WindowCommand(Invocation session) {
         this.session = session;
     }
 

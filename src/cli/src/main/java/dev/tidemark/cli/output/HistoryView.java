@@ -3,7 +3,7 @@ package dev.tidemark.cli.output;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line.Style;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;

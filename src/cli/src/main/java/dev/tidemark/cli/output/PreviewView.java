@@ -2,7 +2,7 @@ package dev.tidemark.cli.output;
 
 import dev.tidemark.api.Preview;
 import dev.tidemark.cli.output.Line.Style;
-import dev.tidemark.workbench.ExportOutline;
+import dev.tidemark.workbench.editing.ExportOutline;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.tidemark.cli.output;
 
-import dev.tidemark.workbench.JsonLines;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.operations.QueryResult;
+import dev.tidemark.workbench.text.JsonLines;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

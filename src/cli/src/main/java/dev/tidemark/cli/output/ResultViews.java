@@ -57,7 +57,7 @@ public final class ResultViews {
                 .count();
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of(Style.STRONG, report.export())
-                .and(failed == 0 ? ": ready" : ": " + Figures.count(failed, "problem") + " to mend"));
+                .and(failed == 0 ? ": ready" : ": " + Figures.count(failed, "problem") + " to fix"));
         lines.addAll(table.wrapped(width));
         return lines;
     }

@@ -5,7 +5,7 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.TerminalLog.Severity;
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.text.JsonLines;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tidemark.cli.output;
 
-import dev.tidemark.workbench.JsonLines;
+import dev.tidemark.workbench.text.JsonLines;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.workbench.Progress;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.history.Progress;
+import dev.tidemark.workbench.operations.QueryResult;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -5,10 +5,10 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Findings;
+import dev.tidemark.desktop.ui.FindingsList;
 import dev.tidemark.desktop.ui.LoadingPane;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import java.util.concurrent.Callable;
@@ -36,10 +36,10 @@ public final class CheckController {
     private Node checked;
 
     @FXML
-    private Notice checkVerdict;
+    private Banner checkVerdict;
 
     @FXML
-    private Findings findings;
+    private FindingsList findings;
 
     @FXML
     private Button checkAgain;

@@ -10,13 +10,13 @@ import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Progress;
+import dev.tidemark.workbench.history.Progress;
 import java.util.function.Predicate;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
@@ -41,7 +41,7 @@ public final class VerifyController {
     private Label verifyTitle;
 
     @FXML
-    private Notice verifyCost;
+    private Banner verifyCost;
 
     @FXML
     private Node waiting;
@@ -56,7 +56,7 @@ public final class VerifyController {
     private ProgressBar verifyProgress;
 
     @FXML
-    private Notice verdict;
+    private Banner verdict;
 
     @FXML
     private Node verified;
@@ -115,8 +115,8 @@ public final class VerifyController {
         dialog.setOnHidden(event -> model.leave());
         verdict.openLinksWith(dialogs::browse);
         differences.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        Cells.words(differenceKind, difference -> Texts.of("difference", difference.kind()));
-        Cells.words(differenceKey, VerifySummary.Difference::key);
+        TableCells.words(differenceKind, difference -> Texts.of("difference", difference.kind()));
+        TableCells.words(differenceKey, VerifySummary.Difference::key);
 
         BooleanBinding active = Bindings.createBooleanBinding(
                 () -> model.status().getValue().state().isActive(), model.status());

@@ -3,13 +3,13 @@ package dev.tidemark.desktop.check;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.desktop.model.Launcher;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.StartGate;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Background;
-import dev.tidemark.workbench.Exports;
+import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -29,8 +29,8 @@ public final class VerifyViewModel {
     private final Background background;
     private final StartGate gate;
     private final BooleanBinding canStart;
-    private final ObjectProperty<@Nullable Run> run = new SimpleObjectProperty<>();
-    private final ObservableValue<RunStatus> status = run.flatMap(Run::status);
+    private final ObjectProperty<@Nullable TrackedRun> run = new SimpleObjectProperty<>();
+    private final ObservableValue<RunStatus> status = run.flatMap(TrackedRun::status);
     private final ObjectProperty<RunEvent.@Nullable Planned> quote = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable VerifySummary> result = new SimpleObjectProperty<>();
     private CountDownLatch consent = new CountDownLatch(0);
@@ -77,7 +77,7 @@ public final class VerifyViewModel {
         }));
     }
 
-    public void watch(Run existing) {
+    public void watch(TrackedRun existing) {
         run.set(existing);
     }
 

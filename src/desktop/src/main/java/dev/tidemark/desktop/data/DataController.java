@@ -2,9 +2,9 @@ package dev.tidemark.desktop.data;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.desktop.ui.Cells;
 import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.SearchField;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
 import java.util.List;
 import javafx.beans.binding.BooleanBinding;
@@ -104,7 +104,7 @@ public final class DataController {
                 .reduce(name.length(), Math::max);
         column.setPrefWidth(24 + 7.6 * Math.min(28, widest));
         column.setSortable(false);
-        Cells.painted(column, cell -> row -> {
+        TableCells.painted(column, cell -> row -> {
             String value = row.cell(name);
             cell.setText(value == null ? "NULL" : shortened(value).replace('\n', '↵'));
             cell.pseudoClassStateChanged(ABSENT, value == null);

@@ -9,7 +9,7 @@ import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.operations.QueryResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tidemark.api.Preview;
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.operations.QueryResult;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

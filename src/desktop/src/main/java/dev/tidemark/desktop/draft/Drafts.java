@@ -3,7 +3,7 @@ package dev.tidemark.desktop.draft;
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.workbench.Exports;
+import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,13 +9,13 @@ import dev.tidemark.desktop.check.VerifyController;
 import dev.tidemark.desktop.check.VerifyViewModel;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.ExportList;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.StartGate;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Exports;
+import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -34,7 +34,7 @@ public final class ExportActions {
     private final StartGate gate;
     private final StartGate reloadGate;
     private final Dialogs dialogs;
-    private final ObjectBinding<@Nullable Run> active;
+    private final ObjectBinding<@Nullable TrackedRun> active;
     private final BooleanBinding valid;
     private final BooleanBinding unload;
     private final FollowViewModel following;
@@ -148,7 +148,7 @@ public final class ExportActions {
         }
     }
 
-    public void showVerification(Run run) {
+    public void showVerification(TrackedRun run) {
         VerifyViewModel model = verification(run.file());
         model.watch(run);
         show(model);

@@ -10,7 +10,7 @@ import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Switch;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.ExportOutline;
+import dev.tidemark.workbench.editing.ExportOutline;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.tidemark.desktop.export;
 
 import dev.tidemark.desktop.model.OpenExport;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.StartGate;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.ui.Views;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ final class FollowViewModel {
 
     private void show() {
         OpenExport export = workspace.exports().open().get();
-        Run follower = export == null
+        TrackedRun follower = export == null
                 ? null
                 : workspace.board().follower(export.path()).orElse(null);
         boolean possible =

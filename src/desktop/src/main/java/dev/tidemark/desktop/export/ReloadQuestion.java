@@ -4,7 +4,7 @@ import dev.tidemark.desktop.model.HistoryWatch;
 import dev.tidemark.desktop.model.Reloads;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

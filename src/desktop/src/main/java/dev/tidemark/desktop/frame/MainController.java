@@ -4,12 +4,12 @@ import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.desktop.model.ExportList;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunBoard;
 import dev.tidemark.desktop.model.RunState;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Views;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +31,7 @@ public final class MainController {
     public record Parts(Node menus, Node sidebar, Supplier<Node> welcome, Node export, Node runs) {}
 
     private final Workspace workspace;
-    private final Layout layout;
+    private final WindowLayout layout;
     private final Parts parts;
 
     @FXML
@@ -50,12 +50,12 @@ public final class MainController {
     private SplitPane panes;
 
     @FXML
-    private Notice homeProblem;
+    private Banner homeProblem;
 
     @FXML
     private Label status;
 
-    public MainController(Workspace workspace, Layout layout, Parts parts) {
+    public MainController(Workspace workspace, WindowLayout layout, Parts parts) {
         this.workspace = workspace;
         this.layout = layout;
         this.parts = parts;
@@ -98,7 +98,7 @@ public final class MainController {
     private static String describe(RunBoard board) {
         String counts = board.runs().stream()
                 .filter(run -> run.state().isActive() || run.state() == RunState.FAILED)
-                .collect(Collectors.groupingBy(Run::stateName, TreeMap::new, Collectors.counting()))
+                .collect(Collectors.groupingBy(TrackedRun::stateName, TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .map(count -> count.getValue() + " " + count.getKey().toLowerCase(Locale.ROOT))

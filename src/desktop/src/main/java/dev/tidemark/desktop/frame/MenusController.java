@@ -21,7 +21,7 @@ public final class MenusController {
     private final ExportActions actions;
     private final Setup setup;
     private final Samples samples;
-    private final Layout layout;
+    private final WindowLayout layout;
     private final Dialogs dialogs;
     private final SidebarController sidebar;
     private final ExportController export;
@@ -40,7 +40,7 @@ public final class MenusController {
             ExportActions actions,
             Setup setup,
             Samples samples,
-            Layout layout,
+            WindowLayout layout,
             Dialogs dialogs,
             SidebarController sidebar,
             ExportController export,

@@ -4,18 +4,18 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Watermark;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.LoadingPane;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class HistoryController {
     private Node history;
 
     @FXML
-    private Notice elsewhere;
+    private Banner elsewhere;
 
     @FXML
     private Label chartTitle;
@@ -84,7 +84,7 @@ public final class HistoryController {
     private TableColumn<RunRecord, String> watermark;
 
     @FXML
-    private Notice pastOutcome;
+    private Banner pastOutcome;
 
     public HistoryController(HistoryViewModel model, ObservableValue<Instant> now) {
         this.model = model;
@@ -102,24 +102,25 @@ public final class HistoryController {
             published.setText(unload ? text("stream.written") : text("history.published"));
             chartTitle.setText(unload ? text("history.chart.unload") : text("history.chart"));
         });
-        Cells.painted(started, this::startCell);
-        Cells.painted(result, cell -> run -> {
+        TableCells.painted(started, this::startCell);
+        TableCells.painted(result, cell -> run -> {
             cell.setGraphic(Outcome.tone(RunStatus.of(run)).newIcon());
             cell.setText(Texts.of("state", RunState.of(run)));
         });
-        Cells.words(kind, run -> Run.kindName(run.kind(), run.options().toRunOptions()));
-        Cells.words(
+        TableCells.words(
+                kind, run -> TrackedRun.kindName(run.kind(), run.options().toRunOptions()));
+        TableCells.words(
                 read,
                 run -> Formats.count(
                         run.summary() == null ? run.rows() : run.summary().read()));
-        Cells.words(
+        TableCells.words(
                 published,
                 run -> summary(run)
                         .map(RunSummary::published)
                         .map(Formats::count)
                         .orElse(""));
-        Cells.words(took, run -> Formats.clock(Duration.between(run.started(), run.updated())));
-        Cells.words(
+        TableCells.words(took, run -> Formats.clock(Duration.between(run.started(), run.updated())));
+        TableCells.words(
                 watermark,
                 run -> summary(run)
                         .map(RunSummary::watermark)

@@ -10,7 +10,7 @@ import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Tone;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

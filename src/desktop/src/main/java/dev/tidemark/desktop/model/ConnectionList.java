@@ -2,8 +2,8 @@ package dev.tidemark.desktop.model;
 
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Connections;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.connections.Connections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

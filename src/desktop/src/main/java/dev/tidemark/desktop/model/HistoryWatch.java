@@ -2,9 +2,9 @@ package dev.tidemark.desktop.model;
 
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.History;
-import dev.tidemark.workbench.Progress;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.history.Progress;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ public final class HistoryWatch {
     private final Background background;
     private final ObjectProperty<Map<Path, RunRecord>> latest = new SimpleObjectProperty<>(Map.of());
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
-    private final Map<Long, Run> active = new HashMap<>();
+    private final Map<Long, TrackedRun> active = new HashMap<>();
 
     /** Used by one look at a time, off the JavaFX thread. Null before the first. */
     private volatile @Nullable Set<RunRecord> known;
@@ -92,9 +92,9 @@ public final class HistoryWatch {
         problem.set(null);
         latest.set(look.latest().stream().collect(Collectors.toMap(RunRecord::file, Function.identity())));
         for (Seen seen : look.changed()) {
-            Run run = active.remove(seen.run().id());
+            TrackedRun run = active.remove(seen.run().id());
             if (run == null) {
-                run = new Run(
+                run = new TrackedRun(
                         seen.run().file(),
                         seen.run().kind(),
                         seen.run().options().toRunOptions(),

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.LastRun;
-import dev.tidemark.workbench.RunRecord;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.history.LastRun;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -134,13 +134,13 @@ public final class LastRuns {
                         || (previewed != null && previewed.export().path().equals(export.path())));
     }
 
-    /** What needs mending is not tried again by the clock: it may be a secret that the user has declined to type. */
+    /** What needs fixing is not tried again by the clock: it may be a secret that the user has declined to type. */
     private boolean isOutdated(ExportFile export) {
         Answer answer = answers.get().get(export.path());
         if (answer == null || !place(answer.export()).equals(place(export))) {
             return true;
         }
-        return (answer.problem() == null || answer.problem().passing())
+        return (answer.problem() == null || answer.problem().isTransient())
                 && !answer.asked().plus(KEPT).isAfter(now.getValue());
     }
 

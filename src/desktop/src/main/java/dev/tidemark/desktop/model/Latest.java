@@ -1,8 +1,8 @@
 package dev.tidemark.desktop.model;
 
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.workbench.LastRun;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.LastRun;
+import dev.tidemark.workbench.history.RunRecord;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

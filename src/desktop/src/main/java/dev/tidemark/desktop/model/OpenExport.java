@@ -1,9 +1,9 @@
 package dev.tidemark.desktop.model;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.YamlText;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.yaml.YamlText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public record OpenExport(ExportFile file, String text) {
         return file.outline();
     }
 
-    /** An unload with a mistake in it stays one, so that Settings keeps its form while that is mended. */
+    /** An unload with a mistake in it stays one, so that Settings keeps its form while that is fixed. */
     public boolean isUnload() {
         if (file.outline() != null) {
             return file.outline().isUnload();

@@ -13,11 +13,11 @@ import javafx.collections.ObservableList;
 
 /** The runs on show: those under way, and each export's last one until it is cleared. */
 public final class RunBoard {
-    private final ObservableList<Run> runs = FXCollections.observableArrayList();
+    private final ObservableList<TrackedRun> runs = FXCollections.observableArrayList();
     private final LongProperty changes = new SimpleLongProperty();
-    private final List<Consumer<Run>> listeners = new ArrayList<>();
+    private final List<Consumer<TrackedRun>> listeners = new ArrayList<>();
 
-    public ObservableList<Run> runs() {
+    public ObservableList<TrackedRun> runs() {
         return runs;
     }
 
@@ -26,16 +26,16 @@ public final class RunBoard {
         return changes;
     }
 
-    public void whenEnded(Consumer<Run> listener) {
+    public void whenEnded(Consumer<TrackedRun> listener) {
         listeners.add(listener);
     }
 
     /** The export's run, verification or repair that is under way. */
-    public Optional<Run> active(Path file) {
+    public Optional<TrackedRun> active(Path file) {
         return active(file, false);
     }
 
-    public Optional<Run> follower(Path file) {
+    public Optional<TrackedRun> follower(Path file) {
         return active(file, true);
     }
 
@@ -48,7 +48,7 @@ public final class RunBoard {
         changed();
     }
 
-    Optional<Run> active(Path file, boolean follower) {
+    Optional<TrackedRun> active(Path file, boolean follower) {
         return runs.stream()
                 .filter(run -> run.file().equals(file)
                         && run.follows() == follower
@@ -56,7 +56,7 @@ public final class RunBoard {
                 .findFirst();
     }
 
-    void add(Run run) {
+    void add(TrackedRun run) {
         runs.removeIf(old -> old.file().equals(run.file())
                 && old.kind() == run.kind()
                 && !old.state().isActive());
@@ -64,7 +64,7 @@ public final class RunBoard {
         changed();
     }
 
-    void update(Run run, RunStatus status) {
+    void update(TrackedRun run, RunStatus status) {
         RunState before = run.state();
         run.show(status);
         if (before != status.state()) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.task.Background;
-import dev.tidemark.workbench.Operations;
-import dev.tidemark.workbench.ProgressTracker;
+import dev.tidemark.workbench.history.ProgressTracker;
+import dev.tidemark.workbench.operations.Operations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,8 +36,8 @@ public final class RunQueue {
     private final IntegerProperty atOnce = new SimpleIntegerProperty(2);
     private final BooleanProperty busy = new SimpleBooleanProperty();
     private final BooleanProperty working = new SimpleBooleanProperty();
-    private final Map<Run, Work> waiting = new LinkedHashMap<>();
-    private final Map<Run, Started> started = new HashMap<>();
+    private final Map<TrackedRun, Work> waiting = new LinkedHashMap<>();
+    private final Map<TrackedRun, Started> started = new HashMap<>();
 
     public RunQueue(RunBoard board, Background background) {
         this.board = board;
@@ -65,11 +65,11 @@ public final class RunQueue {
     }
 
     public int followers() {
-        return (int) started.keySet().stream().filter(Run::follows).count();
+        return (int) started.keySet().stream().filter(TrackedRun::follows).count();
     }
 
     /** @return the run, or the one that its export already has under way */
-    public Run submit(Run run, Work work) {
+    public TrackedRun submit(TrackedRun run, Work work) {
         return board.active(run.file(), run.follows()).orElseGet(() -> {
             if (run.follows()) {
                 board.add(run);
@@ -83,7 +83,7 @@ public final class RunQueue {
         });
     }
 
-    public void stop(Run run) {
+    public void stop(TrackedRun run) {
         Started running = started.get(run);
         if (running != null) {
             board.update(run, run.status().get().with(RunState.STOPPING));
@@ -101,14 +101,14 @@ public final class RunQueue {
 
     private void advance() {
         while (started.size() - followers() < atOnce.get() && !waiting.isEmpty()) {
-            Run run = waiting.keySet().iterator().next();
+            TrackedRun run = waiting.keySet().iterator().next();
             start(run, requireNonNull(waiting.remove(run)));
         }
         working.set(size() > 0);
         busy.set(size() + followers() > 0);
     }
 
-    private void start(Run run, Work work) {
+    private void start(TrackedRun run, Work work) {
         ProgressTracker tracker = new ProgressTracker();
         Consumer<RunStatus> end = status -> {
             started.remove(run);
@@ -123,7 +123,7 @@ public final class RunQueue {
         board.update(run, RunStatus.QUEUED.with(RunState.RUNNING).with(tracker.snapshot()));
     }
 
-    private static RunStatus perform(Run run, Work work, ProgressTracker tracker) {
+    private static RunStatus perform(TrackedRun run, Work work, ProgressTracker tracker) {
         try {
             return work.perform(tracker);
         } catch (TidemarkException e) {

@@ -1,7 +1,7 @@
 package dev.tidemark.desktop.model;
 
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 
 /** Where a run is, from the queue to its end. */
 public enum RunState {

@@ -3,8 +3,8 @@ package dev.tidemark.desktop.model;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.Progress;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.Progress;
+import dev.tidemark.workbench.history.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

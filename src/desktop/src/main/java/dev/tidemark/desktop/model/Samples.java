@@ -1,7 +1,7 @@
 package dev.tidemark.desktop.model;
 
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.Demo;
+import dev.tidemark.workbench.demo.Demo;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;

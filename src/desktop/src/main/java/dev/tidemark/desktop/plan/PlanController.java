@@ -8,9 +8,9 @@ import dev.tidemark.api.Watermark;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.LoadingPane;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
@@ -103,10 +103,10 @@ public final class PlanController {
     private Node updating;
 
     @FXML
-    private Notice planProblem;
+    private Banner planProblem;
 
     @FXML
-    private Notice reloadWaits;
+    private Banner reloadWaits;
 
     @FXML
     private VBox warnings;
@@ -148,7 +148,7 @@ public final class PlanController {
                 batchSizeValue.setText(Formats.bytes(settings.batchBytes()));
                 Duration span = requireNonNullElse(settings.lookback(), Duration.ZERO);
                 lookbacks.show(span);
-                lookbackValue.setText(Figures.span(span));
+                lookbackValue.setText(PlanFigures.span(span));
             }
         });
         reloadWaits.show(Tone.PAUSED, text("plan.reload"), text("plan.reload.advice"));
@@ -175,7 +175,7 @@ public final class PlanController {
             Preview preview = previewed.preview();
             made.show(previewed.made());
             billed.setText(preview.previewReads() == 0 ? "" : text("plan.billed", preview.previewReads()));
-            warnings.getChildren().setAll(Notice.warnings(preview.warnings()));
+            warnings.getChildren().setAll(Banner.warnings(preview.warnings()));
         }
     }
 
@@ -199,8 +199,8 @@ public final class PlanController {
 
     private void showFigures() {
         if (model.outlook().get() != null) {
-            Figures figures =
-                    Figures.of(model.outlook().get(), model.showsReload().getValue(), now.getValue());
+            PlanFigures figures =
+                    PlanFigures.of(model.outlook().get(), model.showsReload().getValue(), now.getValue());
             watermark.show(figures.watermark());
             nextWatermark.show(figures.next());
             documents.show(figures.documents());

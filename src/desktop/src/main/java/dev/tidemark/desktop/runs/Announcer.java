@@ -3,10 +3,10 @@ package dev.tidemark.desktop.runs;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunBoard;
 import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.RunState;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Tone;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** Says how it went once the queue is empty, so that fourteen exports make one notification and not fourteen. */
 public final class Announcer {
-    private final List<Run> ended = new ArrayList<>();
+    private final List<TrackedRun> ended = new ArrayList<>();
 
     public Announcer(RunBoard board, RunQueue queue, Consumer<Outcome> announce) {
         board.whenEnded(run -> {
@@ -37,7 +37,7 @@ public final class Announcer {
         });
     }
 
-    private static Outcome one(Run run) {
+    private static Outcome one(TrackedRun run) {
         Outcome outcome = Outcome.of(run, run.status().get());
         return new Outcome(
                 outcome.tone(), text("announce.one", run.export(), Texts.of("state", run.state())), outcome.what());

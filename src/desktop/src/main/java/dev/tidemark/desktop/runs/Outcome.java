@@ -5,20 +5,20 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Tone;
-import dev.tidemark.workbench.Progress;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.Progress;
+import dev.tidemark.workbench.history.RunRecord;
 
 /** How a run stands, in a sentence, with what to do about it. */
 public record Outcome(Tone tone, String what, String advice) {
     public static final Outcome NONE = new Outcome(Tone.NEUTRAL, "", "");
 
-    public static Outcome of(Run run, RunStatus status) {
+    public static Outcome of(TrackedRun run, RunStatus status) {
         return of(status, run.kind(), run.unloads());
     }
 
@@ -94,7 +94,7 @@ public record Outcome(Tone tone, String what, String advice) {
     }
 
     /** Hides the notice if there is nothing to say. */
-    public void showIn(Notice notice) {
+    public void showIn(Banner notice) {
         notice.show(tone, what, advice);
         notice.setVisible(!what.isEmpty());
     }

@@ -1,9 +1,9 @@
 package dev.tidemark.desktop.runs;
 
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunStatus;
-import dev.tidemark.workbench.Progress;
+import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.workbench.history.Progress;
 import java.util.stream.Stream;
 import javafx.scene.control.TreeItem;
 
@@ -13,10 +13,10 @@ final class RunItem extends TreeItem<RunRow> {
 
     private record Part(Object value, boolean live) {}
 
-    private final Run run;
+    private final TrackedRun run;
     private boolean growing;
 
-    RunItem(Run run) {
+    RunItem(TrackedRun run) {
         super(new RunRow(run));
         this.run = run;
         expandedProperty().addListener((observable, before, now) -> update());
@@ -29,7 +29,7 @@ final class RunItem extends TreeItem<RunRow> {
             return;
         }
         RunStatus status = run.status().get();
-        getValue().show(status, () -> Line.of(run, status));
+        getValue().show(status, () -> RunLine.of(run, status));
         Progress progress = status.progress();
         if (progress == null) {
             return;
@@ -45,11 +45,12 @@ final class RunItem extends TreeItem<RunRow> {
             if (index < batches) {
                 Progress.Batch batch = progress.batches().get(index);
                 row.show(
-                        new Part(batch, live), () -> run.unloads() ? Line.ofStream(batch, live) : Line.of(batch, live));
+                        new Part(batch, live),
+                        () -> run.unloads() ? RunLine.ofStream(batch, live) : RunLine.of(batch, live));
             } else {
                 int number = index - batches + 1;
                 RunEvent.JobChanged job = progress.jobs().get(number - 1);
-                row.show(new Part(job, live), () -> Line.of(number, job, live));
+                row.show(new Part(job, live), () -> RunLine.of(number, job, live));
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.tidemark.desktop.runs;
 
-import dev.tidemark.desktop.model.Run;
+import dev.tidemark.desktop.model.TrackedRun;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -8,25 +8,25 @@ import javafx.beans.value.ObservableValue;
 
 /** A row whose content changes in place. Its text is made only when a cell on screen asks for it. */
 final class RunRow {
-    private final Run run;
-    private final ObjectProperty<Supplier<Line>> content = new SimpleObjectProperty<>();
-    private final ObservableValue<Line> line = content.map(Supplier::get);
+    private final TrackedRun run;
+    private final ObjectProperty<Supplier<RunLine>> content = new SimpleObjectProperty<>();
+    private final ObservableValue<RunLine> line = content.map(Supplier::get);
     private Object source = "";
 
-    RunRow(Run run) {
+    RunRow(TrackedRun run) {
         this.run = run;
     }
 
-    Run run() {
+    TrackedRun run() {
         return run;
     }
 
-    ObservableValue<Line> line() {
+    ObservableValue<RunLine> line() {
         return line;
     }
 
     /** @param newSource what the line is made from; while it stays equal, no cell is disturbed */
-    void show(Object newSource, Supplier<Line> newLine) {
+    void show(Object newSource, Supplier<RunLine> newLine) {
         if (!source.equals(newSource)) {
             source = newSource;
             content.set(newLine);

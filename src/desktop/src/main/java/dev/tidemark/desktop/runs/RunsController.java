@@ -2,12 +2,12 @@ package dev.tidemark.desktop.runs;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunQueue;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.text.Formats;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import java.util.Map;
@@ -32,37 +32,37 @@ import org.kordamp.ikonli.javafx.FontIcon;
 public final class RunsController {
     private final RunsViewModel model;
     private final Dialogs dialogs;
-    private final Consumer<Run> showResult;
+    private final Consumer<TrackedRun> showResult;
 
     @FXML
     private TreeTableView<RunRow> runs;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> name;
+    private TreeTableColumn<RunRow, RunLine> name;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> stage;
+    private TreeTableColumn<RunRow, RunLine> stage;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> progress;
+    private TreeTableColumn<RunRow, RunLine> progress;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> rows;
+    private TreeTableColumn<RunRow, RunLine> rows;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> size;
+    private TreeTableColumn<RunRow, RunLine> size;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> rate;
+    private TreeTableColumn<RunRow, RunLine> rate;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> left;
+    private TreeTableColumn<RunRow, RunLine> left;
 
     @FXML
-    private TreeTableColumn<RunRow, Line> detail;
+    private TreeTableColumn<RunRow, RunLine> detail;
 
     @FXML
-    private Notice runOutcome;
+    private Banner runOutcome;
 
     @FXML
     private Button showRunResult;
@@ -82,7 +82,7 @@ public final class RunsController {
     @FXML
     private ComboBox<Number> atOnce;
 
-    public RunsController(RunsViewModel model, Dialogs dialogs, Consumer<Run> showResult) {
+    public RunsController(RunsViewModel model, Dialogs dialogs, Consumer<TrackedRun> showResult) {
         this.model = model;
         this.dialogs = dialogs;
         this.showResult = showResult;
@@ -92,13 +92,22 @@ public final class RunsController {
     private void initialize() {
         runs.setRoot(model.root());
         runs.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        Map.<TreeTableColumn<RunRow, Line>, Function<Line, String>>of(
-                        name, Line::name, rows, Line::rows, size, Line::size, rate, Line::rate, left, Line::left)
+        Map.<TreeTableColumn<RunRow, RunLine>, Function<RunLine, String>>of(
+                        name,
+                        RunLine::name,
+                        rows,
+                        RunLine::rows,
+                        size,
+                        RunLine::size,
+                        rate,
+                        RunLine::rate,
+                        left,
+                        RunLine::left)
                 .forEach((column, words) ->
-                        Cells.painted(column, RunRow::line, cell -> line -> cell.setText(words.apply(line))));
-        Cells.painted(stage, RunRow::line, RunsController::stageCell);
-        Cells.painted(progress, RunRow::line, RunsController::progressCell);
-        Cells.painted(detail, RunRow::line, this::detailCell);
+                        TableCells.painted(column, RunRow::line, cell -> line -> cell.setText(words.apply(line))));
+        TableCells.painted(stage, RunRow::line, RunsController::stageCell);
+        TableCells.painted(progress, RunRow::line, RunsController::progressCell);
+        TableCells.painted(detail, RunRow::line, this::detailCell);
         runs.getSelectionModel().selectedItemProperty().addListener((observable, before, row) -> {
             if (row != null && row.getValue() != null) {
                 model.chosen().set(row.getValue().run());
@@ -120,11 +129,11 @@ public final class RunsController {
     }
 
     private void restart() {
-        Run run = model.chosen().get();
+        TrackedRun run = model.chosen().get();
         dialogs.confirm(Dialogs.Question.risky("restart", run.export()), () -> model.restart(run));
     }
 
-    private void reveal(@Nullable Run run) {
+    private void reveal(@Nullable TrackedRun run) {
         TreeItem<RunRow> selected = runs.getSelectionModel().getSelectedItem();
         if (selected == null
                 || selected.getValue() == null
@@ -139,7 +148,7 @@ public final class RunsController {
         }
     }
 
-    private static Consumer<Line> stageCell(Labeled cell) {
+    private static Consumer<RunLine> stageCell(Labeled cell) {
         FontIcon icon = Tone.NEUTRAL.newIcon();
         return line -> {
             line.tone().show(icon);
@@ -148,7 +157,7 @@ public final class RunsController {
         };
     }
 
-    private static Consumer<Line> progressCell(Labeled cell) {
+    private static Consumer<RunLine> progressCell(Labeled cell) {
         ProgressBar bar = new ProgressBar(0);
         bar.getStyleClass().add("meter");
         bar.setMaxWidth(Double.MAX_VALUE);
@@ -160,14 +169,14 @@ public final class RunsController {
         };
     }
 
-    private Consumer<Line> detailCell(Labeled cell) {
+    private Consumer<RunLine> detailCell(Labeled cell) {
         Hyperlink link = new Hyperlink();
         link.setMnemonicParsing(false);
         link.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         link.setAccessibleHelp(text("runs.console"));
         return line -> {
             boolean linked = !line.link().isEmpty();
-            Cells.setLongText(cell, line.detail());
+            TableCells.setLongText(cell, line.detail());
             cell.setContentDisplay(linked ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.TEXT_ONLY);
             cell.setGraphic(linked ? link : null);
             link.setText(line.detail());

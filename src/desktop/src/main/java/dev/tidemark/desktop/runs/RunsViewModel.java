@@ -1,12 +1,12 @@
 package dev.tidemark.desktop.runs;
 
 import dev.tidemark.desktop.model.Launcher;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunBoard;
 import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.StartGate;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.workbench.history.RunRecord;
 import java.util.List;
 import java.util.function.Predicate;
 import javafx.beans.binding.Bindings;
@@ -26,7 +26,7 @@ public final class RunsViewModel {
     private final Launcher launcher;
     private final StartGate gate;
     private final TreeItem<RunRow> root = new TreeItem<>();
-    private final ObjectProperty<@Nullable Run> chosen = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable TrackedRun> chosen = new SimpleObjectProperty<>();
 
     public RunsViewModel(RunBoard board, RunQueue queue, Launcher launcher, StartGate gate) {
         this.board = board;
@@ -35,7 +35,7 @@ public final class RunsViewModel {
         this.gate = gate;
         root.setExpanded(true);
         board.runs().forEach(this::add);
-        board.runs().addListener((ListChangeListener<Run>) change -> {
+        board.runs().addListener((ListChangeListener<TrackedRun>) change -> {
             while (change.next()) {
                 root.getChildren()
                         .removeIf(item ->
@@ -57,7 +57,7 @@ public final class RunsViewModel {
         return root;
     }
 
-    ObjectProperty<@Nullable Run> chosen() {
+    ObjectProperty<@Nullable TrackedRun> chosen() {
         return chosen;
     }
 
@@ -67,13 +67,13 @@ public final class RunsViewModel {
 
     /** Null unless the chosen run has more to say than its row shows. */
     ObservableValue<Outcome> outcome() {
-        return chosen.flatMap(Run::status)
+        return chosen.flatMap(TrackedRun::status)
                 .map(status -> Outcome.of(chosen.get(), status))
                 .map(outcome -> outcome.advice().isEmpty() ? null : outcome);
     }
 
     BooleanBinding canStop() {
-        return ofChosen(Run::canStop);
+        return ofChosen(TrackedRun::canStop);
     }
 
     BooleanBinding canResume() {
@@ -98,11 +98,11 @@ public final class RunsViewModel {
     }
 
     void resume() {
-        Run run = chosen.get();
+        TrackedRun run = chosen.get();
         gate.pass(List.of(run.file()), () -> chosen.set(launcher.resume(run)));
     }
 
-    void restart(Run run) {
+    void restart(TrackedRun run) {
         gate.pass(
                 List.of(run.file()),
                 () -> chosen.set(launcher.run(run.file(), run.options().withRestart(true))));
@@ -112,14 +112,14 @@ public final class RunsViewModel {
         board.clearEnded();
     }
 
-    private boolean mayHaveStaged(Run run) {
+    private boolean mayHaveStaged(TrackedRun run) {
         return run.kind() == RunRecord.Kind.RUN
                 && !run.unloads()
                 && run.state().isUnfinished()
                 && board.active(run.file()).isEmpty();
     }
 
-    private void add(Run run) {
+    private void add(TrackedRun run) {
         RunItem item = new RunItem(run);
         // A run on its own shows its batches. In a queue they would push the other runs out of sight.
         boolean alone = queue.size() <= 1 && run.own();
@@ -133,7 +133,7 @@ public final class RunsViewModel {
         }
     }
 
-    private BooleanBinding ofChosen(Predicate<Run> test) {
+    private BooleanBinding ofChosen(Predicate<TrackedRun> test) {
         return Bindings.createBooleanBinding(
                 () -> chosen.get() != null && test.test(chosen.get()), chosen, board.changes());
     }

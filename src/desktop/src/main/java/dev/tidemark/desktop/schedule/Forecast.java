@@ -3,7 +3,7 @@ package dev.tidemark.desktop.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.schedules.Schedules;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.List;

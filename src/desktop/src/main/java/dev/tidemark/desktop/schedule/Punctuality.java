@@ -13,8 +13,8 @@ import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Tone;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.schedules.Schedules;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

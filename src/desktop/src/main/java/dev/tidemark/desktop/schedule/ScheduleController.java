@@ -3,8 +3,8 @@ package dev.tidemark.desktop.schedule;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.FormField;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Views;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class ScheduleController {
     private Node repairColumn;
 
     @FXML
-    private Notice scheduleProblem;
+    private Banner scheduleProblem;
 
     @FXML
     private Label unsavedSchedule;
@@ -86,10 +86,10 @@ public final class ScheduleController {
     private Button askDestination;
 
     @FXML
-    private Notice scheduleWarning;
+    private Banner scheduleWarning;
 
     @FXML
-    private Notice schedulerState;
+    private Banner schedulerState;
 
     @FXML
     private Button install;

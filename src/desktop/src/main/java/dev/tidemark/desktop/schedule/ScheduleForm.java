@@ -1,10 +1,10 @@
 package dev.tidemark.desktop.schedule;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.workbench.ExportText;
-import dev.tidemark.workbench.WebhookAddresses;
 import dev.tidemark.workbench.Workbench;
-import dev.tidemark.workbench.YamlText;
+import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.schedules.WebhookAddresses;
+import dev.tidemark.workbench.yaml.YamlText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;

@@ -10,7 +10,7 @@ import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.WebhookAddresses;
+import dev.tidemark.workbench.schedules.WebhookAddresses;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Tone;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.schedules.Schedules;
 import java.time.Duration;
 import java.util.List;
 

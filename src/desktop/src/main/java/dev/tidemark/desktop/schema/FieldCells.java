@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tidemark.api.Preview;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
 import java.util.function.Consumer;
 import javafx.css.PseudoClass;
@@ -24,15 +24,15 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class FieldCells {
     private FieldCells() {}
 
-    static Consumer<Field> source(Labeled cell) {
+    static Consumer<SchemaField> source(Labeled cell) {
         cell.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         return field -> {
-            Cells.setLongText(cell, field.source());
-            cell.pseudoClassStateChanged(PseudoClass.getPseudoClass("excluded"), field.has(Field.Rule.EXCLUDED));
+            TableCells.setLongText(cell, field.source());
+            cell.pseudoClassStateChanged(PseudoClass.getPseudoClass("excluded"), field.has(SchemaField.Rule.EXCLUDED));
         };
     }
 
-    static Consumer<Field> filled(Labeled cell) {
+    static Consumer<SchemaField> filled(Labeled cell) {
         ProgressBar bar = new ProgressBar(0);
         bar.getStyleClass().add("meter");
         bar.setPrefWidth(32);
@@ -45,11 +45,11 @@ final class FieldCells {
         };
     }
 
-    static Consumer<Field> examples(Labeled cell) {
-        return field -> Cells.setLongText(cell, String.join(", ", field.examples()));
+    static Consumer<SchemaField> examples(Labeled cell) {
+        return field -> TableCells.setLongText(cell, String.join(", ", field.examples()));
     }
 
-    static Consumer<Field> misfits(Labeled cell) {
+    static Consumer<SchemaField> misfits(Labeled cell) {
         FontIcon icon = Tone.WARNING.newIcon();
         Tooltip meaning = new Tooltip(text("schema.misfits.hint"));
         return field -> {
@@ -60,7 +60,7 @@ final class FieldCells {
         };
     }
 
-    static Consumer<Field> change(Labeled cell) {
+    static Consumer<SchemaField> change(Labeled cell) {
         return field -> {
             HBox tags = new HBox(4);
             tags.setAlignment(Pos.CENTER_LEFT);

@@ -1,7 +1,7 @@
 package dev.tidemark.desktop.schema;
 
 import dev.tidemark.api.Preview;
-import dev.tidemark.workbench.ExportText;
+import dev.tidemark.workbench.editing.ExportText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ final class Fields {
     private Fields() {}
 
     /** @param previewed the file as the preview saw it */
-    static List<Field> of(List<Preview.Column> columns, ExportText previewed, @Nullable ExportText text) {
+    static List<SchemaField> of(List<Preview.Column> columns, ExportText previewed, @Nullable ExportText text) {
         Set<String> excluded = new LinkedHashSet<>(text == null ? List.of() : text.excluded());
         Set<String> hashed = Set.copyOf(text == null ? List.of() : text.hashed());
         Map<String, String> names = rules(text, "rename");
@@ -25,15 +25,15 @@ final class Fields {
         // Until a preview has seen a new rule, its examples may show what that rule hides, in any record or below it.
         boolean stale =
                 !previewed.hashed().containsAll(hashed) || !previewed.excluded().containsAll(excluded);
-        List<Field> fields = new ArrayList<>();
+        List<SchemaField> fields = new ArrayList<>();
         for (Preview.Column column : columns) {
             String source = column.source();
-            Set<Field.Rule> rules = EnumSet.noneOf(Field.Rule.class);
-            addIf(excluded.remove(source), Field.Rule.EXCLUDED, rules);
-            addIf(hashed.contains(source), Field.Rule.HASHED, rules);
-            addIf(names.containsKey(source), Field.Rule.RENAMED, rules);
-            addIf(types.containsKey(source), Field.Rule.RETYPED, rules);
-            fields.add(new Field(
+            Set<SchemaField.Rule> rules = EnumSet.noneOf(SchemaField.Rule.class);
+            addIf(excluded.remove(source), SchemaField.Rule.EXCLUDED, rules);
+            addIf(hashed.contains(source), SchemaField.Rule.HASHED, rules);
+            addIf(names.containsKey(source), SchemaField.Rule.RENAMED, rules);
+            addIf(types.containsKey(source), SchemaField.Rule.RETYPED, rules);
+            fields.add(new SchemaField(
                     source,
                     column,
                     names.getOrDefault(
@@ -42,18 +42,19 @@ final class Fields {
                     rules,
                     stale ? List.of() : column.examples()));
         }
-        excluded.forEach(source -> fields.add(Field.excluded(source)));
+        excluded.forEach(source -> fields.add(SchemaField.excluded(source)));
         return fields;
     }
 
     /** Each field goes under its record, if that is in the list too. */
-    static List<TreeItem<Field>> tree(List<Field> fields) {
-        Map<String, TreeItem<Field>> byColumn = new HashMap<>();
-        List<TreeItem<Field>> top = new ArrayList<>();
-        for (Field field : fields) {
-            TreeItem<Field> item = new TreeItem<>(field);
+    static List<TreeItem<SchemaField>> tree(List<SchemaField> fields) {
+        Map<String, TreeItem<SchemaField>> byColumn = new HashMap<>();
+        List<TreeItem<SchemaField>> top = new ArrayList<>();
+        for (SchemaField field : fields) {
+            TreeItem<SchemaField> item = new TreeItem<>(field);
             String path = field.column() == null ? "" : field.column().name();
-            TreeItem<Field> parent = path.contains(".") ? byColumn.get(path.substring(0, path.lastIndexOf('.'))) : null;
+            TreeItem<SchemaField> parent =
+                    path.contains(".") ? byColumn.get(path.substring(0, path.lastIndexOf('.'))) : null;
             (parent == null ? top : parent.getChildren()).add(item);
             item.setExpanded(true);
             byColumn.put(path, item);
@@ -71,7 +72,7 @@ final class Fields {
         return rules;
     }
 
-    private static void addIf(boolean applies, Field.Rule rule, Set<Field.Rule> rules) {
+    private static void addIf(boolean applies, SchemaField.Rule rule, Set<SchemaField.Rule> rules) {
         if (applies) {
             rules.add(rule);
         }

@@ -2,10 +2,10 @@ package dev.tidemark.desktop.schema;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.LoadingPane;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.SearchField;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
 import java.util.List;
 import java.util.function.Consumer;
@@ -43,7 +43,7 @@ public final class SchemaController {
     private Label schemaSummary;
 
     @FXML
-    private Notice schemaProblem;
+    private Banner schemaProblem;
 
     @FXML
     private Button exclude;
@@ -61,28 +61,28 @@ public final class SchemaController {
     private Button reset;
 
     @FXML
-    private TreeTableView<Field> fields;
+    private TreeTableView<SchemaField> fields;
 
     @FXML
-    private TreeTableColumn<Field, Field> source;
+    private TreeTableColumn<SchemaField, SchemaField> source;
 
     @FXML
-    private TreeTableColumn<Field, String> name;
+    private TreeTableColumn<SchemaField, String> name;
 
     @FXML
-    private TreeTableColumn<Field, String> type;
+    private TreeTableColumn<SchemaField, String> type;
 
     @FXML
-    private TreeTableColumn<Field, Field> filled;
+    private TreeTableColumn<SchemaField, SchemaField> filled;
 
     @FXML
-    private TreeTableColumn<Field, Field> examples;
+    private TreeTableColumn<SchemaField, SchemaField> examples;
 
     @FXML
-    private TreeTableColumn<Field, Field> misfits;
+    private TreeTableColumn<SchemaField, SchemaField> misfits;
 
     @FXML
-    private TreeTableColumn<Field, Field> change;
+    private TreeTableColumn<SchemaField, SchemaField> change;
 
     public SchemaController(SchemaViewModel model) {
         this.model = model;
@@ -101,9 +101,9 @@ public final class SchemaController {
         Views.follow(model.tree(), tree -> show());
         fields.editingCellProperty().addListener((observable, before, now) -> Platform.runLater(this::show));
 
-        ObservableValue<Field> chosen =
+        ObservableValue<SchemaField> chosen =
                 fields.getSelectionModel().selectedItemProperty().map(TreeItem::getValue);
-        Predicate<Field> exported = field -> !field.has(Field.Rule.EXCLUDED);
+        Predicate<SchemaField> exported = field -> !field.has(SchemaField.Rule.EXCLUDED);
         offer(exclude, chosen, field -> true, model::toggleExcluded);
         offer(hash, chosen, exported, model::toggleHashed);
         offer(rename, chosen, exported, field -> edit(name));
@@ -113,17 +113,17 @@ public final class SchemaController {
                 .bind(chosen.map(field -> exported.test(field) ? null : text("schema.include"))
                         .orElse(exclude.getText()));
         hash.textProperty()
-                .bind(chosen.map(field -> field.has(Field.Rule.HASHED) ? text("schema.unhash") : null)
+                .bind(chosen.map(field -> field.has(SchemaField.Rule.HASHED) ? text("schema.unhash") : null)
                         .orElse(hash.getText()));
     }
 
     private void layOutColumns() {
         fields.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_SUBSEQUENT_COLUMNS);
-        Cells.painted(source, ReadOnlyObjectWrapper::new, FieldCells::source);
-        Cells.painted(filled, ReadOnlyObjectWrapper::new, FieldCells::filled);
-        Cells.painted(examples, ReadOnlyObjectWrapper::new, FieldCells::examples);
-        Cells.painted(misfits, ReadOnlyObjectWrapper::new, FieldCells::misfits);
-        Cells.painted(change, ReadOnlyObjectWrapper::new, FieldCells::change);
+        TableCells.painted(source, ReadOnlyObjectWrapper::new, FieldCells::source);
+        TableCells.painted(filled, ReadOnlyObjectWrapper::new, FieldCells::filled);
+        TableCells.painted(examples, ReadOnlyObjectWrapper::new, FieldCells::examples);
+        TableCells.painted(misfits, ReadOnlyObjectWrapper::new, FieldCells::misfits);
+        TableCells.painted(change, ReadOnlyObjectWrapper::new, FieldCells::change);
         name.setCellValueFactory(
                 cell -> new ReadOnlyStringWrapper(cell.getValue().getValue().name()));
         name.setCellFactory(TextFieldTreeTableCell.forTreeTableColumn());
@@ -137,13 +137,13 @@ public final class SchemaController {
 
     /** A preview that arrives while a name is being typed waits, or it would take the editor away. */
     private void show() {
-        List<TreeItem<Field>> tree = model.tree().get();
+        List<TreeItem<SchemaField>> tree = model.tree().get();
         boolean editing = fields.getEditingCell() != null && !tree.isEmpty();
         if (editing || tree.equals(fields.getRoot().getChildren())) {
             return;
         }
         fields.edit(-1, null);
-        TreeItem<Field> before = fields.getSelectionModel().getSelectedItem();
+        TreeItem<SchemaField> before = fields.getSelectionModel().getSelectedItem();
         fields.getSelectionModel().clearSelection();
         fields.getRoot().getChildren().setAll(tree);
         if (before != null) {
@@ -156,16 +156,19 @@ public final class SchemaController {
         }
     }
 
-    private void edit(TreeTableColumn<Field, String> column) {
+    private void edit(TreeTableColumn<SchemaField, String> column) {
         fields.edit(fields.getSelectionModel().getSelectedIndex(), column);
     }
 
-    private static Stream<TreeItem<Field>> withDescendants(TreeItem<Field> item) {
+    private static Stream<TreeItem<SchemaField>> withDescendants(TreeItem<SchemaField> item) {
         return Stream.concat(Stream.of(item), item.getChildren().stream().flatMap(SchemaController::withDescendants));
     }
 
     private static void offer(
-            Button button, ObservableValue<Field> chosen, Predicate<Field> possible, Consumer<Field> action) {
+            Button button,
+            ObservableValue<SchemaField> chosen,
+            Predicate<SchemaField> possible,
+            Consumer<SchemaField> action) {
         button.disableProperty().bind(chosen.map(possible.negate()::test).orElse(true));
         button.setOnAction(event -> action.accept(chosen.getValue()));
     }

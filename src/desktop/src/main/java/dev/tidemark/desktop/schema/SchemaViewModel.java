@@ -7,7 +7,7 @@ import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.workbench.ExportText;
+import dev.tidemark.workbench.editing.ExportText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -36,7 +36,7 @@ public final class SchemaViewModel {
     private final Supplier<String> hashKey;
     private final StringProperty search = new SimpleStringProperty("");
     private final StringProperty summary = new SimpleStringProperty("");
-    private final ObjectProperty<List<TreeItem<Field>>> tree = new SimpleObjectProperty<>(List.of());
+    private final ObjectProperty<List<TreeItem<SchemaField>>> tree = new SimpleObjectProperty<>(List.of());
     private final ObjectProperty<@Nullable Problem> refusal = new SimpleObjectProperty<>();
 
     /** Outlives a failed preview, so that the rule which made it fail can be taken back here. */
@@ -45,7 +45,7 @@ public final class SchemaViewModel {
     /** A field, because the inputs of a binding do not keep it alive. */
     private final ObservableValue<Problem> problem;
 
-    private List<Field> fields = List.of();
+    private List<SchemaField> fields = List.of();
 
     /** @param hashKey gives the reference to write as the hash key; called off the JavaFX thread */
     public SchemaViewModel(ExportList exports, Previews previews, Supplier<String> hashKey) {
@@ -76,7 +76,7 @@ public final class SchemaViewModel {
         return summary;
     }
 
-    ReadOnlyObjectProperty<List<TreeItem<Field>>> tree() {
+    ReadOnlyObjectProperty<List<TreeItem<SchemaField>>> tree() {
         return tree;
     }
 
@@ -89,30 +89,30 @@ public final class SchemaViewModel {
         return problem;
     }
 
-    void toggleExcluded(Field field) {
-        edit(text -> text.withExcluded(field.source(), !field.has(Field.Rule.EXCLUDED)));
+    void toggleExcluded(SchemaField field) {
+        edit(text -> text.withExcluded(field.source(), !field.has(SchemaField.Rule.EXCLUDED)));
     }
 
-    void toggleHashed(Field field) {
-        edit(text -> field.has(Field.Rule.HASHED)
+    void toggleHashed(SchemaField field) {
+        edit(text -> field.has(SchemaField.Rule.HASHED)
                 ? text.withoutHash(field.source())
                 : text.withHashed(field.source(), hashKey.get()));
     }
 
     /** @param name blank for the name that Tidemark derives */
-    void rename(Field field, String name) {
+    void rename(SchemaField field, String name) {
         if (!name.strip().equals(field.name())) {
             edit(text -> text.withName(field.source(), name.strip()));
         }
     }
 
-    void retype(Field field, String type) {
+    void retype(SchemaField field, String type) {
         if (!type.equals(field.type())) {
             edit(text -> text.withType(field.source(), type));
         }
     }
 
-    void reset(Field field) {
+    void reset(SchemaField field) {
         String source = field.source();
         edit(text -> text.withExcluded(source, false)
                 .withoutHash(source)
@@ -132,7 +132,7 @@ public final class SchemaViewModel {
         boolean fits =
                 export != null && previewed != null && previewed.export().path().equals(export.path());
         last.set(fits ? previewed : null);
-        List<Field> now = fits
+        List<SchemaField> now = fits
                 ? Fields.of(
                         previewed.preview().columns(),
                         ExportText.of(previewed.export().text(), export.path()),
@@ -141,12 +141,12 @@ public final class SchemaViewModel {
         if (!now.equals(fields)) {
             fields = now;
             long columns = fields.stream()
-                    .filter(field -> !field.has(Field.Rule.EXCLUDED))
+                    .filter(field -> !field.has(SchemaField.Rule.EXCLUDED))
                     .count();
             summary.set(text(
                     "schema.summary",
                     columns,
-                    fields.stream().filter(Field::changesTable).count()));
+                    fields.stream().filter(SchemaField::changesTable).count()));
             filter();
         }
     }

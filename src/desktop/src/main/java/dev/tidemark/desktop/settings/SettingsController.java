@@ -1,10 +1,10 @@
 package dev.tidemark.desktop.settings;
 
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.desktop.unload.TargetForm;
-import dev.tidemark.workbench.ExportOutline;
+import dev.tidemark.workbench.editing.ExportOutline;
 import java.util.List;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.StringProperty;
@@ -71,7 +71,7 @@ public final class SettingsController {
     private TextArea yaml;
 
     @FXML
-    private Notice settingsProblem;
+    private Banner settingsProblem;
 
     @FXML
     private Label unsaved;
@@ -89,13 +89,13 @@ public final class SettingsController {
 
     @FXML
     private void initialize() {
-        for (Setting setting : Setting.values()) {
+        for (FormSetting setting : FormSetting.values()) {
             if (form.lookup("#" + setting.id()) instanceof TextInputControl field) {
                 field.textProperty().bindBidirectional(model.value(setting));
             }
         }
-        Views.choose(model.value(Setting.MODE), ExportOutline.MODES, "mode.", mode);
-        Views.choose(model.value(Setting.LAYOUT), List.of("columns", "firebase"), "layout.", layout);
+        Views.choose(model.value(FormSetting.MODE), ExportOutline.MODES, "mode.", mode);
+        Views.choose(model.value(FormSetting.LAYOUT), List.of("columns", "firebase"), "layout.", layout);
         Views.showWhen(model.isFirestore(), firestoreRow);
         showUnloadForm();
 
@@ -126,15 +126,15 @@ public final class SettingsController {
         Views.showWhen(model.isUnload(), unloadForm);
         Views.showWhen(model.readsTable(), tableRows);
         Views.showWhen(model.readsTable().not(), queryField);
-        Views.choose(model.value(Setting.MODE), TargetForm.MODES, "unload.mode.", unloadMode);
-        Views.choose(model.value(Setting.FORMAT), TargetForm.FORMATS, "format.", unloadFormat);
-        StringProperty uri = model.value(Setting.URI);
+        Views.choose(model.value(FormSetting.MODE), TargetForm.MODES, "unload.mode.", unloadMode);
+        Views.choose(model.value(FormSetting.FORMAT), TargetForm.FORMATS, "format.", unloadFormat);
+        StringProperty uri = model.value(FormSetting.URI);
         Views.showWhen(
                 Bindings.createBooleanBinding(() -> TargetForm.isS3(uri.get()), uri)
-                        .or(model.value(Setting.PROFILE).isNotEmpty())
-                        .or(model.value(Setting.REGION).isNotEmpty()),
+                        .or(model.value(FormSetting.PROFILE).isNotEmpty())
+                        .or(model.value(FormSetting.REGION).isNotEmpty()),
                 s3Row);
-        StringProperty spreadsheet = model.value(Setting.SPREADSHEET);
+        StringProperty spreadsheet = model.value(FormSetting.SPREADSHEET);
         Views.showWhen(unloadFormat.valueProperty().isEqualTo("csv").or(spreadsheet.isNotEmpty()), forSpreadsheet);
         Views.follow(spreadsheet, value -> forSpreadsheet.setSelected(value.matches("(?i)true|yes|on")));
         forSpreadsheet.setOnAction(event -> spreadsheet.set(forSpreadsheet.isSelected() ? "true" : ""));

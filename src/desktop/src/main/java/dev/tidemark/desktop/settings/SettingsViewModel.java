@@ -13,9 +13,9 @@ import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.ExportText;
-import dev.tidemark.workbench.Exports;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -42,10 +42,10 @@ public final class SettingsViewModel {
     private final BooleanProperty changed = new SimpleBooleanProperty();
     private final BooleanProperty formUsable = new SimpleBooleanProperty();
     private final BooleanProperty readsTable = new SimpleBooleanProperty();
-    private final Map<Setting, StringProperty> form = new EnumMap<>(Setting.class);
+    private final Map<FormSetting, StringProperty> form = new EnumMap<>(FormSetting.class);
 
     /** Each keystroke is applied to the text from before the first, so a key that is emptied and retyped keeps its place. */
-    private record Typing(Setting setting, String before) {}
+    private record Typing(FormSetting setting, String before) {}
 
     private @Nullable Typing typing;
     private boolean copying;
@@ -56,7 +56,7 @@ public final class SettingsViewModel {
         this.drafts = drafts.forTab(text("tab.settings"));
         this.background = background;
         validation = new Loader<>(background);
-        for (Setting setting : Setting.values()) {
+        for (FormSetting setting : FormSetting.values()) {
             StringProperty value = new SimpleStringProperty("");
             value.addListener(
                     (observable, before, now) -> unlessCopying(() -> typed(setting, requireNonNullElse(now, ""))));
@@ -74,7 +74,7 @@ public final class SettingsViewModel {
         return draft;
     }
 
-    StringProperty value(Setting setting) {
+    StringProperty value(FormSetting setting) {
         return requireNonNull(form.get(setting));
     }
 
@@ -91,7 +91,7 @@ public final class SettingsViewModel {
     ObservableValue<Problem> problem() {
         return validation
                 .problem()
-                .map(problem -> new Problem(withoutFolder(problem.cause()), problem.remedy(), problem.passing()));
+                .map(problem -> new Problem(withoutFolder(problem.cause()), problem.remedy(), problem.isTransient()));
     }
 
     ObservableValue<Boolean> isUnload() {
@@ -158,7 +158,7 @@ public final class SettingsViewModel {
         }
     }
 
-    private void typed(Setting setting, String value) {
+    private void typed(FormSetting setting, String value) {
         if (typing == null || typing.setting() != setting) {
             typing = new Typing(setting, draft.get());
         }
@@ -175,7 +175,7 @@ public final class SettingsViewModel {
         try {
             ExportText text = parse(draft.get());
             form.forEach((setting, value) -> value.set(setting.read(text)));
-            readsTable.set(!Setting.SOURCE_TABLE.read(text).isEmpty());
+            readsTable.set(!FormSetting.SOURCE_TABLE.read(text).isEmpty());
             formUsable.set(true);
         } catch (TidemarkException e) {
             formUsable.set(false);

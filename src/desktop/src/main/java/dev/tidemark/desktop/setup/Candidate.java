@@ -3,8 +3,8 @@ package dev.tidemark.desktop.setup;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.desktop.model.Pick;
-import dev.tidemark.workbench.CursorAdvice;
-import dev.tidemark.workbench.NewExports;
+import dev.tidemark.workbench.discovery.CursorAdvice;
+import dev.tidemark.workbench.editing.NewExports;
 import java.util.List;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;

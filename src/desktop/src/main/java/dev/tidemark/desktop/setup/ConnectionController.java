@@ -3,13 +3,13 @@ package dev.tidemark.desktop.setup;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Findings;
+import dev.tidemark.desktop.ui.FindingsList;
 import dev.tidemark.desktop.ui.FormField;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
+import dev.tidemark.workbench.connections.Connection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ final class ConnectionController {
     private Button signIn;
 
     @FXML
-    private Notice signInState;
+    private Banner signInState;
 
     @FXML
     private Label secretNote;
@@ -63,13 +63,13 @@ final class ConnectionController {
     private Node testing;
 
     @FXML
-    private Findings testResult;
+    private FindingsList testResult;
 
     @FXML
     private ScrollPane results;
 
     @FXML
-    private Notice connectionProblem;
+    private Banner connectionProblem;
 
     @FXML
     private Button testConnection;

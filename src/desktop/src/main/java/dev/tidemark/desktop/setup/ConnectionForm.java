@@ -3,8 +3,8 @@ package dev.tidemark.desktop.setup;
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Connections;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.connections.Connections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -3,9 +3,9 @@ package dev.tidemark.desktop.setup;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.desktop.model.ConnectionList;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
+import dev.tidemark.workbench.connections.Connection;
 import java.util.List;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -51,9 +51,9 @@ final class ConnectionsController {
     @FXML
     private void initialize() {
         connections.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        Cells.words(connectionName, Connection::name);
-        Cells.words(connectionType, connection -> connection.type().label());
-        Cells.words(connectionPlace, ConnectionsController::place);
+        TableCells.words(connectionName, Connection::name);
+        TableCells.words(connectionType, connection -> connection.type().label());
+        TableCells.words(connectionPlace, ConnectionsController::place);
         ReadOnlyObjectProperty<Connection> chosen =
                 connections.getSelectionModel().selectedItemProperty();
         Views.offer(editConnection, chosen.isNotNull(), () -> setup.edit(chosen.get()));

@@ -1,6 +1,6 @@
 package dev.tidemark.desktop.setup;
 
-import dev.tidemark.workbench.Connection;
+import dev.tidemark.workbench.connections.Connection;
 import java.util.List;
 
 /** The ways of proving who the user is, each with the fields that it fills. */

@@ -3,12 +3,12 @@ package dev.tidemark.desktop.setup;
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.desktop.ui.Cells;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.CursorAdvice;
-import dev.tidemark.workbench.ExportOutline;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.CursorAdvice;
+import dev.tidemark.workbench.editing.ExportOutline;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.ObjectProperty;
@@ -57,7 +57,7 @@ final class NewExportsController {
     private TextField newStaging;
 
     @FXML
-    private Notice createProblem;
+    private Banner createProblem;
 
     @FXML
     private Button sampleAgain;
@@ -81,10 +81,10 @@ final class NewExportsController {
         dialog.setOnHidden(event -> model.leave());
         candidates.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         candidates.getItems().setAll(model.candidates());
-        Cells.words(entry, candidate -> candidate.pick().entry());
-        Cells.painted(cursor, CursorChoice::new);
+        TableCells.words(entry, candidate -> candidate.pick().entry());
+        TableCells.painted(cursor, CursorChoice::new);
         remark.setCellValueFactory(cell -> remark(cell.getValue()));
-        Cells.showInFull(remark);
+        TableCells.showInFull(remark);
 
         destination.setItems(model.destinations());
         destination.setConverter(Views.named(connection -> text(

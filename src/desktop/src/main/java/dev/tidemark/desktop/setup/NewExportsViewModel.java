@@ -8,9 +8,9 @@ import dev.tidemark.desktop.model.ConnectionList;
 import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.ExportOutline;
-import dev.tidemark.workbench.NewExports;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.NewExports;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -181,7 +181,7 @@ final class NewExportsViewModel {
                             problem.set(new Problem(
                                     text("check.finding", pick.entry(), failure.cause()),
                                     failure.remedy(),
-                                    failure.passing()));
+                                    failure.isTransient()));
                             unsampled.set(true);
                             unadvised.set(unadvised.get() - 1 - waiting.size());
                             waiting.clear();

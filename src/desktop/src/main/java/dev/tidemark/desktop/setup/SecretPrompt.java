@@ -7,7 +7,7 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.FormField;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Vault;
+import dev.tidemark.workbench.secrets.Vault;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;

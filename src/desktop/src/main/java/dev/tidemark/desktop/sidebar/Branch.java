@@ -8,8 +8,8 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ import javafx.scene.control.TreeItem;
 import org.jspecify.annotations.Nullable;
 
 /** A source or a collection. What lies below it is asked for when it is first opened, since counting may be billed. */
-final class Branch extends TreeItem<Row> {
+final class Branch extends TreeItem<SidebarRow> {
     /** Lists a source's entries, or those below one of them. It is called off the window's thread. */
     interface Lister {
         List<Discovery.Entry> list(Connection source, @Nullable String parent);
@@ -29,7 +29,7 @@ final class Branch extends TreeItem<Row> {
     private final ObservableValue<String> search;
     private @Nullable Loader<List<Branch>> below;
 
-    Branch(Row row, Lister lister, Background background, ObservableValue<String> search) {
+    Branch(SidebarRow row, Lister lister, Background background, ObservableValue<String> search) {
         super(row);
         this.lister = lister;
         this.background = background;
@@ -43,7 +43,7 @@ final class Branch extends TreeItem<Row> {
 
     @Override
     public boolean isLeaf() {
-        return getValue() instanceof Row.Entry entry && entry.source().type() != Connection.Type.FIRESTORE;
+        return getValue() instanceof SidebarRow.Entry entry && entry.source().type() != Connection.Type.FIRESTORE;
     }
 
     void reload() {
@@ -52,9 +52,10 @@ final class Branch extends TreeItem<Row> {
             below.busy().addListener((observable, before, now) -> filter());
         }
         Connection source = getValue().source();
-        String parent = getValue() instanceof Row.Entry entry ? entry.entry().name() : null;
+        String parent =
+                getValue() instanceof SidebarRow.Entry entry ? entry.entry().name() : null;
         below.load(() -> lister.list(source, parent).stream()
-                .map(entry -> new Branch(new Row.Entry(source, entry), lister, background, search))
+                .map(entry -> new Branch(new SidebarRow.Entry(source, entry), lister, background, search))
                 .toList());
     }
 
@@ -69,7 +70,7 @@ final class Branch extends TreeItem<Row> {
         boolean found = false;
         if (below != null) {
             List<Branch> all = requireNonNullElse(below.value().get(), List.of());
-            List<TreeItem<Row>> shown =
+            List<TreeItem<SidebarRow>> shown =
                     new ArrayList<>(all.stream().filter(Branch::filter).toList());
             found = !shown.isEmpty();
             if (!found) {
@@ -80,24 +81,26 @@ final class Branch extends TreeItem<Row> {
             }
         }
         return found
-                || (getValue() instanceof Row.Entry entry
+                || (getValue() instanceof SidebarRow.Entry entry
                         && Texts.matches(entry.entry().name(), search.getValue()));
     }
 
     /** What this row's tick stands for: an entry itself, or the entries that a source has on show. */
-    static List<Pick> picks(TreeItem<Row> item) {
-        return (item.getValue() instanceof Row.Source ? item.getChildren().stream() : Stream.of(item))
-                .flatMap(each -> each.getValue() instanceof Row.Entry entry ? Stream.of(entry.pick()) : Stream.empty())
+    static List<Pick> picks(TreeItem<SidebarRow> item) {
+        return (item.getValue() instanceof SidebarRow.Source ? item.getChildren().stream() : Stream.of(item))
+                .flatMap(each ->
+                        each.getValue() instanceof SidebarRow.Entry entry ? Stream.of(entry.pick()) : Stream.empty())
                 .toList();
     }
 
-    private Row note(Loader<List<Branch>> loader, boolean empty) {
+    private SidebarRow note(Loader<List<Branch>> loader, boolean empty) {
         Connection source = getValue().source();
         Problem problem = loader.problem().get();
         if (problem != null) {
-            return new Row.Failure(source, problem);
+            return new SidebarRow.Failure(source, problem);
         }
-        String none = getValue() instanceof Row.Source ? "sources.nothing" : "sources.noChildren";
-        return new Row.Note(source, text(loader.busy().get() ? "sources.loading" : empty ? none : "sources.noMatch"));
+        String none = getValue() instanceof SidebarRow.Source ? "sources.nothing" : "sources.noChildren";
+        return new SidebarRow.Note(
+                source, text(loader.busy().get() ? "sources.loading" : empty ? none : "sources.noMatch"));
     }
 }

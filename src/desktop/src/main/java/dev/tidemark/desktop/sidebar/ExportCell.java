@@ -1,12 +1,12 @@
 package dev.tidemark.desktop.sidebar;
 
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.Schedules;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.schedules.Schedules;
 import java.nio.file.Path;
 import java.util.List;
 import javafx.scene.control.Label;
@@ -69,7 +69,7 @@ final class ExportCell extends ListCell<ExportFile> {
                     workspace.latest(file),
                     schedule != null && schedule.overdue());
             standing.tone().show(icon);
-            Cells.setLongText(name, export.name());
+            TableCells.setLongText(name, export.name());
             state.setText(standing.words());
             time.show(standing.time());
             setAccessibleText(export.name() + ", " + standing.words() + time.getText());

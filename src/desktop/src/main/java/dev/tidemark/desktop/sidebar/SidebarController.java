@@ -12,9 +12,9 @@ import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.SearchField;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
-import dev.tidemark.workbench.ExportFile;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.editing.ExportFile;
 import java.util.List;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
@@ -52,7 +52,7 @@ public final class SidebarController {
     private Label noExports;
 
     @FXML
-    private TreeView<Row> sources;
+    private TreeView<SidebarRow> sources;
 
     @FXML
     private Node noSources;
@@ -176,9 +176,9 @@ public final class SidebarController {
     }
 
     private void onKey(KeyEvent event) {
-        TreeItem<Row> item = sources.getSelectionModel().getSelectedItem();
+        TreeItem<SidebarRow> item = sources.getSelectionModel().getSelectedItem();
         if (item != null && event.getCode() == KeyCode.SPACE) {
-            if (item.getValue() instanceof Row.Failure failure) {
+            if (item.getValue() instanceof SidebarRow.Failure failure) {
                 explain(failure);
             } else {
                 model.toggle(item);
@@ -187,11 +187,11 @@ public final class SidebarController {
         }
     }
 
-    private void explain(Row.Failure failure) {
+    private void explain(SidebarRow.Failure failure) {
         Problem problem = failure.problem();
         String detail = problem.cause() + "\n\n" + problem.remedy();
         String title = text("sources.failed.title", failure.source().name());
-        if (problem.passing()) {
+        if (problem.isTransient()) {
             dialogs.confirm(
                     new Dialogs.Question(title, detail, text("action.retry"), false),
                     () -> model.reload(failure.source()));

@@ -4,7 +4,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.text.Formats;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
 
 /** A line of the tree: a tick, a name, and a count or a kind. */
-final class SourceCell extends TreeCell<Row> {
+final class SourceCell extends TreeCell<SidebarRow> {
     private final SourcesViewModel model;
     private final CheckBox tick = new CheckBox();
     private final Label name = new Label();
@@ -25,7 +25,7 @@ final class SourceCell extends TreeCell<Row> {
     private final HBox line = new HBox(tick, name, remark);
     private final Hyperlink failure = new Hyperlink(text("sources.failed"), Tone.BAD.newIcon());
 
-    SourceCell(SourcesViewModel model, Consumer<Row.Failure> explain) {
+    SourceCell(SourcesViewModel model, Consumer<SidebarRow.Failure> explain) {
         this.model = model;
         line.getStyleClass().add("line");
         name.setMaxWidth(Double.MAX_VALUE);
@@ -36,35 +36,35 @@ final class SourceCell extends TreeCell<Row> {
         setPrefWidth(0);
         tick.setFocusTraversable(false);
         tick.setOnAction(event -> model.toggle(getTreeItem()));
-        failure.setOnAction(event -> explain.accept((Row.Failure) getItem()));
+        failure.setOnAction(event -> explain.accept((SidebarRow.Failure) getItem()));
         model.ticked().addListener((observable, before, now) -> showTick());
     }
 
     @Override
-    protected boolean isItemChanged(Row before, Row now) {
+    protected boolean isItemChanged(SidebarRow before, SidebarRow now) {
         // A source's tick depends on the rows below it.
-        return now instanceof Row.Source || super.isItemChanged(before, now);
+        return now instanceof SidebarRow.Source || super.isItemChanged(before, now);
     }
 
     @Override
-    protected void updateItem(@Nullable Row row, boolean empty) {
+    protected void updateItem(@Nullable SidebarRow row, boolean empty) {
         super.updateItem(row, empty);
-        setGraphic(row == null ? null : row instanceof Row.Failure ? failure : line);
-        tick.setManaged(!(row instanceof Row.Note));
+        setGraphic(row == null ? null : row instanceof SidebarRow.Failure ? failure : line);
+        tick.setManaged(!(row instanceof SidebarRow.Note));
         tick.setVisible(tick.isManaged());
-        if (row instanceof Row.Source source) {
+        if (row instanceof SidebarRow.Source source) {
             show(source.source().name(), "strong", source.source().type().label());
-        } else if (row instanceof Row.Entry entry) {
+        } else if (row instanceof SidebarRow.Entry entry) {
             Long documents = entry.entry().documents();
             show(
                     entry.entry().name(),
                     "entry",
                     documents == null ? entry.entry().kind() : Formats.shortCount(documents));
-        } else if (row instanceof Row.Note note) {
+        } else if (row instanceof SidebarRow.Note note) {
             show(note.words(), "muted", "");
         } else {
             setAccessibleText(
-                    row instanceof Row.Failure failed ? failed.problem().cause() : null);
+                    row instanceof SidebarRow.Failure failed ? failed.problem().cause() : null);
         }
         showTick();
     }
@@ -76,7 +76,7 @@ final class SourceCell extends TreeCell<Row> {
     }
 
     private void show(String words, String style, String aside) {
-        Cells.setLongText(name, words);
+        TableCells.setLongText(name, words);
         name.getStyleClass().setAll("label", style);
         remark.setText(aside);
         tick.setAccessibleText(words);

@@ -5,7 +5,7 @@ import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.model.Remembered;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
+import dev.tidemark.workbench.connections.Connection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,7 +26,7 @@ final class SourcesViewModel {
     private final Background background;
     private final Remembered remembered;
     private final StringProperty search = new SimpleStringProperty("");
-    private final TreeItem<Row> root = new TreeItem<>();
+    private final TreeItem<SidebarRow> root = new TreeItem<>();
     private final Map<Connection, Branch> sources = new LinkedHashMap<>();
     private final ObjectProperty<Set<Pick>> ticked = new SimpleObjectProperty<>(Set.of());
 
@@ -40,7 +40,7 @@ final class SourcesViewModel {
         search.addListener((observable, before, now) -> sources.values().forEach(Branch::filter));
     }
 
-    TreeItem<Row> root() {
+    TreeItem<SidebarRow> root() {
         return root;
     }
 
@@ -53,7 +53,7 @@ final class SourcesViewModel {
         return ticked;
     }
 
-    void toggle(TreeItem<Row> item) {
+    void toggle(TreeItem<SidebarRow> item) {
         List<Pick> picks = Branch.picks(item);
         Set<Pick> next = new LinkedHashSet<>(ticked.get());
         if (!next.addAll(picks)) {
@@ -92,7 +92,7 @@ final class SourcesViewModel {
     }
 
     private Branch branch(Connection source) {
-        Branch branch = new Branch(new Row.Source(source), lister, background, search);
+        Branch branch = new Branch(new SidebarRow.Source(source), lister, background, search);
         String key = "open." + source.name();
         branch.setExpanded(Boolean.parseBoolean(remembered.get(key, "")));
         remembered.keep(key, branch.expandedProperty());

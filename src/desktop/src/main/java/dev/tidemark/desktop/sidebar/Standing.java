@@ -3,13 +3,13 @@ package dev.tidemark.desktop.sidebar;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.model.Latest;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Tone;
-import dev.tidemark.workbench.ExportFile;
+import dev.tidemark.workbench.editing.ExportFile;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Standing(Tone tone, String words, @Nullable Instant time) {
     /** @param active its run or, with none, its follower */
-    static Standing of(ExportFile export, @Nullable Run active, @Nullable Latest last, boolean overdue) {
+    static Standing of(ExportFile export, @Nullable TrackedRun active, @Nullable Latest last, boolean overdue) {
         if (active != null) {
             return new Standing(Outcome.tone(active.status().get()), active.stateName(), null);
         } else if (export.problem() != null) {

@@ -2,16 +2,16 @@ package dev.tidemark.desktop.task;
 
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.workbench.Faults;
+import dev.tidemark.workbench.text.Faults;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A failure as the window shows it.
  *
- * @param passing whether trying again may help, with nothing mended
+ * @param isTransient whether trying again may help, with nothing fixed
  */
-public record Problem(String cause, String remedy, boolean passing) {
+public record Problem(String cause, String remedy, boolean isTransient) {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
 
     public static Problem of(Throwable failure) {

@@ -17,7 +17,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** Stands in for a view until its loader has a value: at work, failed or cancelled, each with its way out. */
 public final class LoadingPane extends VBox {
     private final Label doing;
-    private final Notice failure = new Notice();
+    private final Banner failure = new Banner();
     private final Label idle = new Label(text("loading.cancelled"));
     private final ProgressBar bar = new ProgressBar(0);
     private final Button cancel = new Button(text("action.cancel"));

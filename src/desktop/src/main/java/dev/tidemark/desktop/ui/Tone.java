@@ -25,7 +25,7 @@ public enum Tone {
     }
 
     public static Tone of(Problem problem) {
-        return problem.passing() ? WARNING : BAD;
+        return problem.isTransient() ? WARNING : BAD;
     }
 
     /** Sets the node's pseudo-class, by which the style sheet colours it. */

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Cells;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.SearchField;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
 import java.util.List;
 import javafx.fxml.FXML;
 import javafx.geometry.Pos;
@@ -49,7 +49,7 @@ final class CatalogController {
     private Node catalogTrouble;
 
     @FXML
-    private Notice catalogProblem;
+    private Banner catalogProblem;
 
     CatalogController(CatalogViewModel model, Runnable addConnection) {
         this.model = model;
@@ -137,7 +137,7 @@ final class CatalogController {
             super.updateItem(table, empty);
             setGraphic(table == null ? null : line);
             if (table != null) {
-                Cells.setLongText(name, table.name());
+                TableCells.setLongText(name, table.name());
                 size.setText(table.rows() == null ? table.kind() : Formats.shortCount(table.rows()));
                 setAccessibleText(name.getText() + ", " + size.getText());
             }

@@ -5,10 +5,10 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.Preview;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Loader;
-import dev.tidemark.desktop.ui.Cells;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.LoadingPane;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Views;
 import java.time.Instant;
@@ -75,9 +75,9 @@ public final class DryRunController {
         dryRunAge.getChildren().add(1, made);
         Views.showWhen(Bindings.isNotEmpty(dryRunWarnings.getChildren()), dryRunWarnings);
         resultColumns.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        Cells.words(resultName, Preview.Column::name);
-        Cells.words(resultType, Preview.Column::type);
-        Cells.words(resultMode, Preview.Column::mode);
+        TableCells.words(resultName, Preview.Column::name);
+        TableCells.words(resultType, Preview.Column::type);
+        TableCells.words(resultMode, Preview.Column::mode);
         Views.follow(preview.value(), this::show);
     }
 
@@ -93,8 +93,8 @@ public final class DryRunController {
             made.show(previewed.made());
             dryRunFigures.show(preview);
             resultColumns.getItems().setAll(preview.columns());
-            Cells.setLongText(filesGo, text("dryrun.target", found.target()));
-            dryRunWarnings.getChildren().setAll(Notice.warnings(preview.warnings()));
+            TableCells.setLongText(filesGo, text("dryrun.target", found.target()));
+            dryRunWarnings.getChildren().setAll(Banner.warnings(preview.warnings()));
         }
     }
 }

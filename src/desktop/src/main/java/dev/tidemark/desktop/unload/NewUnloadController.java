@@ -4,8 +4,8 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.Preview;
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.desktop.ui.Notice;
 import dev.tidemark.desktop.ui.Views;
 import javafx.beans.binding.BooleanBinding;
 import javafx.fxml.FXML;
@@ -39,7 +39,7 @@ public final class NewUnloadController {
     private Node unloadTrouble;
 
     @FXML
-    private Notice unloadProblem;
+    private Banner unloadProblem;
 
     @FXML
     private Button retryDryRun;

@@ -6,8 +6,8 @@ import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Discovery;
-import dev.tidemark.workbench.ExportText;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.editing.ExportText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -154,7 +154,8 @@ public final class NewUnloadViewModel {
         problem.set(
                 failure == null
                         ? null
-                        : new Problem(failure.cause().replaceFirst(place, ""), failure.remedy(), failure.passing()));
+                        : new Problem(
+                                failure.cause().replaceFirst(place, ""), failure.remedy(), failure.isTransient()));
     }
 
     private void suggestName() {

@@ -4,11 +4,11 @@ import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.desktop.ui.Cells;
 import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.SearchField;
+import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Discovery;
+import dev.tidemark.workbench.discovery.Discovery;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.binding.BooleanBinding;
@@ -111,9 +111,9 @@ final class SelectionController {
 
         columnsLoading.standIn(columns, catalog.columns(), catalog::listColumns);
         columns.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        Cells.painted(tick, this::tickCell);
-        Cells.words(columnName, Discovery.Column::name);
-        Cells.words(
+        TableCells.painted(tick, this::tickCell);
+        TableCells.words(columnName, Discovery.Column::name);
+        TableCells.words(
                 columnType, column -> column.mode().equals("REPEATED") ? "REPEATED " + column.type() : column.type());
         tick.setGraphic(all);
         all.setId("tickAll");

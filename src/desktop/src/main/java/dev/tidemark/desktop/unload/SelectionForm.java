@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
-import dev.tidemark.workbench.ExportText;
-import dev.tidemark.workbench.YamlText;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.yaml.YamlText;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

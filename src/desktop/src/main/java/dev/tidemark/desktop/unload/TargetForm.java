@@ -2,7 +2,7 @@ package dev.tidemark.desktop.unload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.workbench.ExportText;
+import dev.tidemark.workbench.editing.ExportText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

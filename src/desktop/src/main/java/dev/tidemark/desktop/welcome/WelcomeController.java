@@ -5,7 +5,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.desktop.model.ConnectionList;
 import dev.tidemark.desktop.model.Samples;
 import dev.tidemark.desktop.setup.Setup;
-import dev.tidemark.desktop.ui.Notice;
+import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Theme;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
@@ -30,7 +30,7 @@ public final class WelcomeController {
     private Button trySamples;
 
     @FXML
-    private Notice welcomeNotice;
+    private Banner welcomeNotice;
 
     public WelcomeController(ConnectionList connections, Samples samples, Setup setup) {
         this.connections = connections;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
-import dev.tidemark.desktop.model.Run;
 import dev.tidemark.desktop.model.RunState;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,9 +23,11 @@ class VerifyViewModelTest extends DeskTest {
         VerifyViewModel model = new VerifyViewModel(file, workspace, (files, start) -> atGate.add(start));
         model.repair(false);
         // It stays active until the loop takes its result.
-        Run other = workspace.queue().submit(new Run(file, RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
-            throw TidemarkException.stopped();
-        });
+        TrackedRun other = workspace
+                .queue()
+                .submit(new TrackedRun(file, RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
+                    throw TidemarkException.stopped();
+                });
 
         atGate.get(0).run();
         model.start();

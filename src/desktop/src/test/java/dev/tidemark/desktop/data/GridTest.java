@@ -2,7 +2,7 @@ package dev.tidemark.desktop.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.workbench.QueryResult;
+import dev.tidemark.workbench.operations.QueryResult;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,8 +23,10 @@ class RunQueueTest extends DeskTest {
     @Test
     void startsInOrderAndNoMoreThanAllowed() {
         queue.atOnce().set(1);
-        List<Run> runs = Stream.of("a", "b", "c").map(this::submit).toList();
-        assertThat(runs).extracting(Run::state).containsExactly(RunState.RUNNING, RunState.QUEUED, RunState.QUEUED);
+        List<TrackedRun> runs = Stream.of("a", "b", "c").map(this::submit).toList();
+        assertThat(runs)
+                .extracting(TrackedRun::state)
+                .containsExactly(RunState.RUNNING, RunState.QUEUED, RunState.QUEUED);
         finish.release(3);
         loop.until(() -> !queue.busy().get());
         assertThat(begun).containsExactly("a", "b", "c");
@@ -38,20 +40,20 @@ class RunQueueTest extends DeskTest {
 
     @Test
     void stoppingAllNeverStartsWhatWasWaiting() {
-        List<Run> runs = Stream.of("a", "b", "c").map(this::submit).toList();
+        List<TrackedRun> runs = Stream.of("a", "b", "c").map(this::submit).toList();
         queue.stopAll();
         loop.until(() -> !queue.busy().get());
-        assertThat(runs).extracting(Run::state).containsOnly(RunState.STOPPED);
+        assertThat(runs).extracting(TrackedRun::state).containsOnly(RunState.STOPPED);
         assertThat(begun).doesNotContain("c");
     }
 
     @Test
     void aFailureFreesItsPlace() {
         queue.atOnce().set(1);
-        Run broken = queue.submit(run("broken"), events -> {
+        TrackedRun broken = queue.submit(run("broken"), events -> {
             throw TidemarkException.needsFix("No such index.", "Correct its name.");
         });
-        Run next = submit("next");
+        TrackedRun next = submit("next");
         loop.until(() -> next.state() == RunState.RUNNING);
         assertThat(broken.status().get().problem())
                 .isEqualTo(new Problem("No such index.", "Correct its name.", false));
@@ -60,19 +62,20 @@ class RunQueueTest extends DeskTest {
     @Test
     void aFollowerTakesNoPlaceAndLetsItsExportRun() {
         queue.atOnce().set(1);
-        Run follower = submit(new Run(Path.of("a.yaml"), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true));
+        TrackedRun follower =
+                submit(new TrackedRun(Path.of("a.yaml"), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true));
         assertThat(queue.working().get()).isFalse();
 
         assertThat(List.of(follower, submit("a"), submit("b")))
-                .extracting(Run::state)
+                .extracting(TrackedRun::state)
                 .containsExactly(RunState.RUNNING, RunState.RUNNING, RunState.QUEUED);
     }
 
-    private Run submit(String name) {
+    private TrackedRun submit(String name) {
         return submit(run(name));
     }
 
-    private Run submit(Run run) {
+    private TrackedRun submit(TrackedRun run) {
         return queue.submit(run, events -> {
             begun.add(run.export());
             try {
@@ -84,7 +87,7 @@ class RunQueueTest extends DeskTest {
         });
     }
 
-    private static Run run(String name) {
-        return new Run(Path.of(name + ".yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true);
+    private static TrackedRun run(String name) {
+        return new TrackedRun(Path.of(name + ".yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true);
     }
 }

@@ -7,7 +7,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.export.ReloadQuestion;
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.workbench.Operations;
+import dev.tidemark.workbench.operations.Operations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

@@ -9,9 +9,9 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
-import dev.tidemark.desktop.model.Run;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.workbench.RunRecord;
+import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,11 +33,13 @@ class RunsViewModelTest extends DeskTest {
         CountDownLatch shown = new CountDownLatch(1);
         workspace
                 .queue()
-                .submit(new Run(Path.of("orders.yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
-                    Uninterruptibles.awaitUninterruptibly(shown);
-                    events.accept(new RunEvent.Planned(false, batches.size(), batches, new Cost(0, 0, 0)));
-                    throw TidemarkException.stopped();
-                });
+                .submit(
+                        new TrackedRun(Path.of("orders.yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true),
+                        events -> {
+                            Uninterruptibles.awaitUninterruptibly(shown);
+                            events.accept(new RunEvent.Planned(false, batches.size(), batches, new Cost(0, 0, 0)));
+                            throw TidemarkException.stopped();
+                        });
         assertThat(model.canStop().get()).isTrue();
         shown.countDown();
         loop.until(() -> model.canResume().get());
@@ -67,7 +69,7 @@ class RunsViewModelTest extends DeskTest {
 
         atGate.get(0).run();
         loop.until(() -> !workspace.queue().busy().get());
-        Run resumed = model.chosen().get();
+        TrackedRun resumed = model.chosen().get();
         assertThat(resumed.options().reload()).isTrue();
         assertThat(resumed.status().get().summary().resumed()).isTrue();
         assertThat(resumed.status().get().summary().published()).isEqualTo(5);

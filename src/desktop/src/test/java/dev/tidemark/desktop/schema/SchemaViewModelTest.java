@@ -38,7 +38,7 @@ class SchemaViewModelTest extends DeskTest {
     void hashingHidesTheExamplesAndResetBringsThemBack() {
         model.toggleHashed(item("currency").getValue());
         loop.until(() -> !item("currency").getValue().column().examples().contains("EUR"));
-        assertThat(item("currency").getValue().rules()).containsExactly(Field.Rule.HASHED);
+        assertThat(item("currency").getValue().rules()).containsExactly(SchemaField.Rule.HASHED);
 
         model.reset(item("currency").getValue());
         loop.until(() -> item("currency").getValue().column().examples().contains("EUR"));
@@ -69,7 +69,7 @@ class SchemaViewModelTest extends DeskTest {
 
         model.toggleHashed(item("currency").getValue());
         loop.until(() -> shown.get() != null);
-        assertThat(item("currency").getValue().rules()).containsExactly(Field.Rule.HASHED);
+        assertThat(item("currency").getValue().rules()).containsExactly(SchemaField.Rule.HASHED);
         assertThat(item("currency").getValue().examples()).isEmpty();
         model.reset(item("currency").getValue());
         loop.until(() -> item("currency").getValue().rules().isEmpty()
@@ -77,7 +77,7 @@ class SchemaViewModelTest extends DeskTest {
         assertThat(shown.get()).isNull();
     }
 
-    private TreeItem<Field> item(String source) {
+    private TreeItem<SchemaField> item(String source) {
         return model.tree().get().stream()
                 .filter(item -> item.getValue().source().equals(source))
                 .findFirst()

@@ -27,25 +27,25 @@ class SettingsViewModelTest extends DeskTest {
     @Test
     void retypingAValueChangesNothingElse() {
         String before = model.draft().get();
-        model.value(Setting.CURSOR).set("");
-        model.value(Setting.CURSOR).set("createdAt");
+        model.value(FormSetting.CURSOR).set("");
+        model.value(FormSetting.CURSOR).set("createdAt");
         assertThat(model.draft().get()).isEqualTo(before.replace("updatedAt", "createdAt"));
     }
 
     @Test
     void aDraftOutlastsALookAtAnotherExport() {
-        model.value(Setting.READERS).set("3");
+        model.value(FormSetting.READERS).set("3");
         for (Path file : List.of(desk.orders("other", 1), export)) {
             workspace.exports().select(file);
             loop.until(() -> workspace.exports().open().get().path().equals(file));
-            assertThat(model.value(Setting.READERS).get()).isEqualTo(file.equals(export) ? "3" : "");
+            assertThat(model.value(FormSetting.READERS).get()).isEqualTo(file.equals(export) ? "3" : "");
         }
         assertThat(drafts.files()).containsExactly(export);
     }
 
     @Test
     void asksBeforeOverwritingAnEditMadeElsewhere() {
-        model.value(Setting.READERS).set("3");
+        model.value(FormSetting.READERS).set("3");
         desk.export("orders", desk.read(export) + "# theirs\n");
         AtomicReference<Runnable> anyway = new AtomicReference<>();
         model.save(anyway::set);
@@ -60,14 +60,14 @@ class SettingsViewModelTest extends DeskTest {
     @Test
     void aTransformKeepsTheFormInWhichItIsWritten() {
         String plain = model.draft().get();
-        model.value(Setting.TRANSFORM).set("https://a.example/f");
+        model.value(FormSetting.TRANSFORM).set("https://a.example/f");
         assertThat(model.draft().get()).isEqualTo(plain + "transform: https://a.example/f\n");
 
         model.draft().set(plain + "transform:\n  url: https://b.example/f\n  timeout: 5s\n");
-        assertThat(model.value(Setting.TRANSFORM).get()).isEqualTo("https://b.example/f");
-        model.value(Setting.TRANSFORM).set("");
+        assertThat(model.value(FormSetting.TRANSFORM).get()).isEqualTo("https://b.example/f");
+        model.value(FormSetting.TRANSFORM).set("");
         assertThat(model.draft().get()).isEqualTo(plain);
-        model.value(Setting.TRANSFORM).set("https://c.example/f");
+        model.value(FormSetting.TRANSFORM).set("https://c.example/f");
         assertThat(model.draft().get()).endsWith("url: https://c.example/f\n  timeout: 5s\n");
     }
 
@@ -75,10 +75,10 @@ class SettingsViewModelTest extends DeskTest {
     void anUnloadsKeyKeepsItsPastedSpelling() {
         model.draft().set("source:\n  table: raw.orders\n  maxparallelism: 8\n");
         assertThat(model.readsTable().get()).isTrue();
-        assertThat(model.value(Setting.STREAMS).get()).isEqualTo("8");
+        assertThat(model.value(FormSetting.STREAMS).get()).isEqualTo("8");
 
-        model.value(Setting.STREAMS).set("2");
-        model.value(Setting.FIELDS).set("id, total,");
+        model.value(FormSetting.STREAMS).set("2");
+        model.value(FormSetting.FIELDS).set("id, total,");
 
         assertThat(model.draft().get()).endsWith("  maxparallelism: 2\n  fields: [id, total]\n");
     }

@@ -6,7 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
-import dev.tidemark.workbench.Connection;
+import dev.tidemark.workbench.connections.Connection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;

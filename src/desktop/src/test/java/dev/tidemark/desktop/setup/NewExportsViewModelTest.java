@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Pick;
-import dev.tidemark.desktop.model.Run;
+import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.ExportFile;
-import dev.tidemark.workbench.NewExports;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.NewExports;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,7 @@ class NewExportsViewModelTest extends DeskTest {
         loop.until(() ->
                 !workspace.board().runs().isEmpty() && !workspace.queue().busy().get());
         assertThat(existing).containsExactly(orders);
-        assertThat(workspace.board().runs()).extracting(Run::export).containsExactly("users");
+        assertThat(workspace.board().runs()).extracting(TrackedRun::export).containsExactly("users");
     }
 
     private NewExportsViewModel open() {

@@ -6,8 +6,8 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.workbench.Connection;
-import dev.tidemark.workbench.Discovery;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Discovery;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ class SourcesViewModelTest extends DeskTest {
     private Connection shop;
     private Workspace workspace;
     private SourcesViewModel model;
-    private TreeItem<Row> source;
+    private TreeItem<SidebarRow> source;
 
     @BeforeEach
     void open() {
@@ -64,7 +64,7 @@ class SourcesViewModelTest extends DeskTest {
     void aFailureShowsInTheTreeUntilItIsOpenedAgain() {
         down = true;
         source.setExpanded(true);
-        loop.until(() -> source.getChildren().get(0).getValue() instanceof Row.Failure);
+        loop.until(() -> source.getChildren().get(0).getValue() instanceof SidebarRow.Failure);
         down = false;
         source.setExpanded(false);
         expand(source);
@@ -80,14 +80,14 @@ class SourcesViewModelTest extends DeskTest {
         assertThat(model.ticked().get()).isEmpty();
     }
 
-    private void expand(TreeItem<Row> item) {
+    private void expand(TreeItem<SidebarRow> item) {
         item.setExpanded(true);
-        loop.until(() -> item.getChildren().get(0).getValue() instanceof Row.Entry);
+        loop.until(() -> item.getChildren().get(0).getValue() instanceof SidebarRow.Entry);
     }
 
     private List<Discovery.Entry> list(Connection connection, String parent) {
         if (down) {
-            throw TidemarkException.passing(connection + " does not answer.", null);
+            throw TidemarkException.transientFault(connection + " does not answer.", null);
         }
         asked.add(String.valueOf(parent));
         return (parent == null ? Stream.of("orders", "items", "users") : Stream.of(parent + "/{id}/notes"))

@@ -1,11 +1,11 @@
 package dev.tidemark.internal.deploy;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.Job;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.config.Unload;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.Unload;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.deploy;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Cadence;
-import dev.tidemark.internal.config.Schedule;
+import dev.tidemark.internal.settings.Cadence;
+import dev.tidemark.internal.settings.Schedule;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package dev.tidemark.internal.follow;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Monitor;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.source.Notice;
+import dev.tidemark.internal.spi.source.Notice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ final class Backlog {
      * @param gather how long to wait in any case, unless the backlog fills
      * @param patience how long to wait after that for a change, and for the consistent point that follows it
      */
-    Batch take(Duration gather, Duration patience) {
+    ChangeSet take(Duration gather, Duration patience) {
         monitor.enter();
         try {
             boolean unused = monitor.waitFor(urgent, gather) || monitor.waitFor(ready, patience);
@@ -109,7 +109,7 @@ final class Backlog {
                 throw new IllegalStateException(failure);
             }
             List<Notice> front = waiting.subList(0, reached || !isFull() ? covered : waiting.size());
-            Batch batch = new Batch(List.copyOf(front), taken, complete, reached, doubted);
+            ChangeSet batch = new ChangeSet(List.copyOf(front), taken, complete, reached, doubted);
             bytes -= front.stream().mapToLong(Backlog::weight).sum();
             front.clear();
             taken = complete;

@@ -1,10 +1,10 @@
 package dev.tidemark.internal.follow;
 
 import dev.tidemark.api.Preview;
-import dev.tidemark.internal.run.Prices;
-import dev.tidemark.internal.run.Session;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.Warehouse;
+import dev.tidemark.internal.export.Prices;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

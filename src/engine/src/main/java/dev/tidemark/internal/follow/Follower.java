@@ -5,16 +5,16 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Watermark;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.run.Baseline;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.ExportLock;
-import dev.tidemark.internal.run.Flusher;
-import dev.tidemark.internal.run.Run;
-import dev.tidemark.internal.run.Session;
-import dev.tidemark.internal.run.StartOverException;
-import dev.tidemark.internal.source.ChangeFeed;
-import dev.tidemark.internal.verify.Verifier;
+import dev.tidemark.internal.export.Baseline;
+import dev.tidemark.internal.export.Flusher;
+import dev.tidemark.internal.export.Run;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.export.StartOverException;
+import dev.tidemark.internal.export.Verifier;
+import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.support.Events;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -40,20 +40,20 @@ public final class Follower {
         meter = new Meter(events);
     }
 
-    /** Ends only by throwing: when it is interrupted, another follower takes over, or someone has to mend something. */
+    /** Ends only by throwing: when it is interrupted, another follower takes over, or someone has to fix something. */
     public void follow(Session session) {
         ChangeFeed feed = feed(session);
         warnOfPace(session);
         Flusher flusher = new Flusher(session);
-        Persistence persistence = Persistence.of(session).atStart();
+        RetryLoop retryLoop = RetryLoop.of(session).atStart();
         tookOver = flusher.position().isPresent();
         while (true) {
-            Instant from = persistence.call(() -> takeOver(session, feed, flusher));
+            Instant from = retryLoop.call(() -> takeOver(session, feed, flusher));
             try {
-                new Relay(session, feed, flusher, home, meter, from).run(persistence.call(feed::now));
+                new Relay(session, feed, flusher, home, meter, from).run(retryLoop.call(feed::now));
             } catch (StartOverException e) {
                 events.warn(String.valueOf(e.getMessage()));
-                persistence = Persistence.of(session).forRuns();
+                retryLoop = RetryLoop.of(session).forRuns();
             }
         }
     }

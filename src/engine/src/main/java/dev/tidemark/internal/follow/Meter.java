@@ -2,7 +2,7 @@ package dev.tidemark.internal.follow;
 
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.internal.run.Events;
+import dev.tidemark.internal.support.Events;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -33,7 +33,7 @@ final class Meter {
     }
 
     /** The lag is the age of the batch's oldest change, now that it is in the table. */
-    synchronized void report(Batch batch, long rows) {
+    synchronized void report(ChangeSet batch, long rows) {
         long count = batch.changes().size();
         long now = System.nanoTime();
         double rate = (double) count * 1e9 / (double) Math.max(1, now - lastReport);

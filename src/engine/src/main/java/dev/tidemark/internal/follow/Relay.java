@@ -3,11 +3,11 @@ package dev.tidemark.internal.follow;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.run.Change;
-import dev.tidemark.internal.run.Flusher;
-import dev.tidemark.internal.run.Session;
-import dev.tidemark.internal.source.ChangeFeed;
+import dev.tidemark.internal.export.Change;
+import dev.tidemark.internal.export.Flusher;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import java.time.Duration;
@@ -28,10 +28,10 @@ final class Relay {
     private final ChangeFeed feed;
     private final Flusher flusher;
     private final Meter meter;
-    private final Persistence persistence;
+    private final RetryLoop retryLoop;
     private final Repairs repairs;
     private final Backlog backlog;
-    private final Audit audit;
+    private final DeleteCheck audit;
 
     /** The saved position is before a gap. It is moved on once that has closed, even if nothing changes. */
     private boolean heldBack;
@@ -41,9 +41,9 @@ final class Relay {
         this.feed = feed;
         this.flusher = flusher;
         this.meter = meter;
-        persistence = Persistence.of(session);
+        retryLoop = RetryLoop.of(session);
         repairs = new Repairs(session, home, meter);
-        audit = new Audit(session, feed, flusher);
+        audit = new DeleteCheck(session, feed, flusher);
         backlog = new Backlog(from, BACKLOG_BYTES);
     }
 
@@ -58,7 +58,7 @@ final class Relay {
             Duration gather = Duration.ZERO;
             boolean heard = false;
             while (true) {
-                Batch batch = backlog.take(gather, interval);
+                ChangeSet batch = backlog.take(gather, interval);
                 heard |= batch.consistent() || !batch.notices().isEmpty();
                 if (!heard) {
                     // Until the source has answered, it is not known that nothing changes.
@@ -75,14 +75,14 @@ final class Relay {
     }
 
     private void listen() {
-        persistence.call(() -> {
+        retryLoop.call(() -> {
             feed.listen(backlog.resume(), session.appliesDeletes(), backlog::add);
             return true;
         });
     }
 
     /** @return whether a transaction was sent to the warehouse */
-    private boolean flush(Batch batch) {
+    private boolean flush(ChangeSet batch) {
         batch.missed().forEach(missed -> session.events().warn(missed.reason() + " A repair follows."));
         boolean incomplete = !batch.missed().isEmpty() || (batch.hasDeletes() && !flusher.namesKeys());
         boolean opens = incomplete || batch.doubted();
@@ -91,12 +91,12 @@ final class Relay {
         boolean due = !changes.isEmpty() || opens || (heldBack && gap.isEmpty());
         Instant until = gap.orElse(batch.until());
         long rows =
-                due ? persistence.call(() -> repairs.inTurn(() -> flusher.publish(changes, batch.since(), until))) : 0;
+                due ? retryLoop.call(() -> repairs.inTurn(() -> flusher.publish(changes, batch.since(), until))) : 0;
         heldBack = gap.isPresent();
         meter.report(batch, rows);
         if (incomplete) {
             repairs.owe(batch.since());
-        } else if (persistence.call(() -> audit.callsForRepair(batch))) {
+        } else if (retryLoop.call(() -> audit.callsForRepair(batch))) {
             session.events().warn("The table may hold documents that were deleted unheard. A repair follows.");
             repairs.owe(batch.since());
         }

@@ -3,13 +3,13 @@ package dev.tidemark.internal.follow;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.ExportLock;
-import dev.tidemark.internal.run.Session;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.export.Verifier;
+import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
-import dev.tidemark.internal.verify.Verifier;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -75,7 +75,7 @@ final class Repairs {
     void serve() {
         while (true) {
             begin();
-            VerifySummary summary = Persistence.of(session).forRuns().call(this::repair);
+            VerifySummary summary = RetryLoop.of(session).forRuns().call(this::repair);
             meter.add(summary.documents(), summary.repaired());
             synchronized (this) {
                 repairingSince = null;

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.schema;
 
-import dev.tidemark.internal.config.FirebaseLayout;
 import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.settings.FirebaseLayout;
 import java.util.List;
 import java.util.Set;
 

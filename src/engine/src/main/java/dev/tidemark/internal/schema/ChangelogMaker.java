@@ -2,13 +2,13 @@ package dev.tidemark.internal.schema;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.FieldRules;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -2,13 +2,13 @@ package dev.tidemark.internal.schema;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.tidemark.internal.config.FieldRules;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.FieldRules;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

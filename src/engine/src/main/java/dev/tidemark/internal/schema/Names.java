@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.FieldRules;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.settings.FieldRules;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;

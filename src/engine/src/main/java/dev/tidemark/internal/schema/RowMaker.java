@@ -3,13 +3,13 @@ package dev.tidemark.internal.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -3,9 +3,9 @@ package dev.tidemark.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.FieldRules;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

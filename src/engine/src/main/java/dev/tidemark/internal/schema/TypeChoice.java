@@ -1,7 +1,7 @@
 package dev.tidemark.internal.schema;
 
-import dev.tidemark.internal.config.FieldRules;
 import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.settings.FieldRules;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;

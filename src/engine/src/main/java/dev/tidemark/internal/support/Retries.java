@@ -28,7 +28,7 @@ public final class Retries {
 
     private Retries(Duration firstDelay, int attempts, Listener listener) {
         policy = RetryPolicy.builder()
-                .handleIf(Retries::isPassing)
+                .handleIf(Retries::isTransient)
                 .withBackoff(firstDelay, firstDelay.multipliedBy(LONGEST_DELAY_FACTOR))
                 .withJitter(0.25)
                 .withMaxAttempts(attempts)
@@ -50,7 +50,7 @@ public final class Retries {
     }
 
     /** Whether an HTTP status tells of a fault that may end by itself. */
-    public static boolean isPassingStatus(int status) {
+    public static boolean isTransientStatus(int status) {
         return status == 408 || status == 429 || status >= 500;
     }
 
@@ -91,7 +91,7 @@ public final class Retries {
         return Duration.ofMillis(Long.getLong("tidemark.retryMillis", 500));
     }
 
-    private static boolean isPassing(Throwable failure) {
+    private static boolean isTransient(Throwable failure) {
         return failure instanceof TidemarkException known && known.kind() == TidemarkException.Kind.PASSING;
     }
 }

@@ -37,7 +37,7 @@ record Claim(int version, Set<String> replaces) {
     private static TidemarkException damaged(String run, String address, @Nullable Throwable cause) {
         return TidemarkException.needsFix(
                 address + " is damaged.",
-                "Delete it, and those of the files " + Output.prefix(run) + "* that " + Manifest.NAME
+                "Delete it, and those of the files " + Output.prefix(run) + "* that " + UnloadManifest.NAME
                         + " does not name.",
                 cause);
     }

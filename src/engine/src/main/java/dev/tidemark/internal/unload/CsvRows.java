@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -75,9 +75,9 @@ final class CsvRows implements RowWriter {
         } else if (field.repeated() || !field.fields().isEmpty()) {
             text(JsonRows.text(field, value));
         } else if (isText(field.type()) || (spreadsheet && value.equals(Double.NEGATIVE_INFINITY))) {
-            text(Texts.of(field.type(), value));
+            text(TextValues.of(field.type(), value));
         } else {
-            bare(Texts.of(field.type(), value));
+            bare(TextValues.of(field.type(), value));
         }
     }
 

@@ -5,10 +5,10 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import com.google.common.io.CountingOutputStream;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.result.ResultField;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.result.ResultField;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -51,7 +51,7 @@ final class DataFile implements AutoCloseable {
         return writer.size();
     }
 
-    Manifest.File finish() {
+    UnloadManifest.File finish() {
         try {
             writer.finish();
             counted.flush();
@@ -59,7 +59,8 @@ final class DataFile implements AutoCloseable {
             throw unwrapped(e);
         }
         upload.commit();
-        return new Manifest.File(name, rows, counted.getCount(), hashed.hash().toString());
+        return new UnloadManifest.File(
+                name, rows, counted.getCount(), hashed.hash().toString());
     }
 
     @Override

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -91,9 +91,9 @@ final class JsonRows implements RowWriter {
             // In JSON, a line break can only be white space.
             case JSON ->
                 out.writeRawValue(
-                        Texts.of(field.type(), value).replace('\n', ' ').replace('\r', ' '));
+                        TextValues.of(field.type(), value).replace('\n', ' ').replace('\r', ' '));
             case RANGE, RECORD -> object(out, field.fields(), (Object[]) value);
-            default -> out.writeString(Texts.of(field.type(), value));
+            default -> out.writeString(TextValues.of(field.type(), value));
         }
     }
 }

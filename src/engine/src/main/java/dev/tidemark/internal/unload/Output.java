@@ -2,8 +2,8 @@ package dev.tidemark.internal.unload;
 
 import com.google.common.collect.Sets;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.Folder;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.support.Workers;
@@ -56,8 +56,8 @@ final class Output {
         List<String> claims = claims(names);
         // A damaged claim is refused before anything is written.
         claims.forEach(this::replacedBy);
-        Optional<Manifest> earlier = manifest();
-        Set<String> known = earlier.map(Manifest::names).orElse(Set.of());
+        Optional<UnloadManifest> earlier = manifest();
+        Set<String> known = earlier.map(UnloadManifest::names).orElse(Set.of());
         long others = names.stream()
                 .filter(name -> !name.startsWith("_") && !name.startsWith(".") && !known.contains(name))
                 .filter(name -> claims.stream().noneMatch(claim -> name.startsWith(prefix(claim))))
@@ -113,11 +113,11 @@ final class Output {
         return claims(names).equals(List.of(run)) && names.contains(invitationName(run));
     }
 
-    void publish(Manifest manifest) {
+    void publish(UnloadManifest manifest) {
         // Another run may have published just before this one's claim arrived.
         Set<String> replaced = Sets.union(replacedBy(run), publishedNames());
         requireWhole(manifest);
-        folder.put(Manifest.NAME, manifest.json());
+        folder.put(UnloadManifest.NAME, manifest.json());
         // Whoever claims the folder after this look finds the manifest, and keeps its files.
         requirePublished(manifest);
         remove(run, manifest.names(), replaced);
@@ -159,7 +159,7 @@ final class Output {
         }
     }
 
-    private void requireWhole(Manifest manifest) {
+    private void requireWhole(UnloadManifest manifest) {
         boolean whole = isWhole(manifest);
         requireHeld();
         if (!whole) {
@@ -169,7 +169,7 @@ final class Output {
         }
     }
 
-    private void requirePublished(Manifest manifest) {
+    private void requirePublished(UnloadManifest manifest) {
         requireWhole(manifest);
         if (!isPublished()) {
             throw takenOver();
@@ -186,10 +186,11 @@ final class Output {
 
     /** @param replaced these go only if the run's manifest and all its files are there */
     private void tidy(String claimed, Set<String> replaced) {
-        Optional<Manifest> published = manifest().filter(found -> found.runId().equals(claimed));
+        Optional<UnloadManifest> published =
+                manifest().filter(found -> found.runId().equals(claimed));
         remove(
                 claimed,
-                published.map(Manifest::names).orElse(Set.of()),
+                published.map(UnloadManifest::names).orElse(Set.of()),
                 published.filter(this::isWhole).isPresent() ? replaced : Set.of());
     }
 
@@ -214,10 +215,10 @@ final class Output {
     }
 
     private Set<String> publishedNames() {
-        return manifest().map(Manifest::names).orElse(Set.of());
+        return manifest().map(UnloadManifest::names).orElse(Set.of());
     }
 
-    private boolean isWhole(Manifest manifest) {
+    private boolean isWhole(UnloadManifest manifest) {
         return Set.copyOf(folder.list(prefix(manifest.runId()))).containsAll(manifest.names());
     }
 
@@ -229,8 +230,9 @@ final class Output {
         return manifest().filter(found -> found.runId().equals(run)).isPresent();
     }
 
-    private Optional<Manifest> manifest() {
-        return folder.get(Manifest.NAME).map(json -> Manifest.read(json, Manifest.NAME + " in " + address));
+    private Optional<UnloadManifest> manifest() {
+        return folder.get(UnloadManifest.NAME)
+                .map(json -> UnloadManifest.read(json, UnloadManifest.NAME + " in " + address));
     }
 
     private List<String> claims() {

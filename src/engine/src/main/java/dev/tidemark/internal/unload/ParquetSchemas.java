@@ -14,7 +14,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LE
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;

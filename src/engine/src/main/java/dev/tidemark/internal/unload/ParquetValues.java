@@ -3,7 +3,7 @@ package dev.tidemark.internal.unload;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -100,7 +100,7 @@ final class ParquetValues extends WriteSupport<@Nullable Object[]> {
     private static byte[] decimal(ResultField field, BigDecimal value) {
         int length = ParquetSchemas.decimalBytes(field);
         if (length == 0) {
-            return Texts.of(field.type(), value).getBytes(US_ASCII);
+            return TextValues.of(field.type(), value).getBytes(US_ASCII);
         }
         byte[] digits = value.setScale(field.scale()).unscaledValue().toByteArray();
         byte[] padded = new byte[length];

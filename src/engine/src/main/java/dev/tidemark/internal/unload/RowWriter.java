@@ -1,7 +1,7 @@
 package dev.tidemark.internal.unload;
 
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.tidemark.internal.unload;
 
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,8 @@ final class StreamFiles implements AutoCloseable {
     private final String attempt;
     private final List<ResultField> fields;
     private final long bufferBytes;
-    private final Consumer<Manifest.File> onFinished;
-    private final List<Manifest.File> finished = new ArrayList<>();
+    private final Consumer<UnloadManifest.File> onFinished;
+    private final List<UnloadManifest.File> finished = new ArrayList<>();
     private @Nullable DataFile open;
     private long rows;
     private long finishedBytes;
@@ -36,7 +36,7 @@ final class StreamFiles implements AutoCloseable {
             String attempt,
             List<ResultField> fields,
             Memory memory,
-            Consumer<Manifest.File> onFinished) {
+            Consumer<UnloadManifest.File> onFinished) {
         this.session = session;
         this.encoding = session.unload().target().encoding();
         this.number = number;
@@ -73,7 +73,7 @@ final class StreamFiles implements AutoCloseable {
         return file;
     }
 
-    List<Manifest.File> finish() {
+    List<UnloadManifest.File> finish() {
         if (open != null) {
             end(open);
         }
@@ -99,7 +99,7 @@ final class StreamFiles implements AutoCloseable {
     }
 
     private void end(DataFile file) {
-        Manifest.File whole = file.finish();
+        UnloadManifest.File whole = file.finish();
         file.close();
         open = null;
         finished.add(whole);

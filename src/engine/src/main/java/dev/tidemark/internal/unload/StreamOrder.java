@@ -1,9 +1,9 @@
 package dev.tidemark.internal.unload;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.result.Results;
-import dev.tidemark.internal.support.Crew;
+import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.support.RemoteExecutor;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,10 +16,10 @@ import java.util.UUID;
  * describes. The run removes the files of those that did not report, and one that outlasts the run removes its own.
  */
 public record StreamOrder(String run, LocalDate date, int number, Results.Stream stream) {
-    private record Report(List<Manifest.File> files) {}
+    private record Report(List<UnloadManifest.File> files) {}
 
     /** The other process's part, in a session for the order's run and date. Returns the report. */
-    public String obey(UnloadSession session) {
+    public String execute(UnloadSession session) {
         Output output = session.output();
         if (!output.takesFiles()) {
             throw TidemarkException.needsFix(
@@ -38,18 +38,18 @@ public record StreamOrder(String run, LocalDate date, int number, Results.Stream
         }
     }
 
-    List<Manifest.File> perform(UnloadSession session, Memory memory) {
+    List<UnloadManifest.File> perform(UnloadSession session, Memory memory) {
         try (StreamFiles files = new StreamFiles(session, number, "", stream.fields(), memory, file -> {})) {
             return copy(session, files);
         }
     }
 
-    List<Manifest.File> giveTo(Crew crew) {
-        return Json.read(crew.perform("stream " + number, Json.write(this)), Report.class)
+    List<UnloadManifest.File> giveTo(RemoteExecutor executor) {
+        return Json.read(executor.perform("stream " + number, Json.write(this)), Report.class)
                 .files();
     }
 
-    private List<Manifest.File> copy(UnloadSession session, StreamFiles files) {
+    private List<UnloadManifest.File> copy(UnloadSession session, StreamFiles files) {
         session.results().read(stream, files::write);
         return files.finish();
     }

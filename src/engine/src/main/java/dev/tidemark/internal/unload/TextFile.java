@@ -1,7 +1,7 @@
 package dev.tidemark.internal.unload;
 
 import com.google.common.io.CountingOutputStream;
-import dev.tidemark.internal.config.Unload;
+import dev.tidemark.internal.settings.Unload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.Deflater;

@@ -2,8 +2,8 @@ package dev.tidemark.internal.unload;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.result.Results;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.CheckSteps;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;

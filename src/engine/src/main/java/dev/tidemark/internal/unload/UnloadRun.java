@@ -5,10 +5,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.result.Results;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.Run;
-import dev.tidemark.internal.support.Crew;
+import dev.tidemark.internal.export.Run;
+import dev.tidemark.internal.spi.result.Results;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.support.Workers;
 import java.time.Duration;
@@ -34,7 +34,7 @@ public final class UnloadRun {
     private volatile boolean claimed;
     private volatile boolean materialised;
     private volatile Optional<String> removedMarker = Optional.empty();
-    private volatile @Nullable Manifest published;
+    private volatile @Nullable UnloadManifest published;
 
     public UnloadRun(String id, String export, Events events) {
         this.id = id;
@@ -42,8 +42,8 @@ public final class UnloadRun {
         this.events = events;
     }
 
-    /** @param crew writes the streams; null to do that in this process */
-    public void perform(UnloadSession session, @Nullable Crew crew) {
+    /** @param executor writes the streams; null to do that in this process */
+    public void perform(UnloadSession session, @Nullable RemoteExecutor executor) {
         events.stage(RunEvent.Stage.PLANNING);
         UnloadPreview dryRun = new UnloadPreview(session);
         dryRun.warnings().forEach(events::warn);
@@ -70,14 +70,14 @@ public final class UnloadRun {
         events.stage(RunEvent.Stage.READING);
         removedMarker = output.marker();
         output.removeMarker();
-        if (crew != null) {
+        if (executor != null) {
             output.invite();
         }
-        List<Manifest.File> files = write(session, snapshot, crew);
+        List<UnloadManifest.File> files = write(session, snapshot, executor);
         requireAll(snapshot.rows());
 
         events.stage(RunEvent.Stage.PUBLISHING);
-        Manifest manifest = Manifest.of(
+        UnloadManifest manifest = UnloadManifest.of(
                 session.unload(),
                 id,
                 session.date(),
@@ -118,7 +118,7 @@ public final class UnloadRun {
 
     /** @param failure what {@link #perform} threw, if anything */
     public RunSummary summary(@Nullable TidemarkException failure) {
-        Manifest manifest = published;
+        UnloadManifest manifest = published;
         RunSummary.Failure counted = failure == null || manifest != null ? null : RunSummary.Failure.of(failure);
         return new RunSummary(
                 export,
@@ -135,27 +135,30 @@ public final class UnloadRun {
                 counted);
     }
 
-    private List<Manifest.File> write(UnloadSession session, Results.Snapshot snapshot, @Nullable Crew crew) {
+    private List<UnloadManifest.File> write(
+            UnloadSession session, Results.Snapshot snapshot, @Nullable RemoteExecutor executor) {
         List<StreamOrder> orders = IntStream.range(0, snapshot.streams().size())
                 .mapToObj(i -> new StreamOrder(
                         id, session.date(), i + 1, snapshot.streams().get(i)))
                 .toList();
         int wanted = Math.max(1, Math.min(session.unload().readers(), orders.size()));
         Memory memory = Memory.here(wanted, snapshot.bytes() / Math.max(1, snapshot.mostRows()));
-        if (crew == null && memory.streams() < wanted) {
+        if (executor == null && memory.streams() < wanted) {
             events.warn("Memory allows " + Words.count(memory.streams(), "stream")
                     + " at once, fewer than readers asks for.");
         }
         try {
             return Workers.map(
                             "stream",
-                            crew == null ? memory.streams() : wanted,
+                            executor == null ? memory.streams() : wanted,
                             orders,
                             order -> events.forBatch(
                                     order.number(),
                                     () -> reported(
                                             order.number(),
-                                            () -> crew == null ? order.perform(session, memory) : order.giveTo(crew))))
+                                            () -> executor == null
+                                                    ? order.perform(session, memory)
+                                                    : order.giveTo(executor))))
                     .stream()
                     .flatMap(List::stream)
                     .toList();
@@ -164,11 +167,11 @@ public final class UnloadRun {
         }
     }
 
-    private List<Manifest.File> reported(int stream, Supplier<List<Manifest.File>> work) {
+    private List<UnloadManifest.File> reported(int stream, Supplier<List<UnloadManifest.File>> work) {
         events.send(new RunEvent.BatchChanged(stream, RunEvent.BatchStage.READING, 0, 0));
-        List<Manifest.File> files = work.get();
-        long rows = files.stream().mapToLong(Manifest.File::rows).sum();
-        long bytes = files.stream().mapToLong(Manifest.File::bytes).sum();
+        List<UnloadManifest.File> files = work.get();
+        long rows = files.stream().mapToLong(UnloadManifest.File::rows).sum();
+        long bytes = files.stream().mapToLong(UnloadManifest.File::bytes).sum();
         read.addAndGet(rows);
         events.send(new RunEvent.BatchChanged(stream, RunEvent.BatchStage.LOADED, rows, bytes));
         return files;
@@ -230,7 +233,7 @@ public final class UnloadRun {
     }
 
     /** An empty result gets one file, from which readers can take the columns. */
-    private static List<Manifest.File> schemaOnly(UnloadSession session, Results.Plan plan) {
+    private static List<UnloadManifest.File> schemaOnly(UnloadSession session, Results.Plan plan) {
         try (StreamFiles files = new StreamFiles(session, 1, "", plan.fields(), Memory.here(1, 0), file -> {})) {
             files.start();
             return files.finish();

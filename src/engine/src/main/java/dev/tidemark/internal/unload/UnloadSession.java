@@ -1,9 +1,9 @@
 package dev.tidemark.internal.unload;
 
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.result.Results;
-import dev.tidemark.internal.run.Events;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.result.Results;
+import dev.tidemark.internal.support.Events;
 import java.time.LocalDate;
 
 /**

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.wiring;
 
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
 import dev.tidemark.internal.connector.bigquery.BigQueryCatalog;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import java.util.List;

@@ -1,11 +1,6 @@
 package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.config.Unload;
 import dev.tidemark.internal.connector.bigquery.BigQueryResults;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
 import dev.tidemark.internal.connector.duckdb.DuckDbWarehouse;
@@ -19,13 +14,18 @@ import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.connector.local.LocalFolder;
 import dev.tidemark.internal.connector.local.LocalStore;
 import dev.tidemark.internal.connector.s3.S3Folder;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.result.Results;
-import dev.tidemark.internal.source.Catalog;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.result.Results;
+import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Warehouse;
 import java.time.LocalDate;
 
 /** Chooses the connector for each part of an export. */

@@ -7,28 +7,28 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Secrets;
+import dev.tidemark.internal.export.BatchOrder;
+import dev.tidemark.internal.export.Checker;
+import dev.tidemark.internal.export.Previewer;
+import dev.tidemark.internal.export.Run;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.export.Verifier;
 import dev.tidemark.internal.follow.DailyCost;
 import dev.tidemark.internal.follow.Follower;
-import dev.tidemark.internal.run.BatchOrder;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.ExportLock;
-import dev.tidemark.internal.run.Previewer;
-import dev.tidemark.internal.run.Run;
-import dev.tidemark.internal.run.Session;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.support.Crew;
+import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
-import dev.tidemark.internal.verify.Checker;
-import dev.tidemark.internal.verify.Verifier;
-import dev.tidemark.internal.warehouse.Rows;
-import dev.tidemark.internal.warehouse.StateTable;
-import dev.tidemark.internal.warehouse.Target;
-import dev.tidemark.internal.warehouse.Warehouse;
+import dev.tidemark.internal.table.StateTable;
+import dev.tidemark.internal.table.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -86,7 +86,7 @@ public final class Engine implements JobEngine {
     }
 
     @Override
-    public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable Crew crew) {
+    public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable RemoteExecutor executor) {
         String id = Session.newId();
         Events events = new Events(listener);
         Run run = new Run(id, export.name(), options, events);
@@ -98,14 +98,14 @@ public final class Engine implements JobEngine {
                         export.destination(),
                         () -> inSession(id, events, session -> {
                             refuseDate(options);
-                            run.perform(session, crew);
+                            run.perform(session, executor);
                             return run;
                         })),
                 run::summary);
     }
 
     @Override
-    public String obey(String order, Consumer<RunEvent> listener) {
+    public String execute(String order, Consumer<RunEvent> listener) {
         return perform(
                 () -> inSession(Session.newId(), new Events(listener), session -> BatchOrder.perform(session, order)));
     }

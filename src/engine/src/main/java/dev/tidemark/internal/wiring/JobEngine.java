@@ -5,12 +5,12 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Job;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.support.Crew;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.support.RemoteExecutor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +32,9 @@ public interface JobEngine {
         return run(options, listener, null);
     }
 
-    /** @param crew has other engines {@linkplain #obey do} the batches or streams; null to do them here */
-    RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable Crew crew);
+    /** @param executor has other engines {@linkplain #execute do} the batches or streams; null to do them here */
+    RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable RemoteExecutor executor);
 
     /** Does one piece of another engine's run, and returns the report for that engine. */
-    String obey(String order, Consumer<RunEvent> listener);
+    String execute(String order, Consumer<RunEvent> listener);
 }

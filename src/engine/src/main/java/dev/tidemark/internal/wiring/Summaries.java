@@ -3,7 +3,7 @@ package dev.tidemark.internal.wiring;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.run.Events;
+import dev.tidemark.internal.support.Events;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -6,15 +6,15 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Home;
-import dev.tidemark.internal.config.Schedule;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.run.Events;
-import dev.tidemark.internal.run.ExportLock;
-import dev.tidemark.internal.run.Session;
-import dev.tidemark.internal.support.Crew;
+import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Schedule;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.unload.StreamOrder;
@@ -64,7 +64,7 @@ public final class UnloadEngine implements JobEngine {
     }
 
     @Override
-    public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable Crew crew) {
+    public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable RemoteExecutor executor) {
         String id = Session.newId();
         Events events = new Events(listener);
         UnloadRun run = new UnloadRun(id, unload.name(), events);
@@ -74,7 +74,7 @@ public final class UnloadEngine implements JobEngine {
             ExportLock.holding(home, address, address, () -> {
                 try {
                     return perform(id, date, events, session -> {
-                        run.perform(session, crew);
+                        run.perform(session, executor);
                         return run;
                     });
                 } finally {
@@ -88,9 +88,9 @@ public final class UnloadEngine implements JobEngine {
     }
 
     @Override
-    public String obey(String json, Consumer<RunEvent> listener) {
+    public String execute(String json, Consumer<RunEvent> listener) {
         StreamOrder order = Json.read(json, StreamOrder.class);
-        return perform(order.run(), order.date(), new Events(listener), order::obey);
+        return perform(order.run(), order.date(), new Events(listener), order::execute);
     }
 
     private <T> T perform(String id, LocalDate date, Events events, Function<UnloadSession, T> work) {

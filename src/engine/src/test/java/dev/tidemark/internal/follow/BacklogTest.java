@@ -4,7 +4,7 @@ import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tidemark.internal.source.Notice;
+import dev.tidemark.internal.spi.source.Notice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,8 +27,8 @@ class BacklogTest {
         backlog.add(new Notice.Complete(LATER, true));
         backlog.add(uncovered);
 
-        assertThat(backlog.take(ZERO, LONG)).isEqualTo(new Batch(List.of(covered), START, LATER, true, true));
-        assertThat(backlog.take(ZERO, ZERO)).isEqualTo(new Batch(List.of(), LATER, LATER, false, false));
+        assertThat(backlog.take(ZERO, LONG)).isEqualTo(new ChangeSet(List.of(covered), START, LATER, true, true));
+        assertThat(backlog.take(ZERO, ZERO)).isEqualTo(new ChangeSet(List.of(), LATER, LATER, false, false));
     }
 
     @Test
@@ -43,9 +43,9 @@ class BacklogTest {
         listener.start();
         await().until(() -> listener.getState() == Thread.State.WAITING);
 
-        assertThat(backlog.take(LONG, LONG)).isEqualTo(new Batch(List.of(large), START, START, false, false));
+        assertThat(backlog.take(LONG, LONG)).isEqualTo(new ChangeSet(List.of(large), START, START, false, false));
         listener.join();
-        assertThat(backlog.take(ZERO, LONG)).isEqualTo(new Batch(List.of(next), START, LATER, true, false));
+        assertThat(backlog.take(ZERO, LONG)).isEqualTo(new ChangeSet(List.of(next), START, LATER, true, false));
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
 import dev.tidemark.internal.connector.local.LocalFolder;
-import dev.tidemark.internal.result.Folder;
+import dev.tidemark.internal.spi.result.Folder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,23 +37,23 @@ class OutputTest {
         Output second = new Output(folder, "out", SECOND);
         Output first = new Output(beforeManifest(second::claim), "out", FIRST);
         first.claim();
-        Manifest manifest = write(first, FIRST);
+        UnloadManifest manifest = write(first, FIRST);
 
         assertThatThrownBy(() -> first.publish(manifest)).hasMessageContaining("taken over");
         first.withdraw(Optional.of(""));
 
         assertThat(folder.list(""))
-                .containsExactlyInAnyOrder(file(EARLIER), Manifest.NAME, "_unfinished-" + SECOND + ".json");
+                .containsExactlyInAnyOrder(file(EARLIER), UnloadManifest.NAME, "_unfinished-" + SECOND + ".json");
         second.publish(write(second, SECOND));
         second.release();
-        assertThat(folder.list("")).containsExactlyInAnyOrder(file(SECOND), Manifest.NAME, Output.SUCCESS);
+        assertThat(folder.list("")).containsExactlyInAnyOrder(file(SECOND), UnloadManifest.NAME, Output.SUCCESS);
     }
 
     @Test
     void aRunWhoseFileIsGoneSparesTheEarlierFiles() {
         Output first = new Output(beforeManifest(() -> folder.delete(file(FIRST))), "out", FIRST);
         first.claim();
-        Manifest manifest = write(first, FIRST);
+        UnloadManifest manifest = write(first, FIRST);
 
         assertThatThrownBy(() -> first.publish(manifest)).hasMessageContaining("are gone");
         first.withdraw(Optional.of(""));
@@ -63,18 +63,19 @@ class OutputTest {
 
     private Folder beforeManifest(Runnable meanwhile) {
         return Reflection.newProxy(Folder.class, (proxy, method, arguments) -> {
-            if (method.getName().equals("put") && arguments[0].equals(Manifest.NAME)) {
+            if (method.getName().equals("put") && arguments[0].equals(UnloadManifest.NAME)) {
                 meanwhile.run();
             }
             return method.invoke(folder, arguments);
         });
     }
 
-    private Manifest write(Output output, String run) {
+    private UnloadManifest write(Output output, String run) {
         output.removeMarker();
         folder.put(file(run), "");
-        List<Manifest.File> files = List.of(new Manifest.File(file(run), 0, 0, ""));
-        return new Manifest(1, "orders", run, LocalDate.EPOCH, Instant.EPOCH, "csv", "none", 0, 0, List.of(), files);
+        List<UnloadManifest.File> files = List.of(new UnloadManifest.File(file(run), 0, 0, ""));
+        return new UnloadManifest(
+                1, "orders", run, LocalDate.EPOCH, Instant.EPOCH, "csv", "none", 0, 0, List.of(), files);
     }
 
     private static String file(String run) {

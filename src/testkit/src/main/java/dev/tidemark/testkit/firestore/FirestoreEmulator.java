@@ -115,7 +115,7 @@ public final class FirestoreEmulator implements LocalFirestore {
             System.err.println("""
                     ********************************************************************************
                     GOOGLE'S FIRESTORE EMULATOR IS NOT INSTALLED, SO ITS TESTS ARE SKIPPED.
-                    Firestore is tested against the test kit's own server only. To mend that, install
+                    Firestore is tested against the test kit's own server only. To fix that, install
                     google-cloud-cli-firestore-emulator, or the gcloud component cloud-firestore-emulator.
                     ********************************************************************************""");
         }

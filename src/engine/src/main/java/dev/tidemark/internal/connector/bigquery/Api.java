@@ -9,13 +9,13 @@ import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.common.base.Suppliers;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
 import dev.tidemark.internal.connector.google.GoogleHttp;
 import dev.tidemark.internal.connector.google.Refusal;
 import dev.tidemark.internal.connector.google.ResumableUpload;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Retries;
 import java.io.IOException;
 import java.net.URI;
@@ -78,7 +78,7 @@ final class Api {
                         .build());
     }
 
-    /** Repeats the request after a passing fault. */
+    /** Repeats the request after a transient fault. */
     <T> Optional<T> send(Function<BigQuery, T> request, int... tolerated) {
         return retries.call(() -> once(request, tolerated));
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.ByteString;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Times;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.spi.result.ResultField;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.net.UrlEscapers;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Secrets;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Dialect;
-import dev.tidemark.internal.warehouse.Layout;
-import dev.tidemark.internal.warehouse.LoadOutcome;
-import dev.tidemark.internal.warehouse.Rows;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.TableName;
-import dev.tidemark.internal.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -101,7 +101,7 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
-    public void create(TableName table, List<Column> columns, Layout layout) {
+    public void create(TableName table, List<Column> columns, TableOptions layout) {
         tables.create(table, columns, layout);
     }
 
@@ -162,7 +162,7 @@ public final class BigQueryWarehouse implements Warehouse {
 
     @Override
     public List<Finding> check(@Nullable String stagingLocation) {
-        return new Checks(api, datasets, queries, destination).run(stagingLocation);
+        return new BigQueryChecks(api, datasets, queries, destination).run(stagingLocation);
     }
 
     @Override

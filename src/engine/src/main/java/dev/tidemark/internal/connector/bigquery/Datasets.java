@@ -6,7 +6,7 @@ import com.google.cloud.bigquery.Dataset;
 import com.google.cloud.bigquery.DatasetId;
 import com.google.cloud.bigquery.DatasetInfo;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
+import dev.tidemark.internal.settings.Destination;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

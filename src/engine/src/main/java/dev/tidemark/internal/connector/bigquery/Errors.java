@@ -7,8 +7,8 @@ import com.google.cloud.bigquery.BigQueryError;
 import com.google.cloud.bigquery.Job;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.Refusal;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Words;
-import dev.tidemark.internal.warehouse.Warehouse;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -54,14 +54,15 @@ final class Errors {
         if (isOverLimit(refusal)) {
             return TidemarkException.needsFix(said, "Raise or remove maxBytesBilled in the export's destination.");
         } else if (CONTENTION.matcher(message).find()) {
-            return TidemarkException.passing(said, null);
+            return TidemarkException.transientFault(said, null);
         } else if (refusal.status() == 412) {
-            return TidemarkException.passing("Someone else changed the table at the same moment.", null);
+            return TidemarkException.transientFault("Someone else changed the table at the same moment.", null);
         }
         return switch (refusal.reason()) {
             case "backendError", "internalError", "badGateway", "rateLimitExceeded", "tableUnavailable" ->
-                TidemarkException.passing(said, null);
-            case "jobBackendError", "jobInternalError", "jobRateLimitExceeded" -> TidemarkException.passing(said, null);
+                TidemarkException.transientFault(said, null);
+            case "jobBackendError", "jobInternalError", "jobRateLimitExceeded" ->
+                TidemarkException.transientFault(said, null);
             case "quotaExceeded" ->
                 TidemarkException.unavailable(
                         said, "Run the export again when the quota has refilled, or have it raised.", null);
@@ -73,7 +74,7 @@ final class Errors {
                                 said, "Check the names of project, dataset and table, and the location.");
             default ->
                 refusal.hasPassingStatus()
-                        ? TidemarkException.passing(said, null)
+                        ? TidemarkException.transientFault(said, null)
                         : TidemarkException.needsFix(said, remedy(refusal));
         };
     }

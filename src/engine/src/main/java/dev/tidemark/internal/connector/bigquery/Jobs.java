@@ -126,8 +126,8 @@ final class Jobs {
         try {
             while (true) {
                 Job job = retries.call(() -> api.once(bigquery -> bigquery.getJob(id))
-                        .orElseThrow(() ->
-                                TidemarkException.passing("BigQuery cannot find the job " + id.getJob() + ".", null)));
+                        .orElseThrow(() -> TidemarkException.transientFault(
+                                "BigQuery cannot find the job " + id.getJob() + ".", null)));
                 if (job.getStatus() != null
                         && JobStatus.State.DONE.equals(job.getStatus().getState())) {
                     return job;

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.bigquery;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.io.InputStream;

@@ -9,7 +9,7 @@ import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo.CreateDisposition;
 import com.google.cloud.bigquery.JobInfo.WriteDisposition;
 import com.google.cloud.bigquery.LoadJobConfiguration;
-import dev.tidemark.internal.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableName;
 import java.net.URI;
 import java.util.List;
 

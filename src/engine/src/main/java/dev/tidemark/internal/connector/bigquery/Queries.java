@@ -8,9 +8,9 @@ import com.google.api.services.bigquery.model.TableRow;
 import com.google.cloud.bigquery.Job;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
-import dev.tidemark.internal.config.Destination;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +45,7 @@ final class Queries {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         while (true) {
             for (TableRow row : requireNonNullElse(page.getRows(), List.<TableRow>of())) {
-                rows.add(Cells.values(row, fields));
+                rows.add(ResultCells.values(row, fields));
             }
             if (rows.size() >= limit || page.getPageToken() == null) {
                 return new Rows(

@@ -34,9 +34,9 @@ final class ReadErrors {
             Thread.currentThread().interrupt();
             return TidemarkException.stopped();
         } else if (causes.stream().anyMatch(WatchdogTimeoutException.class::isInstance)) {
-            return TidemarkException.passing(service + " has sent nothing for a long time.", null);
+            return TidemarkException.transientFault(service + " has sent nothing for a long time.", null);
         } else if (status.getCode() == Status.Code.UNAUTHENTICATED) {
-            return TokenFaults.passing(failure).orElseGet(network::notSignedIn);
+            return TokenFaults.transientFault(failure).orElseGet(network::notSignedIn);
         } else if (status.getCause() != null) {
             TidemarkException usual = network.of(status.getCause());
             String remedy = usual.remedy().replace("endpoint", "storageEndpoint");
@@ -52,7 +52,7 @@ final class ReadErrors {
         }
         return switch (status.getCode()) {
             case UNAVAILABLE, INTERNAL, UNKNOWN, ABORTED, CANCELLED, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED ->
-                TidemarkException.passing(said, failure);
+                TidemarkException.transientFault(said, failure);
             case PERMISSION_DENIED -> TidemarkException.needsFix(said, Errors.GRANT_READING, failure);
             case INVALID_ARGUMENT ->
                 TidemarkException.needsFix(said, "Correct filter or fields, or write a query in their place.", failure);

@@ -9,7 +9,7 @@ import com.google.cloud.bigquery.TableDefinition;
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.result.ResultField;
+import dev.tidemark.internal.spi.result.ResultField;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static dev.tidemark.internal.warehouse.Dialect.BIGQUERY;
+import static dev.tidemark.internal.spi.warehouse.Dialect.BIGQUERY;
 import static java.util.stream.Collectors.joining;
 
 import com.google.cloud.bigquery.Field;
 import com.google.common.base.Splitter;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.warehouse.TableName;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;

@@ -12,12 +12,12 @@ import com.google.api.services.bigquery.model.TimePartitioning;
 import com.google.api.services.bigquery.model.ViewDefinition;
 import com.google.cloud.bigquery.TableId;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Layout;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.TableName;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class Tables {
                         "The table " + name + " does not exist.", "Check the names of project, dataset and table."));
     }
 
-    void create(TableName name, List<Column> columns, Layout layout) {
+    void create(TableName name, List<Column> columns, TableOptions layout) {
         Table table = table(name, columns);
         Destination.Partitioning partition = layout.partition();
         if (partition != null) {
@@ -100,7 +100,8 @@ final class Tables {
                 return;
             }
             Table old = existing.or(() -> get(name))
-                    .orElseThrow(() -> TidemarkException.passing("Someone else is replacing " + name + ".", null));
+                    .orElseThrow(
+                            () -> TidemarkException.transientFault("Someone else is replacing " + name + ".", null));
             if (!"VIEW".equals(old.getType())) {
                 throw TidemarkException.needsFix(name + " exists, and is not a view.", "Rename it.");
             }
@@ -121,7 +122,7 @@ final class Tables {
                 .isPresent();
     }
 
-    /** Fails with a passing fault if the table has changed since it was read. */
+    /** Fails with a transient fault if the table has changed since it was read. */
     private void patch(TableName name, Table read, Table changes) {
         api.rest(rest -> {
             Bigquery.Tables.Patch patch = rest.tables().patch(name.project(), name.dataset(), name.table(), changes);

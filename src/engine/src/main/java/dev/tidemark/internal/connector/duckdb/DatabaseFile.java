@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.duckdb;
 
 import static dev.tidemark.internal.connector.duckdb.Instance.literal;
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.TidemarkException;
@@ -52,7 +52,7 @@ final class DatabaseFile implements AutoCloseable {
         return stem().equalsIgnoreCase(schema);
     }
 
-    <T> T use(Access access, Session.Work<T> work) {
+    <T> T use(Access access, DuckSession.Work<T> work) {
         try {
             return retries.call(() -> FileTurns.take(file, () -> withEnoughMemory(access, work)));
         } catch (TidemarkException e) {
@@ -60,7 +60,7 @@ final class DatabaseFile implements AutoCloseable {
         }
     }
 
-    <T> T transaction(Session.Work<T> work) {
+    <T> T transaction(DuckSession.Work<T> work) {
         return use(Access.WRITE, session -> {
             session.execute("BEGIN");
             T result = work.run(session);
@@ -82,7 +82,7 @@ final class DatabaseFile implements AutoCloseable {
         }
     }
 
-    private synchronized <T> T withEnoughMemory(Access access, Session.Work<T> work) {
+    private synchronized <T> T withEnoughMemory(Access access, DuckSession.Work<T> work) {
         for (Budget budget = Budget.USUAL; ; budget = budget.larger()) {
             try {
                 return attached(access, budget, work);
@@ -98,7 +98,7 @@ final class DatabaseFile implements AutoCloseable {
         }
     }
 
-    private <T> T attached(Access access, Budget budget, Session.Work<T> work) throws SQLException, IOException {
+    private <T> T attached(Access access, Budget budget, DuckSession.Work<T> work) throws SQLException, IOException {
         // Readers may be several, and may not be allowed to write beside the file.
         Path spill = access == Access.READ
                 ? FileUtils.getTempDirectory().toPath().resolve("tidemark-" + UUID.randomUUID())
@@ -107,7 +107,7 @@ final class DatabaseFile implements AutoCloseable {
             instance = new Instance();
         }
         boolean reusable = false;
-        try (Session session = instance.session(budget, spill)) {
+        try (DuckSession session = instance.session(budget, spill)) {
             boolean present = access != Access.READ || Files.exists(file);
             if (present) {
                 attach(session, access);
@@ -130,7 +130,7 @@ final class DatabaseFile implements AutoCloseable {
         }
     }
 
-    private void attach(Session session, Access access) throws SQLException, IOException {
+    private void attach(DuckSession session, Access access) throws SQLException, IOException {
         if (access != Access.READ && !Files.exists(file)) {
             create(session);
         }
@@ -148,13 +148,13 @@ final class DatabaseFile implements AutoCloseable {
             }
         }
         session.execute("USE " + catalog());
-        if (!schema.equals("main") && Tables.hasSchema(session, schema)) {
+        if (!schema.equals("main") && DuckTables.hasSchema(session, schema)) {
             session.execute("USE " + catalog() + "." + DUCKDB.name(schema));
         }
     }
 
     /** Under another name first, because DuckDB refuses for good a file whose header a crash cut short. */
-    private void create(Session session) throws SQLException, IOException {
+    private void create(DuckSession session) throws SQLException, IOException {
         Path folder = requireNonNull(file.getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);

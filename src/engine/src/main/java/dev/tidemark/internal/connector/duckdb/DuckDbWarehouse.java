@@ -1,23 +1,23 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Destination;
 import dev.tidemark.internal.connector.duckdb.DatabaseFile.Access;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.CheckSteps;
 import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Dialect;
-import dev.tidemark.internal.warehouse.Layout;
-import dev.tidemark.internal.warehouse.LoadOutcome;
-import dev.tidemark.internal.warehouse.Rows;
-import dev.tidemark.internal.warehouse.TableInfo;
-import dev.tidemark.internal.warehouse.TableName;
-import dev.tidemark.internal.warehouse.Warehouse;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public Optional<TableInfo> describe(TableName table) {
         return Files.exists(file)
-                ? database.use(Access.READ, session -> Tables.describe(session, table))
+                ? database.use(Access.READ, session -> DuckTables.describe(session, table))
                 : Optional.empty();
     }
 
@@ -102,8 +102,8 @@ public final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
-    public void create(TableName table, List<Column> columns, Layout layout) {
-        change(session -> Tables.create(session, table, columns));
+    public void create(TableName table, List<Column> columns, TableOptions layout) {
+        change(session -> DuckTables.create(session, table, columns));
     }
 
     @Override
@@ -113,7 +113,7 @@ public final class DuckDbWarehouse implements Warehouse {
 
     @Override
     public void addColumns(TableName table, List<Column> columns) {
-        change(session -> Tables.addColumns(session, table, columns));
+        change(session -> DuckTables.addColumns(session, table, columns));
     }
 
     @Override
@@ -131,7 +131,7 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void drop(TableName table) {
         if (Files.exists(file)) {
-            change(session -> Tables.drop(session, table));
+            change(session -> DuckTables.drop(session, table));
         }
     }
 
@@ -155,7 +155,7 @@ public final class DuckDbWarehouse implements Warehouse {
 
     @Override
     public LoadOutcome load(String jobId, TableName table, List<Column> columns, Store store, List<String> files) {
-        return new Loader(database).load(jobId, table, columns, store, files);
+        return new DuckLoader(database).load(jobId, table, columns, store, files);
     }
 
     @Override
@@ -187,7 +187,7 @@ public final class DuckDbWarehouse implements Warehouse {
         database.close();
     }
 
-    private void change(Session.Steps steps) {
+    private void change(DuckSession.Steps steps) {
         database.transaction(session -> {
             steps.run(session);
             return true;

@@ -35,7 +35,7 @@ final class DuckErrors {
         String message = message(failure);
         if (isHeld(failure)) {
             Matcher holder = HOLDER.matcher(message);
-            return TidemarkException.passing(
+            return TidemarkException.transientFault(
                     file + " is open in " + (holder.find() ? holder.group(1) : "another program") + ".", failure);
         } else if (FULL.matcher(message).find()) {
             return full(file, failure);

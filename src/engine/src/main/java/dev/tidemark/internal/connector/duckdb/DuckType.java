@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.document.ColumnType;

@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -39,8 +39,8 @@ final class Instance implements AutoCloseable {
         root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     }
 
-    Session session(Budget budget, Path spillFolder) throws SQLException {
-        Session session = new Session(root.duplicate());
+    DuckSession session(Budget budget, Path spillFolder) throws SQLException {
+        DuckSession session = new DuckSession(root.duplicate());
         session.execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET memory_limit = '" + budget.megabytes()
                 + "MB'; SET threads = " + budget.threads() + "; SET temp_directory = "
                 + DUCKDB.text(spillFolder.toString()));
@@ -48,7 +48,7 @@ final class Instance implements AutoCloseable {
     }
 
     /** False once anything has spilled, which the checkpoint of a DETACH can do too: the folder is then fixed for good. */
-    static boolean releaseSpillFolder(Session session) {
+    static boolean releaseSpillFolder(DuckSession session) {
         try {
             session.execute("SET temp_directory = ''");
             return true;

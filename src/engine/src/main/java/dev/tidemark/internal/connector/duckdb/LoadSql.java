@@ -1,12 +1,12 @@
 package dev.tidemark.internal.connector.duckdb;
 
 import static dev.tidemark.internal.connector.duckdb.Instance.literal;
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableName;
 import java.nio.file.Path;
 import java.util.List;
 

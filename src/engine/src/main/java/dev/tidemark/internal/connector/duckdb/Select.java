@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.warehouse.Dialect;
-import dev.tidemark.internal.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.Rows;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Select {
     private Select() {}
 
-    static Rows run(Session session, String sql, int limit) throws SQLException {
+    static Rows run(DuckSession session, String sql, int limit) throws SQLException {
         // DuckDB's query function takes a single SELECT and nothing else.
         String from = " FROM query(" + Dialect.DUCKDB.text(sql) + ")";
         List<DuckType.Field> fields = fields(session, from);
@@ -39,7 +39,7 @@ final class Select {
                 session.select("SELECT " + values + from + " LIMIT " + limit, row -> values(row, fields)));
     }
 
-    private static List<DuckType.Field> fields(Session session, String from) throws SQLException {
+    private static List<DuckType.Field> fields(DuckSession session, String from) throws SQLException {
         try {
             return session.select(
                     "DESCRIBE SELECT *" + from,

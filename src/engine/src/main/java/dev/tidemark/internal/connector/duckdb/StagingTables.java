@@ -1,12 +1,12 @@
 package dev.tidemark.internal.connector.duckdb;
 
 import static dev.tidemark.internal.connector.duckdb.Instance.literal;
-import static dev.tidemark.internal.warehouse.Dialect.DUCKDB;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 
 import com.google.common.collect.ImmutableList;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.warehouse.TableName;
-import dev.tidemark.internal.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -21,14 +21,14 @@ final class StagingTables {
 
     private StagingTables() {}
 
-    static void create(Session session, TableName table, List<Column> columns) throws SQLException {
+    static void create(DuckSession session, TableName table, List<Column> columns) throws SQLException {
         sweep(session, table);
-        Tables.create(session, table, columns);
+        DuckTables.create(session, table, columns);
         note(session, table, loads(session, table));
     }
 
     /** Runs the INSERT unless this job has been loaded, and returns the job's rows. */
-    static long loadOnce(Session session, TableName table, String jobId, String insert) throws SQLException {
+    static long loadOnce(DuckSession session, TableName table, String jobId, String insert) throws SQLException {
         List<String> loads = loads(session, table);
         Optional<String> earlier =
                 loads.stream().filter(load -> load.startsWith(jobId + " ")).findFirst();
@@ -46,21 +46,21 @@ final class StagingTables {
         return rows;
     }
 
-    private static List<String> loads(Session session, TableName table) throws SQLException {
-        return Tables.comment(session, table)
-                .orElseThrow(() -> Tables.missing(table))
+    private static List<String> loads(DuckSession session, TableName table) throws SQLException {
+        return DuckTables.comment(session, table)
+                .orElseThrow(() -> DuckTables.missing(table))
                 .lines()
                 .skip(1)
                 .toList();
     }
 
-    private static void note(Session session, TableName table, List<String> loads) throws SQLException {
+    private static void note(DuckSession session, TableName table, List<String> loads) throws SQLException {
         session.execute("COMMENT ON TABLE " + DUCKDB.table(table) + " IS "
                 + literal(LAST_USED + Instant.now() + "\n" + String.join("\n", loads)));
     }
 
-    private static void sweep(Session session, TableName beside) throws SQLException {
-        String abandoned = "SELECT table_name FROM duckdb_tables() WHERE " + Tables.inSchema(beside.dataset())
+    private static void sweep(DuckSession session, TableName beside) throws SQLException {
+        String abandoned = "SELECT table_name FROM duckdb_tables() WHERE " + DuckTables.inSchema(beside.dataset())
                 + " AND starts_with(table_name, " + literal(Warehouse.STAGING_PREFIX) + ")"
                 + " AND TRY_CAST(regexp_extract(comment, '^" + LAST_USED + "(\\S+)', 1) AS TIMESTAMPTZ)"
                 + " < current_timestamp - INTERVAL 1 DAY";

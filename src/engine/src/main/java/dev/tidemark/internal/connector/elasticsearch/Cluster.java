@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
@@ -17,22 +17,22 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Calls to one cluster, with passing faults retried and all others put into words. */
+/** Calls to one cluster, with transient faults retried and all others put into words. */
 final class Cluster implements AutoCloseable {
     private static final Pattern PRIVILEGE = Pattern.compile("granted by the (\\w+) privileges \\[([\\w-]+)");
     private static final Pattern SOURCE_DISABLED = Pattern.compile("_source is disabled .*\\[(.+)]");
 
     private final SourceSettings.ElasticsearchServer server;
-    private final Connection connection;
+    private final ClusterConnection connection;
     private final Retries retries;
 
     Cluster(SourceSettings.ElasticsearchServer server, Secrets secrets, Retries retries) {
         this.server = server;
-        this.connection = new Connection(server, secrets);
+        this.connection = new ClusterConnection(server, secrets);
         this.retries = retries;
     }
 
-    Connection connection() {
+    ClusterConnection connection() {
         return connection;
     }
 
@@ -86,7 +86,7 @@ final class Cluster implements AutoCloseable {
                 && parser.getParsingContext().inRoot();
         return atStart
                 ? notElasticsearch("without JSON")
-                : TidemarkException.passing(subject() + " sent a reply that was cut short or damaged.", null);
+                : TidemarkException.transientFault(subject() + " sent a reply that was cut short or damaged.", null);
     }
 
     TidemarkException notElasticsearch(String how) {
@@ -119,9 +119,9 @@ final class Cluster implements AutoCloseable {
                     subject() + " described the indices in more bytes than Tidemark holds.", "Name fewer in index.");
         } else if (disabled.isPresent()) {
             return Mapping.sourceDisabled(disabled.get().group(1));
-        } else if (status == 200 || Retries.isPassingStatus(status)) {
+        } else if (status == 200 || Retries.isTransientStatus(status)) {
             // Only the type, since the reason for a failed fetch can quote a document.
-            return TidemarkException.passing(
+            return TidemarkException.transientFault(
                     subject()
                             + (status == 200 ? " gave a partial result" : " answered HTTP " + status)
                             + first.map(cause -> " (" + cause.type() + ").").orElse("."),

@@ -46,24 +46,24 @@ record CursorField(
     }
 
     /** The documents that a window can select. */
-    Query tracked() {
-        Query exists = Query.of("exists", Map.of("field", name));
+    SearchQuery tracked() {
+        SearchQuery exists = SearchQuery.of("exists", Map.of("field", name));
         return foreign.isEmpty() ? exists : exists.andNot(in(foreign));
     }
 
     /** At least the documents from this position on. */
-    Query window(long from) {
+    SearchQuery window(long from) {
         long first = cursor.kind() == CursorKind.ISO ? LongMath.saturatedSubtract(from, WIDEST_OFFSET) : from;
         return between(scale.tick(first) == scale.least() ? null : scale.tick(first), null);
     }
 
     /** By ticks; null leaves that end open. */
-    Query between(@Nullable Long from, @Nullable Long until) {
+    SearchQuery between(@Nullable Long from, @Nullable Long until) {
         return range(from == null ? null : scale.bound(from), until == null ? null : scale.bound(until));
     }
 
     /** Ever narrower queries. The first has nearly all documents up to the position; the last has none after it. */
-    List<Query> upTo(long position) {
+    List<SearchQuery> upTo(long position) {
         long tick = scale.tick(position);
         if (cursor.kind() != CursorKind.ISO) {
             return List.of(between(null, tick == scale.greatest() ? null : tick + 1), between(null, tick));
@@ -106,11 +106,11 @@ record CursorField(
         return warnings;
     }
 
-    private Query range(@Nullable Object from, @Nullable Object until) {
+    private SearchQuery range(@Nullable Object from, @Nullable Object until) {
         if (from == null && until == null) {
             return tracked();
         }
-        Query inside = own(bounds(from, until));
+        SearchQuery inside = own(bounds(from, until));
         if (until != null) {
             return inside.andNot(own(bounds(until, null)));
         }
@@ -118,22 +118,22 @@ record CursorField(
         return foreign.isEmpty() ? inside : inside.or(tracked().andNot(in(fitting)));
     }
 
-    private Query bounds(@Nullable Object from, @Nullable Object until) {
+    private SearchQuery bounds(@Nullable Object from, @Nullable Object until) {
         Map<String, Object> bounds = new HashMap<>(Map.of("format", scale.format()));
         Optional.ofNullable(from).ifPresent(bound -> bounds.put("gte", bound));
         Optional.ofNullable(until).ifPresent(bound -> bounds.put("lt", bound));
-        return Query.of("range", Map.of(name, bounds));
+        return SearchQuery.of("range", Map.of(name, bounds));
     }
 
     /**
      * A shard of a foreign index rewrites this to no match before it could fail on the bounds. Version 7 does not do so
      * for a query that names the indices to leave out.
      */
-    private Query own(Query query) {
+    private SearchQuery own(SearchQuery query) {
         return foreign.isEmpty() ? query : query.and(in(fitting));
     }
 
-    private static Query in(Set<String> indices) {
-        return Query.of("terms", Map.of("_index", indices));
+    private static SearchQuery in(Set<String> indices) {
+        return SearchQuery.of("terms", Map.of("_index", indices));
     }
 }

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Iterables;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.source.Catalog;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class ElasticsearchCatalog implements Catalog {
     /** On version 7, a role with no privilege but {@code read} may not resolve names. */
     private SortedMap<String, String> searchableIndices() {
         SortedMap<String, String> kinds = new TreeMap<>();
-        new Indices(cluster, "*", Query.ALL)
+        new Indices(cluster, "*", SearchQuery.ALL)
                 .capabilities("_id")
                 .path("indices")
                 .forEach(name -> kinds.put(name.asText(), "index"));

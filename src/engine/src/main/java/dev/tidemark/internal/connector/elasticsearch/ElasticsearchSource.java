@@ -1,18 +1,18 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import dev.tidemark.api.CheckReport;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ElasticsearchSource implements Source {
     private final SourceSettings.Elasticsearch settings;
     private final Indices indices;
-    private final Cursors cursors;
+    private final SearchCursors cursors;
 
     /** By the id of the snapshot, which the server may since have replaced with a newer one. */
     private final Map<String, PointInTime> views = new ConcurrentHashMap<>();
@@ -38,8 +38,8 @@ public final class ElasticsearchSource implements Source {
         this.indices = new Indices(
                 new Cluster(settings.server(), secrets, retries),
                 settings.index(),
-                settings.query() == null ? Query.ALL : new Query(settings.query()));
-        this.cursors = new Cursors(indices);
+                settings.query() == null ? SearchQuery.ALL : new SearchQuery(settings.query()));
+        this.cursors = new SearchCursors(indices);
     }
 
     @Override
@@ -65,7 +65,7 @@ public final class ElasticsearchSource implements Source {
     @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
         CursorField field = cursorField(scan);
-        Query selection = Batches.selection(scan, field);
+        SearchQuery selection = SearchBatches.selection(scan, field);
         long documents = indices.count(selection);
         boolean full = scan.from() == null;
         List<Warning> warnings = new ArrayList<>(field == null ? List.of() : field.warnings());
@@ -74,10 +74,10 @@ public final class ElasticsearchSource implements Source {
             Mappings mappings = MappingLoader.load(indices);
             mappings.requireSource();
             warnings.addAll(mappings.warnings());
-            warnings.addAll(full ? Checks.skipped(indices, mappings) : List.of());
-            sample = Sample.take(indices, mappings, selection, (int) Math.min(sampleSize, documents), now);
+            warnings.addAll(full ? ClusterChecks.skipped(indices, mappings) : List.of());
+            sample = SearchSample.take(indices, mappings, selection, (int) Math.min(sampleSize, documents), now);
         }
-        long untracked = full && field != null ? indices.count(Query.ALL.andNot(field.tracked())) : 0;
+        long untracked = full && field != null ? indices.count(SearchQuery.ALL.andNot(field.tracked())) : 0;
         return new Survey(
                 documents,
                 untracked,
@@ -87,7 +87,7 @@ public final class ElasticsearchSource implements Source {
 
     @Override
     public List<Batch> split(Scan scan, Survey survey, int count) {
-        return Batches.cut(indices, scan, cursorField(scan), survey, count);
+        return SearchBatches.cut(indices, scan, cursorField(scan), survey, count);
     }
 
     @Override
@@ -109,7 +109,7 @@ public final class ElasticsearchSource implements Source {
     public void read(Scan scan, Batch batch, Snapshot snapshot, Consumer<Document> sink) {
         Part part = Part.of(batch);
         PointInTime view = view(snapshot);
-        new Pager(indices, view.mappings(), view, part.search(indices.filter()), new PageSize(part.largest()))
+        new SearchPager(indices, view.mappings(), view, part.search(indices.filter()), new PageSize(part.largest()))
                 .read(hit -> {
                     sink.accept(hit.document(snapshot.openedAt()));
                     return true;
@@ -124,7 +124,7 @@ public final class ElasticsearchSource implements Source {
 
     @Override
     public List<CheckReport.Finding> check(@Nullable FieldPath cursorField) {
-        return new Checks(settings.server(), indices).run(cursorField);
+        return new ClusterChecks(settings.server(), indices).run(cursorField);
     }
 
     @Override

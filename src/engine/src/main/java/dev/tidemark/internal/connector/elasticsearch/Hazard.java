@@ -17,7 +17,7 @@ enum Hazard {
     UNREFRESHED(
             "Refresh",
             "The refresh_interval of %s is -1, so a write can become visible later than the lookback allows for.",
-            "Refresh before each run, or mend the gaps with verify --repair."),
+            "Refresh before each run, or fix the gaps with verify --repair."),
     FROZEN("Indices", "Searches leave out indices that the freeze API froze: %s.", "To export them, unfreeze them.");
 
     private final String subject;

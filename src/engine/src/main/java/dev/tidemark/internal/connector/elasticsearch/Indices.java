@@ -8,18 +8,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** What an export names: indices, and the query that narrows them. */
-record Indices(Cluster cluster, String names, Query filter) {
+record Indices(Cluster cluster, String names, SearchQuery filter) {
     String path(String endpoint) {
         return Call.segment(names) + endpoint;
     }
 
-    long count(Query query) {
+    long count(SearchQuery query) {
         return search(query, Map.of("size", 0, "track_total_hits", true))
                 .at("/hits/total/value")
                 .asLong();
     }
 
-    JsonNode search(Query query, Map<String, Object> options) {
+    JsonNode search(SearchQuery query, Map<String, Object> options) {
         return cluster.call(() -> {
             JsonNode reply = attempt(query, options, false);
             requireComplete(reply);
@@ -32,7 +32,7 @@ record Indices(Cluster cluster, String names, Query filter) {
      *
      * @param excused indices that the query leaves out, but whose shards may still fail on the sort
      */
-    JsonNode hits(Query query, Map<String, Object> options, int size, Set<String> excused) {
+    JsonNode hits(SearchQuery query, Map<String, Object> options, int size, Set<String> excused) {
         Map<String, Object> sized = new HashMap<>(options);
         sized.put("size", size);
         return cluster.call(() -> {
@@ -79,7 +79,7 @@ record Indices(Cluster cluster, String names, Query filter) {
         }
     }
 
-    private JsonNode attempt(Query query, Map<String, Object> options, boolean partial) {
+    private JsonNode attempt(SearchQuery query, Map<String, Object> options, boolean partial) {
         Map<String, Object> body = new HashMap<>(options);
         body.put("query", filter.and(query));
         return cluster.json(

@@ -16,7 +16,7 @@ import org.apache.commons.io.FilenameUtils;
  *
  * @param vectors it has fields that newer servers return only on request
  */
-record Mapping(Field root, boolean sourceEnabled, boolean vectors) {
+record Mapping(MappedField root, boolean sourceEnabled, boolean vectors) {
     private static final Set<String> VECTOR_TYPES = Set.of("dense_vector", "sparse_vector", "rank_vectors");
 
     static Mapping parse(JsonNode mapping) {
@@ -26,7 +26,7 @@ record Mapping(Field root, boolean sourceEnabled, boolean vectors) {
         definitions.values().forEach(field -> field.path("copy_to").forEach(target -> copies.add(target.asText())));
         JsonNode source = mapping.path("_source");
 
-        SortedMap<String, Field> leaves = new TreeMap<>();
+        SortedMap<String, MappedField> leaves = new TreeMap<>();
         definitions.forEach((name, definition) -> {
             String type = definition.path("type").asText("object");
             FieldKind kind = definition.path("enabled").asBoolean(true) ? FieldKind.of(type) : FieldKind.JSON;
@@ -35,11 +35,11 @@ record Mapping(Field root, boolean sourceEnabled, boolean vectors) {
                     && !matches(source.path("excludes"), name);
             if (kind != FieldKind.OBJECT && !type.equals("alias")) {
                 DateFormat format = kind == FieldKind.DATE ? DateFormat.of(definition) : DateFormat.UNKNOWN;
-                leaves.put(name, Field.leaf(kind, format, kept && !derived));
+                leaves.put(name, MappedField.leaf(kind, format, kept && !derived));
             }
         });
         return new Mapping(
-                Field.tree(leaves),
+                MappedField.tree(leaves),
                 source.path("enabled").asBoolean(true),
                 definitions.values().stream()
                         .anyMatch(field ->
@@ -48,14 +48,14 @@ record Mapping(Field root, boolean sourceEnabled, boolean vectors) {
 
     /** From the bare types of fields, among which aliases and runtime fields look like any other. */
     static Mapping ofTypes(Map<String, String> types) {
-        SortedMap<String, Field> leaves = new TreeMap<>();
+        SortedMap<String, MappedField> leaves = new TreeMap<>();
         types.forEach((name, type) -> {
             FieldKind kind = FieldKind.of(type);
             if (kind != FieldKind.OBJECT) {
-                leaves.put(name, Field.leaf(kind, DateFormat.UNKNOWN, kind == FieldKind.JSON));
+                leaves.put(name, MappedField.leaf(kind, DateFormat.UNKNOWN, kind == FieldKind.JSON));
             }
         });
-        return new Mapping(Field.tree(leaves), true, !Collections.disjoint(types.values(), VECTOR_TYPES));
+        return new Mapping(MappedField.tree(leaves), true, !Collections.disjoint(types.values(), VECTOR_TYPES));
     }
 
     static TidemarkException sourceDisabled(String index) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.SourceSettings;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -42,7 +42,7 @@ final class NetworkFaults {
                     failure);
         }
         TidemarkException passing =
-                TidemarkException.passing("The connection to " + subject + " failed: " + reason, failure);
+                TidemarkException.transientFault("The connection to " + subject + " failed: " + reason, failure);
         if (answered) {
             return passing;
         } else if (has(causes, UnknownHostException.class)) {

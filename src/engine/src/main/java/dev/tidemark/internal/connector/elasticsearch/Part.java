@@ -2,7 +2,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.internal.source.Batch;
+import dev.tidemark.internal.spi.source.Batch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +13,11 @@ import java.util.Map;
  *
  * @param largest the size of the largest sampled document, or 0
  */
-record Part(Query query, int slice, int slices, long largest) {
+record Part(SearchQuery query, int slice, int slices, long largest) {
     static Part of(Batch batch) {
         Map<String, String> part = batch.part();
         return new Part(
-                new Query(requireNonNull(part.get("query"))),
+                new SearchQuery(requireNonNull(part.get("query"))),
                 Integer.parseInt(part.getOrDefault("slice", "0")),
                 Integer.parseInt(part.getOrDefault("slices", "1")),
                 Long.parseLong(part.getOrDefault("largest", "0")));
@@ -32,8 +32,8 @@ record Part(Query query, int slice, int slices, long largest) {
     }
 
     /** The order within a shard is the cheapest, and in a point in time it stands still. */
-    Map<String, Object> search(Query filter) {
-        Query unscored = filter.and(query).unscored();
+    Map<String, Object> search(SearchQuery filter) {
+        SearchQuery unscored = filter.and(query).unscored();
         Map<String, Object> search = new HashMap<>(Map.of("query", unscored, "sort", List.of("_shard_doc")));
         if (slices > 1) {
             search.put("slice", Map.of("id", slice, "max", slices));

@@ -2,7 +2,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.support.Json;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A view of the indices that stands still, for as long as it is used every few minutes. */
-final class PointInTime implements Pager.View {
+final class PointInTime implements SearchPager.View {
     private static final String KEEP_ALIVE = "10m";
     private static final Duration BRIEFLY = Duration.ofSeconds(2);
 

@@ -18,7 +18,7 @@ final class Scalars {
 
     private Scalars() {}
 
-    static Value read(JsonParser parser, Field field) throws IOException {
+    static Value read(JsonParser parser, MappedField field) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.VALUE_NULL) {
             return Value.NULL;

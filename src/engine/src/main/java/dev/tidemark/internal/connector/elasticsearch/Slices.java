@@ -2,8 +2,8 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.source.Quantiles;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.spi.source.Quantiles;
+import dev.tidemark.internal.spi.source.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ final class Slices {
     }
 
     /** The slices cover the query's documents only within one point in time. */
-    List<Slice> cut(Query query, long documents, int wanted) {
+    List<Slice> cut(SearchQuery query, long documents, int wanted) {
         int count = Math.min(MOST, wanted);
         List<Source.Bucket> ranges = count == 1 ? List.of() : writeRanges(query, documents, count);
         if (ranges.size() <= count / 2 || count == 1) {
@@ -43,15 +43,15 @@ final class Slices {
         }
         List<Slice> slices = new ArrayList<>();
         for (Source.Bucket range : ranges) {
-            Query rest = slices.isEmpty() ? query : query.and(writtenFrom(range.from()));
-            Query own = slices.size() == ranges.size() - 1 ? rest : rest.andNot(writtenFrom(range.until()));
+            SearchQuery rest = slices.isEmpty() ? query : query.and(writtenFrom(range.from()));
+            SearchQuery own = slices.size() == ranges.size() - 1 ? rest : rest.andNot(writtenFrom(range.until()));
             slices.add(new Slice(new Part(own, 0, 1, largest), range.documents()));
         }
         return slices;
     }
 
     /** Empty if an index keeps no sequence numbers, which version 9 allows. */
-    private List<Source.Bucket> writeRanges(Query query, long documents, int count) {
+    private List<Source.Bucket> writeRanges(SearchQuery query, long documents, int count) {
         Map<String, Object> span = Map.of("span", Map.of("stats", Map.of("field", WRITE_ORDER)));
         try {
             JsonNode stats = indices.search(query, Map.of("size", 0, "track_total_hits", false, "aggs", span))
@@ -70,7 +70,7 @@ final class Slices {
         }
     }
 
-    private static Query writtenFrom(long number) {
-        return Query.of("range", Map.of(WRITE_ORDER, Map.of("gte", number)));
+    private static SearchQuery writtenFrom(long number) {
+        return SearchQuery.of("range", Map.of(WRITE_ORDER, Map.of("gte", number)));
     }
 }

@@ -21,11 +21,11 @@ final class SourceParser {
     private SourceParser() {}
 
     /** Reads the object that starts at the current token. */
-    static Value.Struct read(JsonParser parser, Field root) throws IOException {
+    static Value.Struct read(JsonParser parser, MappedField root) throws IOException {
         return object(parser, root, 1);
     }
 
-    private static Value value(JsonParser parser, Field field, int level) throws IOException {
+    private static Value value(JsonParser parser, MappedField field, int level) throws IOException {
         JsonToken token = parser.currentToken();
         if (field.kind() == FieldKind.POINT) {
             return GeoPoints.convert(JsonValues.read(parser));
@@ -41,7 +41,7 @@ final class SourceParser {
         return new Value.Array(items);
     }
 
-    private static Value.Struct object(JsonParser parser, Field field, int level) throws IOException {
+    private static Value.Struct object(JsonParser parser, MappedField field, int level) throws IOException {
         Map<String, Value> fields = new LinkedHashMap<>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
@@ -50,14 +50,14 @@ final class SourceParser {
         return new Value.Struct(fields);
     }
 
-    private static void member(JsonParser parser, Field parent, String name, int level, Map<String, Value> into)
+    private static void member(JsonParser parser, MappedField parent, String name, int level, Map<String, Value> into)
             throws IOException {
-        Field field = parent.children().get(name);
+        MappedField field = parent.children().get(name);
         int dot = field == null && parent.kind() == FieldKind.OBJECT && level < DEEPEST_EXPANSION
-                ? Field.firstDot(name)
+                ? MappedField.firstDot(name)
                 : -1;
         if (dot < 0) {
-            put(into, JsonValues.wellFormed(name), value(parser, field == null ? Field.UNMAPPED : field, level));
+            put(into, JsonValues.wellFormed(name), value(parser, field == null ? MappedField.UNMAPPED : field, level));
             return;
         }
         String outer = name.substring(0, dot);

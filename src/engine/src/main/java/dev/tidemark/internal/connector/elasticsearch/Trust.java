@@ -2,7 +2,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.google.common.hash.Hashing;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.SourceSettings;
+import dev.tidemark.internal.settings.SourceSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the documents between two places, in order. */
 final class FileReader {
     /** @param offset as a {@link Place} has it */
-    record Line(DataFile file, long offset, long number, int bytes, Value.Struct fields) {
+    record Line(SourceFile file, long offset, long number, int bytes, Value.Struct fields) {
         Document document(Instant readAt) {
             String place = file.place(number);
             return new Document(place, place, null, readAt, fields);
@@ -27,8 +27,8 @@ final class FileReader {
      * @param until null for the end of the last file
      * @param visitor returns whether to go on
      */
-    void read(List<DataFile> files, Place from, @Nullable Place until, Predicate<Line> visitor) {
-        for (DataFile file : files) {
+    void read(List<SourceFile> files, Place from, @Nullable Place until, Predicate<Line> visitor) {
+        for (SourceFile file : files) {
             long start = from.offsetIn(file);
             long end = until == null ? Long.MAX_VALUE : until.offsetIn(file);
             if (start < Math.min(end, file.size()) && !read(file, start, end, visitor)) {
@@ -37,7 +37,7 @@ final class FileReader {
         }
     }
 
-    private boolean read(DataFile file, long start, long end, Predicate<Line> visitor) {
+    private boolean read(SourceFile file, long start, long end, Predicate<Line> visitor) {
         long number = 0;
         try (Lines lines = Lines.open(file)) {
             if (start > 0 && !lines.isSeekable()) {

@@ -5,18 +5,18 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.SnapshotLostException;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -81,9 +81,9 @@ public final class FileSource implements Source {
     public Survey survey(Scan scan, int sampleSize, Instant now) {
         Cursor cursor = scan.cursor();
         Marks marks = new Marks();
-        Sample sample = new Sample(sampleSize);
+        FileSample sample = new FileSample(sampleSize);
         AtomicLong untracked = new AtomicLong();
-        List<DataFile> files = glob.list();
+        List<SourceFile> files = glob.list();
         reader.read(files, Place.START, null, line -> {
             if (selects(scan, line)) {
                 marks.note(line);
@@ -150,7 +150,7 @@ public final class FileSource implements Source {
     @Override
     public void read(Scan scan, Batch batch, Snapshot snapshot, Consumer<Document> sink) {
         Place from = requireNonNullElse(Place.read(batch.part(), "from"), Place.START);
-        List<DataFile> files = unchangedFiles(snapshot);
+        List<SourceFile> files = unchangedFiles(snapshot);
         try {
             reader.read(files, from, Place.read(batch.part(), "until"), line -> {
                 if (selects(scan, line)) {
@@ -172,7 +172,7 @@ public final class FileSource implements Source {
     public List<Finding> check(@Nullable FieldPath cursorField) {
         List<Finding> findings = new ArrayList<>();
         try {
-            List<DataFile> files = glob.list();
+            List<SourceFile> files = glob.list();
             if (files.isEmpty()) {
                 return List.of(Finding.warning("Files", nothingMatches(), "Check source.path."));
             }
@@ -216,8 +216,8 @@ public final class FileSource implements Source {
         });
     }
 
-    private List<DataFile> unchangedFiles(Snapshot snapshot) {
-        List<DataFile> files = glob.list();
+    private List<SourceFile> unchangedFiles(Snapshot snapshot) {
+        List<SourceFile> files = glob.list();
         if (!fingerprint(files).equals(snapshot.id())) {
             throw new SnapshotLostException("The files " + pattern + " changed while they were being read.");
         }
@@ -232,7 +232,7 @@ public final class FileSource implements Source {
         return position != null && position >= scan.from();
     }
 
-    private static String fingerprint(List<DataFile> files) {
+    private static String fingerprint(List<SourceFile> files) {
         return Words.digest(
                 files.stream()
                         .map(file -> file.name() + "/" + file.size() + "/" + file.modified())

@@ -33,7 +33,7 @@ final class Glob {
     }
 
     /** In order of name. Empty only when a wildcard matches nothing in a folder that exists. */
-    List<DataFile> list() {
+    List<SourceFile> list() {
         try {
             int special = SPECIAL.indexIn(pattern);
             int fixed = special < 0 ? pattern.length() : SEPARATOR.lastIndexIn(pattern.substring(0, special)) + 1;
@@ -42,7 +42,7 @@ final class Glob {
                 throw TidemarkException.needsFix(
                         start + " is a folder.", "Name the files in it, as in " + start + File.separator + "*.jsonl");
             }
-            Map<String, DataFile> found = new TreeMap<>();
+            Map<String, SourceFile> found = new TreeMap<>();
             collect(start, segments(pattern.substring(fixed)), found);
             if (found.isEmpty() && (WILDCARD.matchesNoneOf(pattern) || !Files.isDirectory(start))) {
                 throw TidemarkException.needsFix(
@@ -73,9 +73,9 @@ final class Glob {
         return segments;
     }
 
-    private void collect(Path at, List<String> segments, Map<String, DataFile> found) throws IOException {
+    private void collect(Path at, List<String> segments, Map<String, SourceFile> found) throws IOException {
         if (segments.isEmpty() && Files.isRegularFile(at)) {
-            DataFile file = describe(at.normalize());
+            SourceFile file = describe(at.normalize());
             found.put(file.name(), file);
         }
         if (segments.isEmpty() || !Files.isDirectory(at)) {
@@ -113,10 +113,10 @@ final class Glob {
         return children;
     }
 
-    private DataFile describe(Path file) throws IOException {
+    private SourceFile describe(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         Path shown = file.startsWith(folder) ? folder.relativize(file) : file;
-        return new DataFile(
+        return new SourceFile(
                 shown.toString().replace(File.separatorChar, '/'),
                 file,
                 attributes.size(),

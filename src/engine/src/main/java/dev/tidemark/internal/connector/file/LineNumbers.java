@@ -12,9 +12,9 @@ import java.util.TreeMap;
 
 /** Counts the line breaks before a place in a plain file. It remembers counts, so that many batches make one pass. */
 final class LineNumbers {
-    private final Map<DataFile, NavigableMap<Long, Long>> known = new HashMap<>();
+    private final Map<SourceFile, NavigableMap<Long, Long>> known = new HashMap<>();
 
-    synchronized long breaksBefore(DataFile file, long offset) throws IOException {
+    synchronized long breaksBefore(SourceFile file, long offset) throws IOException {
         NavigableMap<Long, Long> counts = known.computeIfAbsent(file, unused -> new TreeMap<>(Map.of(0L, 0L)));
         Map.Entry<Long, Long> nearest = requireNonNull(counts.floorEntry(offset));
         long breaks = nearest.getValue();

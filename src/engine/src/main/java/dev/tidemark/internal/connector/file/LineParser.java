@@ -22,7 +22,7 @@ final class LineParser {
     private LineParser() {}
 
     /** Null for a blank line. */
-    static Value.@Nullable Struct parse(Lines lines, DataFile file, long number) throws IOException {
+    static Value.@Nullable Struct parse(Lines lines, SourceFile file, long number) throws IOException {
         byte[] bytes = lines.buffer();
         int first = firstVisible(bytes, lines.start(), lines.end());
         if (first == lines.end()) {
@@ -58,7 +58,7 @@ final class LineParser {
         }
     }
 
-    private static TidemarkException explain(JsonProcessingException e, DataFile file, long number, int indent) {
+    private static TidemarkException explain(JsonProcessingException e, SourceFile file, long number, int indent) {
         String reason = requireNonNullElse(e.getOriginalMessage(), "");
         if (reason.startsWith("Unexpected end-of-input")) {
             return file.badLine(
@@ -81,7 +81,7 @@ final class LineParser {
         String column = e.getLocation() == null
                 ? ""
                 : " near byte " + (indent + e.getLocation().getByteOffset() + 1);
-        return file.badLine(number, "this is not valid JSON" + column + ".", "Mend or remove the line.");
+        return file.badLine(number, "this is not valid JSON" + column + ".", "Fix or remove the line.");
     }
 
     /** Files that were joined carry a byte order mark at the start of each part. */

@@ -36,7 +36,7 @@ final class Lines implements Closeable {
         this.seekable = seekable;
     }
 
-    static Lines open(DataFile file) throws IOException {
+    static Lines open(SourceFile file) throws IOException {
         InputStream raw = new BufferedInputStream(Files.newInputStream(file.path()));
         try {
             InputStream in = peek(raw) == GZIP ? new BufferedInputStream(new GZIPInputStream(raw, BLOCK)) : raw;

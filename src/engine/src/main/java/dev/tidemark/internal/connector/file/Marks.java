@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.file;
 
-import dev.tidemark.internal.source.Batch;
+import dev.tidemark.internal.spi.source.Batch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Marks {
     private List<Mark> marks = new ArrayList<>();
     private long spacing = 1;
     private long documents;
-    private @Nullable DataFile file;
+    private @Nullable SourceFile file;
 
     void note(FileReader.Line line) {
         boolean canCut = line.offset() > 0 || !line.file().equals(file);

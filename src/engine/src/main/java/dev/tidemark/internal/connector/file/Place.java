@@ -21,7 +21,7 @@ record Place(String file, long offset) {
     }
 
     /** The same point as an offset into another file: its start if that comes later, past its end if earlier. */
-    long offsetIn(DataFile other) {
+    long offsetIn(SourceFile other) {
         int order = file.compareTo(other.name());
         if (order == 0) {
             return offset;

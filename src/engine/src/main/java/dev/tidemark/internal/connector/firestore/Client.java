@@ -18,10 +18,10 @@ import com.google.cloud.firestore.v1.FirestoreSettings;
 import com.google.common.net.HostAndPort;
 import com.google.firestore.v1.RunQueryRequest;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.connector.google.GoogleAuth;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -99,7 +99,7 @@ record Client(
         String emulator = server.emulator();
         Metadata headers = new Metadata();
         // Routes a call to a named database, and is all that routes Listen.
-        headers.put(header("google-cloud-resource-prefix"), Connection.database(server));
+        headers.put(header("google-cloud-resource-prefix"), FirestoreChannel.database(server));
         try {
             HostAndPort address =
                     HostAndPort.fromString(requireNonNullElse(emulator, FirestoreSettings.getDefaultEndpoint()));

@@ -22,16 +22,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Questions to one database. Passing faults are retried, and the reads that Firestore bills are counted. */
+/** Questions to one database. Transient faults are retried, and the reads that Firestore bills are counted. */
 final class Database implements AutoCloseable {
     private static final String COUNT = "documents";
     private static final int ENTRIES_PER_READ = 1_000;
 
-    private final Connection connection;
+    private final FirestoreChannel connection;
     private final Retries retries;
     private final AtomicLong billed = new AtomicLong();
 
-    Database(Connection connection, Retries retries) {
+    Database(FirestoreChannel connection, Retries retries) {
         this.connection = connection;
         this.retries = retries;
     }
@@ -41,17 +41,17 @@ final class Database implements AutoCloseable {
      *
      * @return whether the query has no more
      */
-    boolean read(Query query, Pager.Limits limits, Predicate<Reply> visitor) {
-        return new Pager(connection, retries, billed, limits, visitor).read(query);
+    boolean read(CollectionQuery query, QueryPager.Limits limits, Predicate<Reply> visitor) {
+        return new QueryPager(connection, retries, billed, limits, visitor).read(query);
     }
 
-    List<Document> first(Query query, int count) {
+    List<Document> first(CollectionQuery query, int count) {
         List<Document> documents = new ArrayList<>();
-        read(query, Pager.Limits.first(count), reply -> documents.add(reply.document()));
+        read(query, QueryPager.Limits.first(count), reply -> documents.add(reply.document()));
         return documents;
     }
 
-    long count(Query query, long upTo) {
+    long count(CollectionQuery query, long upTo) {
         long count = single(
                         client -> client.generated().runAggregationQueryCallable(),
                         query.count(COUNT, upTo),
@@ -64,7 +64,7 @@ final class Database implements AutoCloseable {
     }
 
     /** The time that the query is answered at: the server's clock, unless it names another. */
-    Instant readTime(Query query) {
+    Instant readTime(CollectionQuery query) {
         Instant time = single(Client::runQuery, query.keysOnly().page(1), Reply::hasReadTime)
                 .readTime();
         billed.incrementAndGet();
@@ -72,7 +72,7 @@ final class Database implements AutoCloseable {
     }
 
     /** Up to this many places that cut a whole collection group evenly, in no order. It is tried only once. */
-    List<Cursor> partitions(Query group, int places) {
+    List<Cursor> partitions(CollectionQuery group, int places) {
         PartitionQueryRequest.Builder request = PartitionQueryRequest.newBuilder()
                 .setParent(group.parent())
                 .setStructuredQuery(group.proto())
@@ -117,7 +117,7 @@ final class Database implements AutoCloseable {
         return page.stream().map(Document::getName).toList();
     }
 
-    /** One attempt; see {@link Connection#listen}. */
+    /** One attempt; see {@link FirestoreChannel#listen}. */
     void listen(Target target, Predicate<ListenResponse> visitor) {
         connection.listen(target, reply -> {
             billed.addAndGet(reply.hasDocumentChange() ? 1 : 0);
@@ -146,7 +146,8 @@ final class Database implements AutoCloseable {
             return replies.stream()
                     .filter(wanted)
                     .findFirst()
-                    .orElseThrow(() -> TidemarkException.passing("Firestore ended a reply without its result.", null));
+                    .orElseThrow(() ->
+                            TidemarkException.transientFault("Firestore ended a reply without its result.", null));
         });
     }
 }

@@ -6,9 +6,9 @@ import com.google.api.client.http.HttpResponseException;
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.connector.google.TokenFaults;
+import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import io.grpc.Status;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Puts Firestore's statuses in words, and tells those that pass from those that someone has to mend. */
+/** Puts Firestore's statuses in words, and tells those that pass from those that someone has to fix. */
 final class Failures {
     private static final Pattern INDEX_LINK = Pattern.compile("https://console\\.\\S+/(?:indexes|firestore)\\S*");
     private static final String CHECK_ADDRESS =
@@ -52,11 +52,11 @@ final class Failures {
         String reason = Words.sentence(status.getDescription());
         Optional<Integer> tokens = tokenServerStatus(cause);
         // These two leave out the cause because it can quote the exchange with the token server.
-        if (tokens.filter(Retries::isPassingStatus).isPresent()) {
-            return TidemarkException.passing(
+        if (tokens.filter(Retries::isTransientStatus).isPresent()) {
+            return TidemarkException.transientFault(
                     "Google's sign-in service answered with status " + tokens.get() + ".", null);
         } else if (tokens.isPresent() || (status.getCode() == Status.Code.UNAUTHENTICATED && !isNetworkFault(cause))) {
-            return TokenFaults.passing(cause)
+            return TokenFaults.transientFault(cause)
                     .orElseGet(() -> TidemarkException.needsFix(
                             "Google does not accept the credentials for Firestore: the sign-in has expired, or the key was revoked.",
                             GoogleAuth.SIGN_IN_AGAIN));
@@ -65,7 +65,7 @@ final class Failures {
         }
         return switch (status.getCode()) {
             case UNAVAILABLE, INTERNAL, UNKNOWN, ABORTED, CANCELLED, DEADLINE_EXCEEDED ->
-                TidemarkException.passing(name() + " answered " + status.getCode() + ": " + reason, cause);
+                TidemarkException.transientFault(name() + " answered " + status.getCode() + ": " + reason, cause);
             case RESOURCE_EXHAUSTED ->
                 new TidemarkException(
                         Kind.PASSING,
@@ -119,7 +119,7 @@ final class Failures {
                     "If a proxy inspects TLS here, add its certificate to Java's trust store.",
                     failure);
         }
-        // What has never answered is more likely a wrong address, or no network, than a passing fault.
+        // What has never answered is more likely a wrong address, or no network, than a transient fault.
         boolean absent = !answered
                 && (server.emulator() != null
                         || causes.stream()

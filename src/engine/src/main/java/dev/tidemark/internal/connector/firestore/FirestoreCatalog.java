@@ -3,9 +3,9 @@ package dev.tidemark.internal.connector.firestore;
 import com.google.common.base.Splitter;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.source.Catalog;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,12 +21,12 @@ public final class FirestoreCatalog implements Catalog {
 
     public FirestoreCatalog(SourceSettings.FirestoreServer server, Secrets secrets, Retries retries) {
         this.server = server;
-        database = new Database(new Connection(server, secrets, Connection.PATIENCE), retries);
+        database = new Database(new FirestoreChannel(server, secrets, FirestoreChannel.PATIENCE), retries);
     }
 
     @Override
     public List<Entry> list() {
-        return entries(database.collections(Connection.root(server)).stream(), "collection");
+        return entries(database.collections(FirestoreChannel.root(server)).stream(), "collection");
     }
 
     @Override
@@ -47,7 +47,7 @@ public final class FirestoreCatalog implements Catalog {
 
     /** The names of some documents in the collections that the path stands for. */
     private List<String> documents(List<String> path) {
-        List<String> parents = List.of(Connection.root(server));
+        List<String> parents = List.of(FirestoreChannel.root(server));
         for (int i = 0; i < path.size(); i += 2) {
             String collection = path.get(i);
             if (i + 1 < path.size() && !Selection.isWildcard(path.get(i + 1))) {

@@ -3,21 +3,21 @@ package dev.tidemark.internal.connector.firestore;
 import com.google.protobuf.Timestamp;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.ChangeFeed;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.SnapshotLostException;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,18 +36,18 @@ import org.jspecify.annotations.Nullable;
 public final class FirestoreSource implements Source {
     private static final double TOLERANCE = 0.08;
 
-    private record Counted(Reading reading, Ranges ranges) {}
+    private record Counted(BatchRead reading, Ranges ranges) {}
 
     private final Database database;
     private final Selection selection;
     private final Ranges.Counter counter;
-    private final Cursors cursors;
+    private final CollectionCursors cursors;
     private volatile @Nullable Counted lastSurvey;
 
     public FirestoreSource(SourceSettings.Firestore settings, Secrets secrets, Retries retries) {
         this(
                 settings,
-                new Database(new Connection(settings.server(), secrets, Connection.PATIENCE), retries),
+                new Database(new FirestoreChannel(settings.server(), secrets, FirestoreChannel.PATIENCE), retries),
                 Ranges.LONGEST_COUNT);
     }
 
@@ -55,7 +55,7 @@ public final class FirestoreSource implements Source {
         this.database = database;
         selection = new Selection(settings);
         counter = new Ranges.Counter(database, selection.prefix(), longestCount);
-        cursors = new Cursors(database, selection, counter);
+        cursors = new CollectionCursors(database, selection, counter);
     }
 
     @Override
@@ -76,11 +76,11 @@ public final class FirestoreSource implements Source {
     @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
         Counted counted = count(scan);
-        Reading reading = counted.reading();
+        BatchRead reading = counted.reading();
 
-        Ranges ranges = Sample.prepare(counted.ranges(), sampleSize);
+        Ranges ranges = CollectionSample.prepare(counted.ranges(), sampleSize);
         lastSurvey = new Counted(reading, ranges);
-        Sample sample = Sample.take(database, reading, ranges, sampleSize);
+        CollectionSample sample = CollectionSample.take(database, reading, ranges, sampleSize);
         long documents = sample.whole() ? sample.documents().size() : ranges.documents();
         List<String> warnings = new ArrayList<>(Warnings.of(reading, sample));
         if (documents == 0 && !reading.isWindow()) {
@@ -98,7 +98,7 @@ public final class FirestoreSource implements Source {
                 : Partitions.of(database, counted.reading(), survey.documents(), count)
                         .orElseGet(() ->
                                 counted.ranges().refinedFor(count, TOLERANCE).parts(count));
-        return Batches.of(counted.reading(), parts);
+        return CollectionBatches.of(counted.reading(), parts);
     }
 
     @Override
@@ -116,11 +116,11 @@ public final class FirestoreSource implements Source {
 
     @Override
     public void read(Scan scan, Batch batch, Snapshot snapshot, Consumer<Document> sink) {
-        Reading reading = Batches.reading(selection, scan, batch);
-        Query query = Batches.query(reading, batch);
+        BatchRead reading = CollectionBatches.reading(selection, scan, batch);
+        CollectionQuery query = CollectionBatches.query(reading, batch);
         boolean pinned = batch.group() != null;
         try {
-            database.read(pinned ? query.at(readTime(snapshot)) : query, Pager.Limits.ALL, reply -> {
+            database.read(pinned ? query.at(readTime(snapshot)) : query, QueryPager.Limits.ALL, reply -> {
                 Document document = reading.document(reply);
                 if (document != null) {
                     sink.accept(document);
@@ -142,7 +142,7 @@ public final class FirestoreSource implements Source {
 
     @Override
     public List<Finding> check(@Nullable FieldPath cursorField) {
-        return new Checks(database, selection, cursors).run(cursorField);
+        return new FirestoreChecks(database, selection, cursors).run(cursorField);
     }
 
     @Override
@@ -167,11 +167,11 @@ public final class FirestoreSource implements Source {
                 && from != null
                 && cursor.kind() == CursorKind.ISO
                 && IsoOrder.needsMargin(database, selection, cursor, from);
-        Reading reading = new Reading(selection, scan, margin);
+        BatchRead reading = new BatchRead(selection, scan, margin);
         return new Counted(reading, counter.count(reading.query()));
     }
 
-    private long untracked(Reading reading, long documents, Sample sample) {
+    private long untracked(BatchRead reading, long documents, CollectionSample sample) {
         Cursor cursor = reading.scan().cursor();
         if (cursor == null || reading.isWindow()) {
             return 0;

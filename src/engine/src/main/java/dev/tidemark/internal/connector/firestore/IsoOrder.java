@@ -30,15 +30,15 @@ final class IsoOrder {
 
     static boolean needsMargin(Database database, Selection selection, Cursor cursor, long from) {
         Bounds bounds = new Bounds(cursor);
-        Function<Filter, Query> marginFrom = start -> selection
+        Function<Filter, CollectionQuery> marginFrom = start -> selection
                 .by(cursor.field(), List.of(start, bounds.before(from)))
                 .keysOnly();
-        Query margin = marginFrom.apply(bounds.fromInAnyZone(from));
+        CollectionQuery margin = marginFrom.apply(bounds.fromInAnyZone(from));
         long documents = database.count(margin, TEXTS + 1);
         if (documents <= TEXTS) {
             return documents > 0 && anyOutOfOrder(cursor, database.first(margin, TEXTS));
         }
-        List<Query> places =
+        List<CollectionQuery> places =
                 new ArrayList<>(List.of(margin, marginFrom.apply(bounds.fromDayOf(from)), margin.descending()));
         int steps = PLACES - places.size() + 1;
         for (int step = 1; step < steps; step++) {

@@ -3,8 +3,8 @@ package dev.tidemark.internal.connector.firestore;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.Times;
-import dev.tidemark.internal.source.ChangeFeed;
-import dev.tidemark.internal.source.Notice;
+import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,7 +35,7 @@ final class Listener implements ChangeFeed {
     @Override
     public Optional<Count> count(Instant at) {
         try {
-            Query then = selection.query().at(Protos.timestamp(Times.micros(at)));
+            CollectionQuery then = selection.query().at(Protos.timestamp(Times.micros(at)));
             return Optional.of(new Count(counter.count(then).documents(), !selection.hasWildcards()));
         } catch (TidemarkException e) {
             // Firestore keeps a read time for an hour.
@@ -80,7 +80,7 @@ final class Listener implements ChangeFeed {
                     watch.accept(reply);
                     return watch.setbacks() < MOST_SETBACKS;
                 });
-                throw TidemarkException.passing("Firestore stopped sending changes.", null);
+                throw TidemarkException.transientFault("Firestore stopped sending changes.", null);
             } catch (TidemarkException e) {
                 recover(e, watch.points() > before);
             }
@@ -95,7 +95,7 @@ final class Listener implements ChangeFeed {
                 fromPresent = false;
                 cutShort = failure.kind() == Kind.PASSING
                         ? failure
-                        : TidemarkException.passing("Firestore ended the listener.", failure);
+                        : TidemarkException.transientFault("Firestore ended the listener.", failure);
             } else if (Failures.isRejection(failure) && !fromPresent) {
                 // Neither how old a read time may be nor the status for one that is too old is documented.
                 skip("Firestore no longer has the changes since the listener was last there.");

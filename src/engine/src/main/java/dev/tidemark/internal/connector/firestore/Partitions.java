@@ -13,7 +13,7 @@ final class Partitions {
     private Partitions() {}
 
     /** Empty where the server has no cut that fits: it knows no filters, and cuts all collections of an id together. */
-    static Optional<List<Ranges.Part>> of(Database database, Reading reading, long documents, int count) {
+    static Optional<List<Ranges.Part>> of(Database database, BatchRead reading, long documents, int count) {
         Selection selection = reading.selection();
         if (count < 2 || documents < count || reading.isWindow() || selection.isFiltered()) {
             return Optional.empty();
@@ -40,7 +40,7 @@ final class Partitions {
 
     private static List<Cursor> ask(Database database, Selection selection, int places) {
         try {
-            return database.partitions(Query.of(selection.root(), selection.collectionId(), true), places);
+            return database.partitions(CollectionQuery.of(selection.root(), selection.collectionId(), true), places);
         } catch (TidemarkException e) {
             if (e.kind() == Kind.STOPPED) {
                 throw e;

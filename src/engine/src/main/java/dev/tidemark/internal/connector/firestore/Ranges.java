@@ -29,7 +29,7 @@ final class Ranges {
 
     /** Where and how a query is counted. */
     record Counter(Database database, String prefix, long longestCount) {
-        Ranges count(Query query) {
+        Ranges count(CollectionQuery query) {
             Part whole = new Part(null, null, database.count(query, longestCount));
             Ranges ranges = new Ranges(this, query, List.of(new Range(whole, null, true)));
             return ranges.refine(current -> range -> range.part().documents() >= longestCount);
@@ -37,16 +37,16 @@ final class Ranges {
     }
 
     private final Counter counter;
-    private final Query query;
+    private final CollectionQuery query;
     private final List<Range> ranges;
 
-    private Ranges(Counter counter, Query query, List<Range> ranges) {
+    private Ranges(Counter counter, CollectionQuery query, List<Range> ranges) {
         this.counter = counter;
         this.query = query;
         this.ranges = ranges;
     }
 
-    Query query() {
+    CollectionQuery query() {
         return query;
     }
 

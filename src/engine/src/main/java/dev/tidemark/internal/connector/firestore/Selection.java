@@ -8,10 +8,10 @@ import com.google.firestore.v1.StructuredQuery.FieldFilter.Operator;
 import com.google.firestore.v1.StructuredQuery.Filter;
 import com.google.protobuf.ByteString;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.SourceSettings;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -33,7 +33,7 @@ final class Selection {
 
     Selection(SourceSettings.Firestore settings) {
         this.settings = settings;
-        root = Connection.root(settings.server());
+        root = FirestoreChannel.root(settings.server());
         values = new Values(root);
         segments = Splitter.on('/').splitToList(settings.path());
         wildcards = IntStream.range(0, segments.size())
@@ -77,7 +77,7 @@ final class Selection {
     }
 
     /** By name, unless {@code where} has an inequality, whose field Firestore has to order by. */
-    Query query() {
+    CollectionQuery query() {
         Conditions conditions = new Conditions(root);
         settings.where().forEach(condition -> requireStored(condition.field(), "source.where"));
         return unfiltered()
@@ -85,13 +85,13 @@ final class Selection {
                 .orderedBy(Conditions.ordered(settings.where()), Direction.ASCENDING);
     }
 
-    Query unfiltered() {
+    CollectionQuery unfiltered() {
         if (wildcards.isEmpty()) {
-            return Query.of(name(segments.size() - 1), collectionId(), settings.group());
+            return CollectionQuery.of(name(segments.size() - 1), collectionId(), settings.group());
         }
         // Firestore filters and orders a collection group only at the root, so names confine it instead of a parent.
         // The id that follows a collection's own is that id and a zero character.
-        return Query.of(root, collectionId(), true)
+        return CollectionQuery.of(root, collectionId(), true)
                 .where(List.of(
                         Protos.filter(
                                 Protos.NAME,
@@ -104,7 +104,7 @@ final class Selection {
     }
 
     /** Ordered by the field first. */
-    Query by(FieldPath field, List<Filter> range) {
+    CollectionQuery by(FieldPath field, List<Filter> range) {
         requireStored(field, "cursor.field");
         return query().where(range).orderedBy(List.of(field), Direction.ASCENDING);
     }

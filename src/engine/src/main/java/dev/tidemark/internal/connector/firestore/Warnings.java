@@ -12,7 +12,7 @@ import java.util.Optional;
 final class Warnings {
     private Warnings() {}
 
-    static List<String> of(Reading reading, Sample sample) {
+    static List<String> of(BatchRead reading, CollectionSample sample) {
         List<String> warnings = new ArrayList<>();
         Selection selection = reading.selection();
         if (sample.strays()) {

@@ -8,7 +8,7 @@ import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.TargetChange;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
-import dev.tidemark.internal.source.Notice;
+import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.Set;

@@ -20,11 +20,11 @@ import com.google.common.hash.HashCode;
 import com.google.common.primitives.Ints;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
 import dev.tidemark.internal.connector.google.GoogleHttp;
 import dev.tidemark.internal.connector.google.Refusal;
 import dev.tidemark.internal.connector.google.ResumableUpload;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -196,7 +196,7 @@ final class Bucket {
         if (refusal.hasPassingStatus()
                 || refusal.reason().matches("(userR|r)ateLimitExceeded")
                 || (refusal.status() == 400 && refusal.message().contains("CRC32C"))) {
-            return TidemarkException.passing(said, null);
+            return TidemarkException.transientFault(said, null);
         } else if (refusal.reason().equals("forbidden") || refusal.message().contains("storage.objects.")) {
             return TidemarkException.needsFix(said, GRANT);
         } else if (refusal.reason().isEmpty()) {

@@ -46,7 +46,8 @@ final class Download extends InputStream {
                     .orElseThrow(() -> gone(bucket, object.getName()));
             checksum.putBytes(bytes);
             if (bytes.length == left && !Bucket.base64(checksum.hash()).equals(object.getCrc32c())) {
-                throw TidemarkException.passing(bucket.address(object.getName()) + " was damaged on its way.", null);
+                throw TidemarkException.transientFault(
+                        bucket.address(object.getName()) + " was damaged on its way.", null);
             }
             fetched += bytes.length;
             range = new ByteArrayInputStream(bytes);

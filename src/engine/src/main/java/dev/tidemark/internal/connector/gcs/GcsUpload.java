@@ -6,7 +6,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.ResumableUpload;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import java.util.Map;
 import java.util.Optional;
 
@@ -58,7 +58,7 @@ final class GcsUpload extends Store.Upload {
                     "The staged file " + bucket.address(object) + " exists already.", "Run the export again.", null);
         }
         bucket.delete(object);
-        throw TidemarkException.passing(bucket.address(object) + " was damaged on its way.", null);
+        throw TidemarkException.transientFault(bucket.address(object) + " was damaged on its way.", null);
     }
 
     /** An unfinished session makes no object, costs nothing, and ends by itself after a week. */

@@ -7,7 +7,7 @@ import com.google.auth.oauth2.DefaultPKCEProvider;
 import com.google.auth.oauth2.UserAuthorizer;
 import com.google.auth.oauth2.UserCredentials;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.TextFiles;
+import dev.tidemark.internal.settings.TextFiles;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
 import java.net.URI;

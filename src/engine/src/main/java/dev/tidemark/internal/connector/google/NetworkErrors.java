@@ -37,7 +37,8 @@ public final class NetworkErrors {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof HttpResponseException reply
                     && Refusal.parse(reply.getStatusCode(), null).hasPassingStatus()) {
-                return TidemarkException.passing(tokens + " answered with status " + reply.getStatusCode() + ".", null);
+                return TidemarkException.transientFault(
+                        tokens + " answered with status " + reply.getStatusCode() + ".", null);
             } else if (cause instanceof SocketException
                     || cause instanceof SocketTimeoutException
                     || cause instanceof UnknownHostException
@@ -45,7 +46,7 @@ public final class NetworkErrors {
                 return of(tokens, cause);
             }
         }
-        return TokenFaults.passing(failure)
+        return TokenFaults.transientFault(failure)
                 .orElseGet(() -> TidemarkException.needsFix(
                         "Google gave no access for these credentials: the sign-in has expired, or the key was revoked.",
                         GoogleAuth.SIGN_IN_AGAIN));
@@ -62,7 +63,7 @@ public final class NetworkErrors {
     }
 
     TidemarkException silence() {
-        return TidemarkException.passing(service + " did not answer in time.", null);
+        return TidemarkException.transientFault(service + " did not answer in time.", null);
     }
 
     private TidemarkException of(String who, Throwable failure) {
@@ -80,11 +81,11 @@ public final class NetworkErrors {
                     "If a proxy inspects TLS here, add its certificate to Java's trust store.",
                     failure);
         } else if (!reached && causes.stream().anyMatch(NetworkErrors::isUnreachable)) {
-            // What has never answered is more likely a wrong address, or no network, than a passing fault.
+            // What has never answered is more likely a wrong address, or no network, than a transient fault.
             return TidemarkException.unavailable(
                     who + " cannot be reached: " + reason, "Check the network, any proxy, and endpoint.", failure);
         }
-        return TidemarkException.passing("The connection to " + who + " failed: " + reason, failure);
+        return TidemarkException.transientFault("The connection to " + who + " failed: " + reason, failure);
     }
 
     private static boolean isUnreachable(Throwable failure) {

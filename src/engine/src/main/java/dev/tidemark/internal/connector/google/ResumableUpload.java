@@ -114,7 +114,7 @@ public final class ResumableUpload extends OutputStream {
         try {
             Optional<Progress> progress = nameTaken ? Optional.empty() : retries.call(() -> attempt(last, headers));
             if (progress.isPresent() && progress.get().lost()) {
-                throw TidemarkException.passing("Google dropped an upload that was under way.", null);
+                throw TidemarkException.transientFault("Google dropped an upload that was under way.", null);
             }
             nameTaken = progress.isEmpty();
             sent += buffered;
@@ -151,13 +151,13 @@ public final class ResumableUpload extends OutputStream {
             if (progress.isPresent()
                     && progress.get().status() == INCOMPLETE
                     && progress.get().stored() <= from) {
-                throw TidemarkException.passing("Google took none of an upload's bytes.", null);
+                throw TidemarkException.transientFault("Google took none of an upload's bytes.", null);
             }
         }
         inDoubt = false;
         if (progress.isPresent() && progress.get().lost() && sent == 0) {
             session = null;
-            throw TidemarkException.passing("Google dropped an upload that had just begun.", null);
+            throw TidemarkException.transientFault("Google dropped an upload that had just begun.", null);
         }
         return progress;
     }

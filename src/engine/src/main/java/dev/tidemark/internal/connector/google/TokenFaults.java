@@ -18,7 +18,7 @@ public final class TokenFaults {
     private TokenFaults() {}
 
     /** Leaves out the cause, which can quote the exchange with the token server. */
-    public static Optional<TidemarkException> passing(Throwable failure) {
+    public static Optional<TidemarkException> transientFault(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);
         boolean passing = causes.stream().noneMatch(CertificateException.class::isInstance)
                 && causes.stream()
@@ -28,7 +28,8 @@ public final class TokenFaults {
                                         .matcher(String.valueOf(cause.getMessage()))
                                         .find());
         return passing
-                ? Optional.of(TidemarkException.passing("The exchange with Google's sign-in service broke off.", null))
+                ? Optional.of(
+                        TidemarkException.transientFault("The exchange with Google's sign-in service broke off.", null))
                 : Optional.empty();
     }
 }

@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.NewFiles;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -23,11 +23,11 @@ public final class LocalStore implements Store {
     private static final String SUBJECT = "Staging folder";
 
     private final Path folder;
-    private final Drafts drafts;
+    private final DraftFiles drafts;
 
     public LocalStore(Path folder) {
         this.folder = folder.toAbsolutePath().normalize();
-        this.drafts = new Drafts(this.folder);
+        this.drafts = new DraftFiles(this.folder);
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class LocalStore implements Store {
                 String name = prefix + entry.getFileName();
                 if (Files.isRegularFile(entry)) {
                     names.add(name);
-                } else if (Files.isDirectory(entry) && !name.equals(Drafts.FOLDER)) {
+                } else if (Files.isDirectory(entry) && !name.equals(DraftFiles.FOLDER)) {
                     collect(name + "/", names);
                 }
             }

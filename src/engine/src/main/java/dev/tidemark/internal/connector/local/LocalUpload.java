@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.local;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,12 +12,12 @@ import java.nio.file.Path;
 final class LocalUpload extends Store.Upload {
     private static final int BUFFER_BYTES = 64 * 1024;
 
-    private final Drafts.Draft draft;
+    private final DraftFiles.Draft draft;
     private final OutputStream out;
     private final Path file;
     private final Path folder;
 
-    LocalUpload(Drafts.Draft draft, Path file, Path folder) {
+    LocalUpload(DraftFiles.Draft draft, Path file, Path folder) {
         this.draft = draft;
         this.out = new BufferedOutputStream(Channels.newOutputStream(draft.channel()), BUFFER_BYTES);
         this.file = file;

@@ -4,8 +4,8 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import java.io.UncheckedIOException;
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** The calls to one bucket: each ends at an interrupt, is repeated after a passing fault, and fails in plain words. */
+/** The calls to one bucket: each ends at an interrupt, is repeated after a transient fault, and fails in plain words. */
 final class S3Bucket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(S3Bucket.class);
     private static final Duration LAST_WORD = Duration.ofSeconds(1);

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.connector.s3;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Unload;
 import java.time.Duration;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Unload;
 import dev.tidemark.internal.connector.google.NetworkErrors;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.util.Set;
@@ -54,7 +54,7 @@ final class S3Errors {
                         + Words.sentence(
                                 requireNonNullElse(refusal.awsErrorDetails().errorMessage(), code));
         if (PASSING_STATUSES.contains(refusal.statusCode()) || PASSING_CODES.contains(code)) {
-            return TidemarkException.passing(said, null);
+            return TidemarkException.transientFault(said, null);
         }
         return switch (code) {
             case "NoSuchBucket" ->

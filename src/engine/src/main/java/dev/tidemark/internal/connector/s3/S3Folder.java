@@ -3,10 +3,10 @@ package dev.tidemark.internal.connector.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.Unload;
-import dev.tidemark.internal.result.Folder;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
 import java.util.Optional;

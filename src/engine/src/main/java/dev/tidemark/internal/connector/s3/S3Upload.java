@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.s3;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.tidemark.internal.connector.bigquery;
 
 import dev.tidemark.internal.connector.google.Local;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.warehouse.Warehouse;
-import dev.tidemark.internal.warehouse.WarehouseContract;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseContract;
 import dev.tidemark.testkit.google.GoogleServer;
 
 /** Loads from a bucket, into a dataset that has to be made, in a region where every call must name the location. */

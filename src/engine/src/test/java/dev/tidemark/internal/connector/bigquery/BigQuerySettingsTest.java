@@ -1,15 +1,15 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.Destination.Partitioning;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.warehouse.Layout;
-import dev.tidemark.internal.warehouse.TableInfo;
+import dev.tidemark.internal.settings.Destination.Partitioning;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.testkit.google.LoggedJob;
 import dev.tidemark.testkit.google.LoggedRequest;
@@ -118,7 +118,7 @@ class BigQuerySettingsTest extends StandInFixture {
     void aTableIsPartitionedAndClustered(String by) {
         List<Column> columns =
                 List.of(N, Column.of("seen", ColumnType.TIMESTAMP), Column.of("shop", ColumnType.STRING));
-        warehouse.create(target, columns, new Layout(new Partitioning("seen", by), List.of("shop", "n")));
+        warehouse.create(target, columns, new TableOptions(new Partitioning("seen", by), List.of("shop", "n")));
 
         TableInfo info = warehouse.describe(target).orElseThrow();
         assertThat(info.layoutColumns()).containsExactly("seen", "shop", "n");
@@ -128,7 +128,7 @@ class BigQuerySettingsTest extends StandInFixture {
     @Test
     void aClusterColumnOfTheWrongTypeIsNamed() {
         List<Column> columns = List.of(Column.of("price", ColumnType.FLOAT64));
-        assertFails(Kind.NEEDS_FIX, () -> warehouse.create(target, columns, new Layout(null, List.of("price"))))
+        assertFails(Kind.NEEDS_FIX, () -> warehouse.create(target, columns, new TableOptions(null, List.of("price"))))
                 .contains("price");
     }
 

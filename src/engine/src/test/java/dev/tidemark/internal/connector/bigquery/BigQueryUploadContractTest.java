@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.bigquery;
 
 import dev.tidemark.internal.connector.local.LocalStore;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 
 /** Loads by upload from a folder. */
 class BigQueryUploadContractTest extends BigQueryContractTest {

@@ -1,12 +1,12 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.local.LocalStore;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.List;

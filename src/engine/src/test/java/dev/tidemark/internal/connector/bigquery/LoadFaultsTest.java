@@ -1,15 +1,15 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static dev.tidemark.internal.warehouse.Failures.assertLoadFailed;
-import static dev.tidemark.internal.warehouse.Failures.assertStopsWhenInterrupted;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertLoadFailed;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.local.LocalStore;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.LoggedJob;

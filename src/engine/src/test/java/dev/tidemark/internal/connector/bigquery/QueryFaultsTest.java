@@ -1,13 +1,13 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
-import static dev.tidemark.internal.warehouse.Failures.assertStopsWhenInterrupted;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.LoggedJob;

@@ -1,9 +1,9 @@
 package dev.tidemark.internal.connector.bigquery;
 
 import dev.tidemark.internal.connector.google.Local;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.warehouse.Warehouse;
-import dev.tidemark.internal.warehouse.WarehouseFixture;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseFixture;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.testkit.google.LoggedJob;
 import java.util.List;

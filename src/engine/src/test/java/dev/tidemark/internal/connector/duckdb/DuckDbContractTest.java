@@ -1,8 +1,8 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.warehouse.Warehouse;
-import dev.tidemark.internal.warehouse.WarehouseContract;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseContract;
 
 class DuckDbContractTest extends WarehouseContract {
     @Override

@@ -1,21 +1,21 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
-import static dev.tidemark.internal.warehouse.Failures.assertStopsWhenInterrupted;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.Destination;
 import dev.tidemark.internal.connector.local.LocalStore;
 import dev.tidemark.internal.connector.local.OtherProcess;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseFixture;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.TableName;
-import dev.tidemark.internal.warehouse.Warehouse;
-import dev.tidemark.internal.warehouse.WarehouseFixture;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -14,10 +14,10 @@ class InstanceTest {
     @Test
     void canBeUsedAgainOnlyUntilItHasSpilled(@TempDir Path folder) throws SQLException {
         try (Instance instance = new Instance()) {
-            try (Session session = instance.session(SMALL, folder.resolve("first"))) {
+            try (DuckSession session = instance.session(SMALL, folder.resolve("first"))) {
                 assertThat(Instance.releaseSpillFolder(session)).isTrue();
             }
-            try (Session session = instance.session(SMALL, folder.resolve("second"))) {
+            try (DuckSession session = instance.session(SMALL, folder.resolve("second"))) {
                 session.execute("CREATE TEMP TABLE large AS SELECT hash(range) AS n FROM range(8000000)");
 
                 assertThat(folder.resolve("second")).exists();

@@ -12,11 +12,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.Secret;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.FaultProxy;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -46,7 +46,7 @@ class ConnectionTest {
     }
 
     @Test
-    void anUnknownHostIsToBeMendedUnlessItOnceAnswered() {
+    void anUnknownHostIsToBeFixedUnlessItOnceAnswered() {
         Throwable unknown = new UnknownHostException("search.invalid");
 
         assertThat(NetworkFaults.explain(unknown, at("https://search.invalid"), false))

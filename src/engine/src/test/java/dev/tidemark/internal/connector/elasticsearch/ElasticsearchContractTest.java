@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.internal.document.CursorKind;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.SourceContract;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.SourceContract;
 import dev.tidemark.internal.support.Json;
 import java.util.List;
 import java.util.Map;

@@ -11,20 +11,20 @@ import static dev.tidemark.internal.connector.elasticsearch.Sandbox.failure;
 import static dev.tidemark.internal.connector.elasticsearch.Sandbox.firstIds;
 import static dev.tidemark.internal.connector.elasticsearch.Sandbox.ids;
 import static dev.tidemark.internal.connector.elasticsearch.Sandbox.json;
-import static dev.tidemark.internal.source.SourceContract.plan;
-import static dev.tidemark.internal.source.SourceContract.readAll;
-import static dev.tidemark.internal.source.SourceContract.readBatch;
+import static dev.tidemark.internal.spi.source.SourceContract.plan;
+import static dev.tidemark.internal.spi.source.SourceContract.readAll;
+import static dev.tidemark.internal.spi.source.SourceContract.readBatch;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.internal.document.CursorKind;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.SnapshotLostException;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.testkit.FaultProxy;
 import java.util.List;
@@ -50,7 +50,7 @@ class FaultsTest {
     }
 
     @Test
-    void passingFaultsLeaveNoGapAndNoRepeat() {
+    void transientFaultsLeaveNoGapAndNoRepeat() {
         onPage().after(2).answer(429, error("es_rejected_execution_exception"));
         onPage().after(2).answer(429, error("circuit_breaking_exception"));
         onPage().after(2).answer(502, "<html>Bad Gateway</html>");

@@ -3,10 +3,10 @@ package dev.tidemark.internal.connector.file;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.CursorKind;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.SourceContract;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.SourceContract;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

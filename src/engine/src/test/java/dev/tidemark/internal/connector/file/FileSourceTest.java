@@ -1,9 +1,9 @@
 package dev.tidemark.internal.connector.file;
 
-import static dev.tidemark.internal.source.SourceContract.plan;
-import static dev.tidemark.internal.source.SourceContract.readAll;
-import static dev.tidemark.internal.source.SourceContract.readBatch;
-import static dev.tidemark.internal.source.SourceContract.readEach;
+import static dev.tidemark.internal.spi.source.SourceContract.plan;
+import static dev.tidemark.internal.spi.source.SourceContract.readAll;
+import static dev.tidemark.internal.spi.source.SourceContract.readBatch;
+import static dev.tidemark.internal.spi.source.SourceContract.readEach;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -15,18 +15,18 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.config.SourceSettings;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.SnapshotLostException;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -190,7 +190,8 @@ class FileSourceTest {
         Stream.of("été [2025]/data [1].jsonl", "b.jsonl", "a.jsonl", "._a.jsonl", "x/c.jsonl", "x/y/d.jsonl")
                 .forEach(name -> save(name, utf8("{}")));
 
-        assertThat(new Glob(folder, pattern).list().stream().map(DataFile::name).collect(joining(" ")))
+        assertThat(new Glob(folder, pattern)
+                        .list().stream().map(SourceFile::name).collect(joining(" ")))
                 .isEqualTo(expected);
     }
 

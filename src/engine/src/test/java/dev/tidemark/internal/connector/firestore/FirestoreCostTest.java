@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.firestore;
 
-import static dev.tidemark.internal.source.SourceContract.plan;
-import static dev.tidemark.internal.source.SourceContract.readEach;
+import static dev.tidemark.internal.spi.source.SourceContract.plan;
+import static dev.tidemark.internal.spi.source.SourceContract.readEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,11 +9,11 @@ import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.source.Batch;
-import dev.tidemark.internal.source.Scan;
-import dev.tidemark.internal.source.Snapshot;
-import dev.tidemark.internal.source.Source;
-import dev.tidemark.internal.source.Survey;
+import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.source.Survey;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
@@ -125,7 +125,7 @@ class FirestoreCostTest {
     void aCountThatWouldTakeTooLongIsMadeInParts() {
         project.generateOrders("orders", 5_000);
 
-        Survey survey = fixture.source("orders", Connection.PATIENCE, 700).survey(Scan.full(CURSOR), 0, NOW);
+        Survey survey = fixture.source("orders", FirestoreChannel.PATIENCE, 700).survey(Scan.full(CURSOR), 0, NOW);
 
         assertThat(survey.documents()).isEqualTo(5_000);
         assertThat(survey.untracked()).isZero();

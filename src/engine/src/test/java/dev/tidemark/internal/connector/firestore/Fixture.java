@@ -1,12 +1,12 @@
 package dev.tidemark.internal.connector.firestore;
 
 import com.google.cloud.firestore.Firestore;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.config.SourceSettings;
-import dev.tidemark.internal.config.SourceSettings.Condition;
 import dev.tidemark.internal.document.Times;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.SourceSettings.Condition;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import java.time.Duration;
@@ -83,7 +83,7 @@ final class Fixture implements AutoCloseable {
     }
 
     Source source(String path, Duration patience, long longestCount) {
-        Database database = new Database(new Connection(server("(default)"), NO_SECRETS, patience), retries);
+        Database database = new Database(new FirestoreChannel(server("(default)"), NO_SECRETS, patience), retries);
         return keep(new FirestoreSource(settings(path), database, longestCount));
     }
 

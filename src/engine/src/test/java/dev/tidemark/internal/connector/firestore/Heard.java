@@ -2,9 +2,9 @@ package dev.tidemark.internal.connector.firestore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.internal.source.ChangeFeed;
-import dev.tidemark.internal.source.Notice;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.Notice;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Workers;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.firestore;
 
 import com.google.common.primitives.Longs;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.spi.source.Source;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;

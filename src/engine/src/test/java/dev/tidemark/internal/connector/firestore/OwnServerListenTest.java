@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.source.Notice;
-import dev.tidemark.internal.source.Source;
+import dev.tidemark.internal.spi.source.Notice;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.firestore.Disturbance;
 import dev.tidemark.testkit.firestore.Fault;
 import dev.tidemark.testkit.firestore.FirestoreServer;

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.gcs;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
-import static dev.tidemark.internal.warehouse.Failures.assertStopsWhenInterrupted;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -11,8 +11,8 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.google.Local;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.store.StoreContract;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreContract;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;

@@ -1,15 +1,15 @@
 package dev.tidemark.internal.connector.google;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
-import static dev.tidemark.internal.warehouse.Failures.assertStopsWhenInterrupted;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secret;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.google;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,9 +12,9 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secret;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.spi.store.Store;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,14 +1,14 @@
 package dev.tidemark.internal.connector.google;
 
-import dev.tidemark.internal.config.Destination;
-import dev.tidemark.internal.config.Export;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
 import dev.tidemark.internal.connector.gcs.GcsStore;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.warehouse.Warehouse;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

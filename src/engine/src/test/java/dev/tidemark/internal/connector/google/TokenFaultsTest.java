@@ -30,10 +30,10 @@ class TokenFaultsTest {
 
     @Test
     void aRefusalOrAnUntrustedCertificateIsNot() {
-        assertThat(TokenFaults.passing(
+        assertThat(TokenFaults.transientFault(
                         new IOException("Unexpected Error code 403 trying to get security access token")))
                 .isEmpty();
-        assertThat(TokenFaults.passing(new SSLHandshakeException("PKIX").initCause(new CertificateException())))
+        assertThat(TokenFaults.transientFault(new SSLHandshakeException("PKIX").initCause(new CertificateException())))
                 .isEmpty();
     }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.google;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,9 +8,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.config.GoogleLogin;
-import dev.tidemark.internal.config.Secrets;
-import dev.tidemark.internal.warehouse.Warehouse;
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

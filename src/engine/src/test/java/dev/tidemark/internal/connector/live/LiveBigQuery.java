@@ -1,8 +1,8 @@
 package dev.tidemark.internal.connector.live;
 
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.warehouse.Warehouse;
-import dev.tidemark.internal.warehouse.WarehouseContract;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseContract;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.live;
 
 import dev.tidemark.internal.connector.local.LocalStore;
-import dev.tidemark.internal.store.Store;
+import dev.tidemark.internal.spi.store.Store;
 
 class LiveBigQueryUpload extends LiveBigQuery {
     @Override

@@ -1,7 +1,7 @@
 package dev.tidemark.internal.connector.live;
 
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.store.StoreContract;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreContract;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 

@@ -1,15 +1,15 @@
 package dev.tidemark.internal.connector.local;
 
-import static dev.tidemark.internal.warehouse.Failures.assertFails;
+import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.store.Store;
-import dev.tidemark.internal.store.StoreContract;
-import dev.tidemark.internal.warehouse.Threads;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreContract;
+import dev.tidemark.internal.spi.warehouse.Threads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class LocalStoreTest extends StoreContract {
         store.putIfAbsent("run/batch/a", "x");
         try (OtherProcess other = new OtherProcess("upload", root())) {
             store.delete(List.of("run/batch/a"));
-            assertThat(root().resolve(Drafts.FOLDER)).isNotEmptyDirectory();
+            assertThat(root().resolve(DraftFiles.FOLDER)).isNotEmptyDirectory();
             assertThat(store.list("")).isEmpty();
             other.kill();
         }
@@ -82,7 +82,7 @@ class LocalStoreTest extends StoreContract {
     @EnabledOnOs(OS.LINUX)
     void aFullDiskIsSaidPlainly() throws IOException {
         try (FileChannel full = FileChannel.open(Path.of("/dev/full"), WRITE)) {
-            Drafts.Draft draft = new Drafts.Draft(temp.resolve("draft"), full);
+            DraftFiles.Draft draft = new DraftFiles.Draft(temp.resolve("draft"), full);
             LocalUpload upload = new LocalUpload(draft, root().resolve("a"), root());
             assertFails(Kind.UNAVAILABLE, () -> upload.write(noise(1 << 20))).contains("is full", "Free some space");
         }

@@ -48,7 +48,7 @@ final class Replies implements ClientInterceptor {
         PrototypeMarshaller<R> usual = (PrototypeMarshaller<R>) method.getResponseMarshaller();
         Marshaller<Message> deep =
                 ProtoUtils.marshallerWithRecursionLimit((Message) usual.getMessagePrototype(), MOST_LEVELS);
-        Marshaller<R> mending = new Marshaller<>() {
+        Marshaller<R> fixing = new Marshaller<>() {
             @Override
             public InputStream stream(R reply) {
                 return usual.stream(reply);
@@ -57,31 +57,31 @@ final class Replies implements ClientInterceptor {
             @Override
             public R parse(InputStream bytes) {
                 Message reply = deep.parse(bytes);
-                return usual.getMessageClass().cast(reply instanceof AnalyzeResponse ? mend(reply, false) : reply);
+                return usual.getMessageClass().cast(reply instanceof AnalyzeResponse ? fix(reply, false) : reply);
             }
         };
         return next.newCall(
-                method.toBuilder(method.getRequestMarshaller(), mending).build(), options);
+                method.toBuilder(method.getRequestMarshaller(), fixing).build(), options);
     }
 
     /** Makes a STRING of each GEOGRAPHY inside a constant's value. The constant's node keeps the true type. */
-    private static Message mend(Message message, boolean inValue) {
+    private static Message fix(Message message, boolean inValue) {
         if (inValue && message instanceof TypeProto type && type.getTypeKind() == TypeKind.TYPE_GEOGRAPHY) {
             return type.toBuilder().setTypeKind(TypeKind.TYPE_STRING).build();
         }
         boolean inside = inValue || message instanceof ValueWithTypeProto;
-        Message.Builder mended = message.toBuilder();
+        Message.Builder fixed = message.toBuilder();
         message.getAllFields().forEach((field, value) -> {
             if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE) {
-                mended.setField(
+                fixed.setField(
                         field,
                         value instanceof List<?> items
                                 ? items.stream()
-                                        .map(item -> mend((Message) item, inside))
+                                        .map(item -> fix((Message) item, inside))
                                         .toList()
-                                : mend((Message) value, inside));
+                                : fix((Message) value, inside));
             }
         });
-        return mended.buildPartial();
+        return fixed.buildPartial();
     }
 }

@@ -1,0 +1,40 @@
+package dev.tidemark.desktop.schema;
+
+import dev.tidemark.api.Preview;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of the schema.
+ *
+ * @param column null for an excluded field, which no preview sees
+ * @param name the column's own name, without those of the records around it
+ * @param type with {@code REPEATED} before it for an array
+ */
+record SchemaField(
+        String source,
+        Preview.@Nullable Column column,
+        String name,
+        String type,
+        Set<Rule> rules,
+        List<String> examples) {
+    enum Rule {
+        EXCLUDED,
+        HASHED,
+        RENAMED,
+        RETYPED
+    }
+
+    static SchemaField excluded(String source) {
+        return new SchemaField(source, null, "", "", Set.of(Rule.EXCLUDED), List.of());
+    }
+
+    boolean has(Rule rule) {
+        return rules.contains(rule);
+    }
+
+    boolean changesTable() {
+        return column != null && column.change() != Preview.Change.NONE && !has(Rule.EXCLUDED);
+    }
+}

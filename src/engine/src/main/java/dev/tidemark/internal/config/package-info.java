@@ -1,5 +1,0 @@
-/** Export files and connections, read into plain records. */
-@NullMarked
-package dev.tidemark.internal.config;
-
-import org.jspecify.annotations.NullMarked;

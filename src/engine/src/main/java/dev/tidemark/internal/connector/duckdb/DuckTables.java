@@ -1,0 +1,135 @@
+package dev.tidemark.internal.connector.duckdb;
+
+import static dev.tidemark.internal.connector.duckdb.Instance.literal;
+import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads and changes the definitions of tables. */
+final class DuckTables {
+    private DuckTables() {}
+
+    static boolean hasSchema(DuckSession session, String schema) throws SQLException {
+        return !session.select("SELECT 1 FROM duckdb_schemas() WHERE " + inSchema(schema), row -> true)
+                .isEmpty();
+    }
+
+    static Optional<TableInfo> describe(DuckSession session, TableName table) throws SQLException {
+        Optional<String> comment = comment(session, table);
+        if (comment.isEmpty()) {
+            return comment(session, "view", table)
+                    .map(text -> new TableInfo(true, text, List.of(), null, List.of(), 0, 0));
+        }
+        long rows = session.select("SELECT count(*) FROM " + DUCKDB.table(table), row -> row.getLong(1))
+                .get(0);
+        return Optional.of(new TableInfo(false, comment.get(), columns(session, table), null, List.of(), rows, 0));
+    }
+
+    /** Empty if there is no such table. */
+    static Optional<String> comment(DuckSession session, TableName table) throws SQLException {
+        return comment(session, "table", table);
+    }
+
+    static void create(DuckSession session, TableName table, List<Column> columns) throws SQLException {
+        if (comment(session, table).isPresent()) {
+            return;
+        }
+        session.execute(columns.stream()
+                .map(column -> DUCKDB.name(column.name()) + " "
+                        + DuckType.of(column).sql() + (column.mode() == Column.Mode.REQUIRED ? " NOT NULL" : ""))
+                .collect(joining(", ", "CREATE TABLE " + DUCKDB.table(table) + " (", ")")));
+        for (Column column : columns) {
+            explain(session, table, column);
+        }
+    }
+
+    static void addColumns(DuckSession session, TableName table, List<Column> wanted) throws SQLException {
+        List<Column> existing = columns(session, table);
+        if (existing.isEmpty()) {
+            throw missing(table);
+        }
+        add(session, table, "", existing, wanted);
+    }
+
+    static void drop(DuckSession session, TableName table) throws SQLException {
+        for (String kind : List.of("table", "view")) {
+            if (comment(session, kind, table).isPresent()) {
+                session.execute("DROP " + kind + " " + DUCKDB.table(table));
+            }
+        }
+    }
+
+    static TidemarkException missing(TableName table) {
+        return TidemarkException.unavailable("The table " + table + " is gone.", "Run the export again.", null);
+    }
+
+    static String inSchema(String schema) {
+        return "database_name = current_database() AND " + named("schema_name", schema);
+    }
+
+    private static void add(
+            DuckSession session, TableName table, String parent, List<Column> existing, List<Column> wanted)
+            throws SQLException {
+        Map<String, Column> byName = Column.byLowerCaseName(existing);
+        for (Column column : wanted) {
+            Column old = byName.get(column.name().toLowerCase(Locale.ROOT));
+            if (old == null) {
+                session.execute("ALTER TABLE " + DUCKDB.table(table) + " ADD COLUMN " + parent
+                        + DUCKDB.name(column.name()) + " " + DuckType.of(column).sql());
+                if (parent.isEmpty()) {
+                    explain(session, table, column);
+                }
+            } else if (old.type() == ColumnType.RECORD) {
+                String path = parent + DUCKDB.name(old.name()) + (old.repeated() ? ".element." : ".");
+                add(session, table, path, old.fields(), column.fields());
+            }
+        }
+    }
+
+    private static void explain(DuckSession session, TableName table, Column column) throws SQLException {
+        if (!column.description().isEmpty()) {
+            session.execute("COMMENT ON COLUMN " + DUCKDB.table(table) + "." + DUCKDB.name(column.name()) + " IS "
+                    + literal(column.description()));
+        }
+    }
+
+    private static List<Column> columns(DuckSession session, TableName table) throws SQLException {
+        return session.select(
+                "SELECT column_name, data_type, NOT is_nullable AND column_default IS NULL, comment, is_generated"
+                        + " FROM duckdb_columns() WHERE " + inSchema(table.dataset()) + " AND "
+                        + named("table_name", table.table()) + " ORDER BY column_index",
+                DuckTables::column);
+    }
+
+    private static Column column(ResultSet row) throws SQLException {
+        String description = requireNonNullElse(row.getString(4), "");
+        return row.getBoolean(5)
+                ? new Column(row.getString(1), ColumnType.OTHER, Column.Mode.NULLABLE, List.of(), description)
+                : TypeParser.parse(row.getString(2)).column(row.getString(1), row.getBoolean(3), description);
+    }
+
+    private static Optional<String> comment(DuckSession session, String kind, TableName table) throws SQLException {
+        String sql = "SELECT coalesce(comment, '') FROM duckdb_" + kind + "s() WHERE " + inSchema(table.dataset())
+                + " AND " + named(kind + "_name", table.table());
+        return session.select(sql, row -> row.getString(1)).stream().findFirst();
+    }
+
+    /** DuckDB ignores the case of ASCII letters in names, and of those only. */
+    private static String named(String column, String name) {
+        return "translate(" + column + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz') = "
+                + DUCKDB.text(Ascii.toLowerCase(name));
+    }
+}

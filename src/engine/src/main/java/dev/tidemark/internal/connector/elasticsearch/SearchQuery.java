@@ -1,0 +1,45 @@
+package dev.tidemark.internal.connector.elasticsearch;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tidemark.internal.support.Json;
+import java.util.List;
+import java.util.Map;
+
+/** A clause of the query language. It stays text, so that the user's numbers and names arrive as they were written. */
+record SearchQuery(@JsonValue @JsonRawValue String json) {
+    static final SearchQuery ALL = of("match_all", Map.of());
+
+    static SearchQuery of(String type, Map<String, ?> body) {
+        return new SearchQuery(Json.write(Map.of(type, body)));
+    }
+
+    SearchQuery and(SearchQuery other) {
+        if (equals(ALL) || other.equals(ALL)) {
+            return equals(ALL) ? other : this;
+        }
+        return of("bool", Map.of("filter", List.of(this, other)));
+    }
+
+    SearchQuery or(SearchQuery other) {
+        return of("bool", Map.of("should", List.of(this, other)));
+    }
+
+    SearchQuery andNot(SearchQuery other) {
+        return of("bool", Map.of("filter", this, "must_not", other));
+    }
+
+    SearchQuery unscored() {
+        return of("constant_score", Map.of("filter", this));
+    }
+
+    /** Scores by a hash of each document's place in its shard's history, so the order is random but repeats. */
+    SearchQuery shuffled() {
+        return of(
+                "function_score",
+                Map.of(
+                        "query", unscored(),
+                        "random_score", Map.of("seed", 1, "field", "_seq_no"),
+                        "boost_mode", "replace"));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tidemark.internal.connector.firestore;
+
+import com.google.firestore.v1.StructuredQuery.Filter;
+import dev.tidemark.internal.document.Cursor;
+import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.spi.source.Scan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan as Firestore is asked for it.
+ *
+ * @param margin the window's query starts early enough for ISO text of any zone; see {@link IsoOrder}
+ */
+record BatchRead(Selection selection, Scan scan, boolean margin) {
+    CollectionQuery query() {
+        Cursor cursor = scan.cursor();
+        Long from = scan.from();
+        CollectionQuery query = selection.query();
+        if (cursor != null && from != null) {
+            Bounds bounds = new Bounds(cursor);
+            Filter start = margin ? bounds.fromInAnyZone(from) : bounds.from(from);
+            query = selection.by(cursor.field(), List.of(start, bounds.upTo(Long.MAX_VALUE)));
+        }
+        List<FieldPath> only = scan.only();
+        if (only == null) {
+            return query;
+        }
+        return query.only(Stream.concat(only.stream(), Stream.ofNullable(cursor).map(Cursor::field))
+                .toList());
+    }
+
+    boolean isWindow() {
+        return scan.cursor() != null && scan.from() != null;
+    }
+
+    /** Null for a document that the query returns though the scan does not have it. */
+    @Nullable
+    Document document(Reply reply) {
+        Document document = selection.document(reply.encoded(), reply.readTime());
+        Cursor cursor = scan.cursor();
+        Long from = scan.from();
+        if (document == null || cursor == null || from == null) {
+            return document;
+        }
+        Long position = cursor.positionIn(document.fields());
+        return position != null && position >= from ? document : null;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.tidemark.internal.export;
+
+import dev.tidemark.api.RunEvent;
+import dev.tidemark.internal.schema.Findings;
+import dev.tidemark.internal.spi.source.Snapshot;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says that a batch is staged, and in which files. It is stored, so it is a format.
+ *
+ * @param batch counts from 1
+ * @param spill rows that wait for a new or wider column
+ * @param firstRead the earliest read time of its rows, if it has any
+ */
+record Manifest(
+        int format,
+        int batch,
+        Snapshot snapshot,
+        List<StagedFile> files,
+        List<StagedFile> spill,
+        @Nullable Instant firstRead,
+        @Nullable Instant lastRead,
+        Findings findings) {
+    static final int FORMAT = 1;
+
+    Stream<StagedFile> everyFile() {
+        return Stream.concat(files.stream(), spill.stream());
+    }
+
+    RunEvent.BatchChanged event(RunEvent.BatchStage stage) {
+        return new RunEvent.BatchChanged(
+                batch,
+                stage,
+                everyFile().mapToLong(StagedFile::rows).sum(),
+                everyFile().mapToLong(StagedFile::bytes).sum());
+    }
+}

@@ -1,5 +1,0 @@
-/** Decides what is due and starts it, and registers the process that does so with the system. */
-@NullMarked
-package dev.tidemark.internal.schedule;
-
-import org.jspecify.annotations.NullMarked;

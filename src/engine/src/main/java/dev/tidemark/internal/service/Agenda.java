@@ -1,0 +1,84 @@
+package dev.tidemark.internal.service;
+
+import com.google.common.collect.Comparators;
+import dev.tidemark.internal.service.Ledger.Mark;
+import dev.tidemark.internal.settings.Cadence;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** When each task is due. However many times were missed, one run that starts after them settles them all. */
+public final class Agenda {
+    /** A laptop that wakes up is often not online yet, and a daily export should not lose its day to that. */
+    private static final List<Duration> RETRIES = List.of(Duration.ofMinutes(5), Duration.ofMinutes(30));
+
+    /** A clock that goes back further than this was wrong, and what was done by it says nothing about today. */
+    private static final Duration CORRECTION = Duration.ofHours(3);
+
+    /** Longer than a wait for a free place, or for a run on another machine to get going. */
+    private static final Duration GRACE = Duration.ofMinutes(15);
+
+    private final Ledger ledger;
+
+    public Agenda(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /**
+     * In the past if it is owed.
+     *
+     * @param lastSuccess when the same work last started and went well, whoever asked for it
+     */
+    public Instant due(Task task, @Nullable Instant lastSuccess, Instant now) {
+        Mark mark = ledger.find(task).orElseGet(() -> first(task, now));
+        if (isFromAWrongClock(task, mark.settled(), now)) {
+            mark = new Mark(now);
+        }
+        if (lastSuccess != null && lastSuccess.isAfter(mark.settled()) && !lastSuccess.isAfter(now)) {
+            mark = new Mark(lastSuccess);
+        }
+        ledger.put(task, mark);
+        Instant regular = task.after(mark.settled());
+        return mark.retry() == null ? regular : Comparators.min(regular, mark.retry());
+    }
+
+    /** The first time that was missed, once it is clear that nothing is about to make it up. */
+    public Optional<Instant> overdueSince(Task task, @Nullable Instant lastSuccess, Instant now) {
+        Instant due = due(task, lastSuccess, now);
+        boolean isNew = lastSuccess == null && task.written().isAfter(due);
+        return Optional.of(isNew ? task.written() : due)
+                .filter(since -> since.plus(GRACE).isBefore(now));
+    }
+
+    /** @param mayPass whether it failed in a way that can end by itself */
+    void ended(Task task, Instant started, boolean mayPass, Instant now) {
+        int failures = ledger.find(task)
+                .filter(mark -> task.after(mark.settled()).isAfter(started))
+                .map(Mark::failures)
+                .orElse(0);
+        ledger.put(
+                task,
+                mayPass && failures < RETRIES.size()
+                        ? new Mark(started, failures + 1, now.plus(RETRIES.get(failures)))
+                        : new Mark(started));
+    }
+
+    /** A new schedule counts from when it was written. "Every hour" includes the hour that has begun. */
+    private static Mark first(Task task, Instant now) {
+        Instant written = Comparators.min(task.written(), now);
+        return new Mark(
+                !task.repair() && task.cadence() instanceof Cadence.Every every
+                        ? written.minus(every.interval())
+                        : written);
+    }
+
+    /** A small step back repeats nothing, and no step makes a schedule skip more than one of its times. */
+    private static boolean isFromAWrongClock(Task task, Instant settled, Instant now) {
+        if (!settled.isAfter(now)) {
+            return false;
+        }
+        return settled.isAfter(now.plus(CORRECTION)) || !settled.isBefore(task.after(task.after(now)));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.tidemark.internal.service;
+
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.support.NewFiles;
+import dev.tidemark.internal.support.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How far each schedule has been kept. Losing it costs one run more or less, and never a row. */
+public final class Ledger {
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+    private static final int VERSION = 1;
+
+    /**
+     * @param settled no time up to this one is owed
+     * @param failures in a row, since the last regular time
+     * @param retry when to try again, ahead of the next regular time
+     */
+    record Mark(Instant settled, int failures, @Nullable Instant retry) {
+        Mark {
+            Objects.requireNonNull(settled);
+        }
+
+        Mark(Instant settled) {
+            this(settled, 0, null);
+        }
+    }
+
+    private record Stored(int version, @Nullable Map<String, Mark> marks) {}
+
+    private final Path file;
+    private final Map<String, Mark> marks = new HashMap<>();
+    private boolean changed;
+
+    public Ledger(Path file) {
+        this.file = file;
+        try {
+            Stored stored = Json.MAPPER.readValue(Files.readAllBytes(file), Stored.class);
+            if (stored != null && stored.marks() != null) {
+                Json.requireFormat(stored.version(), VERSION, file.toString());
+                marks.putAll(stored.marks());
+            }
+        } catch (IOException e) {
+            LOG.debug("The schedules start anew: {}", e.getClass().getSimpleName());
+        }
+    }
+
+    Optional<Mark> find(Task task) {
+        return Optional.ofNullable(marks.get(task.key()));
+    }
+
+    void put(Task task, Mark mark) {
+        changed |= !mark.equals(marks.put(task.key(), mark));
+    }
+
+    void retain(Predicate<String> keys) {
+        changed |= marks.keySet().removeIf(keys.negate());
+    }
+
+    /** Only for the process that holds the {@link SchedulerLock}. */
+    void save() {
+        if (!changed) {
+            return;
+        }
+        try {
+            Path draft = PrivateFiles.createFile(file.resolveSibling(file.getFileName() + ".tmp"));
+            NewFiles.replace(Files.writeString(draft, Json.write(new Stored(VERSION, marks))), file);
+            changed = false;
+        } catch (IOException e) {
+            throw TidemarkException.unavailable(
+                    file + " cannot be written, so a restart may repeat a run.",
+                    "Check that you may write there, and that the disk has room.",
+                    e);
+        }
+    }
+}

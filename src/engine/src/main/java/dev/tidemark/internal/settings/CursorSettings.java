@@ -1,0 +1,26 @@
+package dev.tidemark.internal.settings;
+
+import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.document.FieldPath;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param kind null when it is to be found from the data
+ * @param lookback null when left out
+ * @param sql a query for the first watermark of an adopted table
+ */
+public record CursorSettings(
+        FieldPath field,
+        @Nullable CursorKind kind,
+        @Nullable Lookback lookback,
+        @Nullable String sql) {
+    public static final Duration DEFAULT_LOOKBACK = Duration.ofMinutes(5);
+
+    /** How far before the watermark a window starts. */
+    public sealed interface Lookback {
+        record Time(Duration duration) implements Lookback {}
+
+        record Steps(long count) implements Lookback {}
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.internal.settings;
+
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.Value;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One export file, with its connections filled in and its paths made absolute.
+ *
+ * @param key the fields that identify a document; empty when its own id does
+ * @param appliesDeletes whether a full scan records the keys that are gone
+ * @param firebase null for typed columns
+ * @param flush the time between a follower's publishes
+ * @param after SQL to run once a run is published
+ */
+public record Export(
+        String name,
+        SourceSettings source,
+        @Nullable CursorSettings cursor,
+        List<FieldPath> key,
+        @Nullable DeletedRule deleted,
+        FieldRules fields,
+        boolean appliesDeletes,
+        Staging staging,
+        Destination destination,
+        BatchLimits batch,
+        int readers,
+        @Nullable Transform transform,
+        @Nullable FirebaseLayout firebase,
+        Duration flush,
+        List<String> after,
+        Unattended unattended,
+        List<String> warnings)
+        implements Job {
+    /** Leaves a publish five seconds, of the 15 in which a change should be in the table. */
+    public static final Duration DEFAULT_FLUSH = Duration.ofSeconds(10);
+
+    public boolean canBeFollowed() {
+        return source instanceof SourceSettings.Firestore && destination.mode() != Destination.Mode.REPLACE;
+    }
+
+    /** @param bytes before compression */
+    public record BatchLimits(long documents, long bytes) {}
+
+    /** A document counts as deleted when the field, as text, is one of the values. */
+    public record DeletedRule(FieldPath field, List<String> values) {
+        public boolean matches(Value.Struct document) {
+            Value value = field.find(document);
+            return !(value instanceof Value.Null) && values.contains(JsonValues.text(value));
+        }
+    }
+
+    /** Where unfinished work is kept. */
+    public sealed interface Staging {
+        record Folder(Path path) implements Staging {}
+
+        /** @param prefix empty, or ending in a slash */
+        record Bucket(String bucket, String prefix) implements Staging {}
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tidemark.internal.settings;
+
+import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.secret.Secret;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code fields} section of an export. In its lists, a path segment {@code *} matches any name. */
+public record FieldRules(
+        List<FieldPath> include,
+        List<FieldPath> exclude,
+        List<FieldPath> hash,
+        @Nullable Secret hashKey,
+        Map<FieldPath, String> rename,
+        Map<FieldPath, TypeOverride> types,
+        NewFields newFields) {
+
+    public static final FieldRules NONE =
+            new FieldRules(List.of(), List.of(), List.of(), null, Map.of(), Map.of(), NewFields.ADD);
+
+    /** The id, or a wildcard of a Firestore path. */
+    public static boolean isPartOfName(FieldPath path) {
+        return path.equals(FieldPath.ID) || path.dotted().matches("\\{[^{}]+}");
+    }
+
+    public record TypeOverride(ColumnType type, boolean repeated) {
+        @Override
+        public String toString() {
+            return (repeated ? "REPEATED " : "") + type;
+        }
+    }
+
+    /** What happens to a field that an existing table has no column for. */
+    public enum NewFields {
+        ADD,
+        EXTRA,
+        FAIL
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tidemark.internal.settings;
+
+import dev.tidemark.internal.secret.Secret;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings for runs that nobody watches.
+ *
+ * @param webhook the address that hears of failures, which is a secret because such addresses carry their token
+ */
+public record Unattended(
+        @Nullable Schedule schedule, @Nullable Secret webhook) {
+    public static final Unattended NONE = new Unattended(null, null);
+
+    static Unattended read(Section root, Function<Setting, Schedule> schedule) {
+        return new Unattended(
+                root.find("schedule").map(schedule).orElse(null),
+                root.find("webhook").map(Setting::secret).orElse(null));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.tidemark.internal.settings;
+
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.Words;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Parses YAML into nodes, which know their place in the text. */
+public final class YamlNodes {
+    private static final int ALIAS_LIMIT = 20;
+
+    private YamlNodes() {}
+
+    /** Empty for a file with nothing but comments. */
+    public static Optional<Node> parse(String yaml, Path file) {
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new CoreSchema())
+                .setMaxAliasesForCollections(ALIAS_LIMIT)
+                // The parser copies its buffer at each refill, which makes one long line cost seconds.
+                .setBufferSize(yaml.length() + 1)
+                .build();
+        try {
+            return new Compose(settings)
+                    .composeString(yaml)
+                    .filter(root -> !root.getTag().equals(Tag.NULL));
+        } catch (MarkedYamlEngineException e) {
+            // Neither the library's message nor the exception is passed on: they quote the line, which may hold a
+            // secret.
+            int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
+            String problem =
+                    e.getProblem().replaceFirst("(?s)(undefined alias|undefined tag handle|but found:?).*", "$1 …");
+            throw TidemarkException.needsFix(
+                    file + ", line " + line + ": this is not valid YAML (" + problem + ").",
+                    "Indent with spaces, and put quotes around values that hold * : # or braces.");
+        } catch (YamlEngineException e) {
+            if (String.valueOf(e.getMessage()).contains("aliases")) {
+                throw TidemarkException.needsFix(
+                        file + " has more than " + ALIAS_LIMIT + " aliases of maps and lists.",
+                        "Write some of them out.");
+            }
+            throw TidemarkException.needsFix(
+                    file + " is not valid YAML: " + Words.sentence(e.getMessage()), "Save it as plain UTF-8 text.");
+        } catch (StackOverflowError e) {
+            throw TidemarkException.needsFix(file + ": the settings nest more than 100 levels deep.", "Flatten them.");
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package dev.tidemark.internal.source;
-
-/** The server no longer has the snapshot that a batch was being read under. */
-public final class SnapshotLostException extends RuntimeException {
-    public SnapshotLostException(String message) {
-        super(message);
-    }
-}

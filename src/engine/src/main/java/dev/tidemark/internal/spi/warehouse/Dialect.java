@@ -1,0 +1,114 @@
+package dev.tidemark.internal.spi.warehouse;
+
+import dev.tidemark.internal.document.ColumnType;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+
+/** The few places where the two warehouses spell SQL differently. Every name and text passes through here. */
+public enum Dialect {
+    BIGQUERY,
+    /** Expects a session whose time zone is UTC. */
+    DUCKDB;
+
+    private static final DateTimeFormatter CIVIL = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    public String name(String name) {
+        return this == BIGQUERY ? escaped(name, '`') : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public String table(TableName table) {
+        return this == BIGQUERY
+                ? name(table.project() + "." + table.dataset() + "." + table.table())
+                : name(table.dataset()) + "." + name(table.table());
+    }
+
+    public String text(String text) {
+        return this == BIGQUERY
+                ? escaped(text, '\'')
+                : "('" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "')";
+    }
+
+    /** A constant of type TIMESTAMP, DATETIME or DATE. */
+    public String time(Instant time, ColumnType type) {
+        String civil = CIVIL.format(time);
+        return type(type) + " '"
+                + (type == ColumnType.DATE
+                        ? civil.substring(0, 10)
+                        : type == ColumnType.TIMESTAMP ? civil + "+00" : civil)
+                + "'";
+    }
+
+    /** The type that a column of this type has once it is stored. */
+    public ColumnType stored(ColumnType type) {
+        return this == DUCKDB && (type == ColumnType.GEOGRAPHY || type == ColumnType.BIGNUMERIC)
+                ? ColumnType.STRING
+                : type;
+    }
+
+    /** The name of a scalar type. */
+    public String type(ColumnType type) {
+        if (this == BIGQUERY) {
+            return type.name();
+        }
+        return switch (stored(type)) {
+            case STRING -> "VARCHAR";
+            case INT64 -> "BIGINT";
+            case FLOAT64 -> "DOUBLE";
+            case NUMERIC -> "DECIMAL(38,9)";
+            case BOOL -> "BOOLEAN";
+            case TIMESTAMP -> "TIMESTAMPTZ";
+            case DATETIME -> "TIMESTAMP";
+            case BYTES -> "BLOB";
+            default -> type.name();
+        };
+    }
+
+    /** Null where the value does not convert. */
+    public String tryCast(String expression, ColumnType type) {
+        return (this == BIGQUERY ? "SAFE_CAST(" : "TRY_CAST(") + expression + " AS " + type(type) + ")";
+    }
+
+    public String timeOfMicros(String micros) {
+        return (this == BIGQUERY ? "TIMESTAMP_MICROS(" : "make_timestamptz(") + micros + ")";
+    }
+
+    /** A select list of every column but one. */
+    public String allBut(String column) {
+        return "* " + (this == BIGQUERY ? "EXCEPT (" : "EXCLUDE (") + column + ")";
+    }
+
+    public String now() {
+        return this == BIGQUERY ? "CURRENT_TIMESTAMP()" : "current_timestamp";
+    }
+
+    /** Fails with the message unless the condition is true. ASSERT is not among what BigQuery lists for a transaction. */
+    public String require(String condition, String message) {
+        return "SELECT CASE WHEN " + condition + " THEN TRUE ELSE ERROR(" + text(message) + ") END";
+    }
+
+    public String widen(TableName table, String column) {
+        return "ALTER TABLE " + table(table) + " ALTER COLUMN " + name(column) + " SET DATA TYPE "
+                + type(ColumnType.FLOAT64);
+    }
+
+    public String rename(TableName table, String to) {
+        return "ALTER TABLE " + table(table) + " RENAME TO " + name(to);
+    }
+
+    private static String escaped(String text, char quote) {
+        StringBuilder quoted = new StringBuilder().append(quote);
+        text.chars().forEach(c -> {
+            if (Character.isISOControl(c)) {
+                quoted.append("\\u").append(HexFormat.of().toHexDigits((char) c));
+            } else {
+                quoted.append(c == quote || c == '\\' ? "\\" : "").append((char) c);
+            }
+        });
+        return quoted.append(quote).toString();
+    }
+}

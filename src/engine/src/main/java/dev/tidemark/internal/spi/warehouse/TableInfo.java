@@ -1,0 +1,23 @@
+package dev.tidemark.internal.spi.warehouse;
+
+import dev.tidemark.internal.schema.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or view as it is now.
+ *
+ * @param columns empty for a view
+ * @param filterColumn the column that every query must filter on, if the table requires a partition filter;
+ *     {@code _PARTITIONTIME} where it is partitioned by ingestion time
+ * @param layoutColumns those that it is partitioned or clustered by
+ * @param bytes what a query of all of it would bill; zero where queries are free
+ */
+public record TableInfo(
+        boolean view,
+        String description,
+        List<Column> columns,
+        @Nullable String filterColumn,
+        List<String> layoutColumns,
+        long rows,
+        long bytes) {}

@@ -1,0 +1,98 @@
+package dev.tidemark.internal.spi.warehouse;
+
+import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.spi.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The destination of one export. Constructing one makes no call, and the methods that only read create nothing, not even
+ * a file. Every failure is a {@link TidemarkException}, thrown after transient faults were retried, and an interrupt ends
+ * any call promptly. Whatever changes something can be repeated, also by two runs at once.
+ */
+public interface Warehouse extends AutoCloseable {
+    /** Starts the name of every staging table. */
+    String STAGING_PREFIX = "_tidemark_stage_";
+
+    Dialect dialect();
+
+    TableName target();
+
+    /** A table in the dataset for state and staging tables. */
+    TableName work(String table);
+
+    /** The warehouse's own clock. */
+    Instant now();
+
+    /** Empty too when the dataset or the file is missing. */
+    Optional<TableInfo> describe(TableName table);
+
+    /**
+     * Runs one SELECT and refuses anything else. Names without a dataset are in the target's. JSON, GEOGRAPHY, DATE, TIME
+     * and DATETIME come as text, BYTES as base64.
+     */
+    Rows query(String sql, int limit);
+
+    /** Fails as {@link #prepare} would, but changes nothing. */
+    void requireUsable();
+
+    /** Makes sure that the target's and the work dataset exist, or says why they cannot be made. */
+    void prepare();
+
+    /** Does nothing if the table exists. */
+    void create(TableName table, List<Column> columns, TableOptions layout);
+
+    /** Makes a table that goes away by itself if its run never comes back. */
+    void createStaging(TableName table, List<Column> columns);
+
+    /** Makes the table's columns the {@linkplain Column#union union} of its own and these. */
+    void addColumns(TableName table, List<Column> columns);
+
+    /** Creates the view or replaces its query and description. */
+    void defineView(TableName view, String sql, String description);
+
+    /** Does nothing if the table is missing. */
+    void drop(TableName table);
+
+    /** Runs SQL that changes something, once: a lost reply does not repeat it. Names default as in {@link #query}. */
+    void execute(String sql);
+
+    /**
+     * Runs the statements as one transaction, and again after a conflict. After a lost reply it asks the job. When it
+     * throws, the transaction may still have committed; the problem then holds the warehouse's own message, such as that
+     * of a failed {@link Dialect#require}.
+     *
+     * @param id fresh, and fit to start a job's id
+     */
+    void transact(String id, List<String> statements);
+
+    /**
+     * Loads gzip NDJSON files, in BigQuery's format, into a staging table and waits for the outcome. Called again with an
+     * id whose outcome was unknown, it attaches to that job. Rows that do not fit the table fail the job.
+     */
+    LoadOutcome load(String jobId, TableName table, List<Column> columns, Store store, List<String> files);
+
+    /** The least time between the starts of a staging table's load jobs, after this many, that keeps within quotas. */
+    Duration loadGap(int jobsSoFar);
+
+    /** The job's page in the warehouse's console. */
+    Optional<String> link(String jobId);
+
+    /** Whether queries cost money. */
+    boolean bills();
+
+    /**
+     * Tests credentials, each permission and the datasets' locations, without writing. Reports instead of throwing.
+     *
+     * @param stagingLocation that of the staging bucket, if there is one
+     */
+    List<CheckReport.Finding> check(@Nullable String stagingLocation);
+
+    @Override
+    void close();
+}

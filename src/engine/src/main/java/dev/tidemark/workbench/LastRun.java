@@ -1,6 +1,0 @@
-package dev.tidemark.workbench;
-
-import java.time.Instant;
-
-/** The run that published last, on whatever machine, as the destination knows it. */
-public record LastRun(String runId, Instant finished, long published) {}

@@ -1,0 +1,80 @@
+package dev.tidemark.workbench.discovery;
+
+import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.wiring.BigQueryBrowser;
+import dev.tidemark.workbench.connections.Connection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a connection, saved or not, offers for export or unloading. */
+public final class Discovery {
+    private static final int SAMPLE_SIZE = 100;
+
+    /**
+     * @param name what an export takes as {@code collection} or {@code index}, wildcards included
+     * @param kind such as collection, index, alias or data stream
+     * @param documents null when it could not be counted
+     */
+    public record Entry(String name, String kind, @Nullable Long documents) {}
+
+    /**
+     * @param kind such as table or view
+     * @param rows null for a view
+     */
+    public record Table(String name, String kind, @Nullable Long rows) {}
+
+    public record Column(String name, String type, String mode) {}
+
+    private final Services services;
+
+    public Discovery(Services services) {
+        this.services = services;
+    }
+
+    public List<Entry> list(Connection source) {
+        return entries(services.withCatalog(source, Catalog::list));
+    }
+
+    /** The subcollections found under some of a collection's documents. */
+    public List<Entry> children(Connection source, String entry) {
+        return entries(services.withCatalog(source, catalog -> catalog.children(entry)));
+    }
+
+    public List<String> datasets(Connection bigQuery) {
+        return services.withBigQuery(bigQuery, BigQueryBrowser::datasets);
+    }
+
+    public List<Table> tables(Connection bigQuery, String dataset) {
+        return services.withBigQuery(bigQuery, browser -> browser.tables(dataset)).stream()
+                .map(table -> new Table(
+                        table.name(), table.kind().toLowerCase(Locale.ROOT).replace('_', ' '), table.rows()))
+                .toList();
+    }
+
+    public List<Column> columns(Connection bigQuery, String dataset, String table) {
+        return services.withBigQuery(bigQuery, browser -> browser.columns(dataset, table)).stream()
+                .map(column -> new Column(column.name(), column.type(), column.mode()))
+                .toList();
+    }
+
+    /** Judges by a sample of 100 documents. */
+    public CursorAdvice suggestCursor(Connection source, String entry) {
+        return services.withSource(
+                source,
+                entry,
+                documents -> CursorAdviser.advise(
+                        documents
+                                .survey(Scan.full(null), SAMPLE_SIZE, Instant.now())
+                                .sample(),
+                        documents.declaredTypes()));
+    }
+
+    private static List<Entry> entries(List<Catalog.Entry> found) {
+        return found.stream()
+                .map(entry -> new Entry(entry.name(), entry.kind(), entry.documents()))
+                .toList();
+    }
+}

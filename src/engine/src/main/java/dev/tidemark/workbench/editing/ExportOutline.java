@@ -1,0 +1,127 @@
+package dev.tidemark.workbench.editing;
+
+import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.settings.CursorSettings;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.Schedule;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.Unload;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings in force for an export, defaults included.
+ *
+ * @param sourceType {@code firestore}, {@code elasticsearch}, {@code file} or, for an unload, {@code bigquery}
+ * @param source a label, such as "Firestore shop-prod/orders"
+ * @param destinationType {@code bigquery}, {@code duckdb} or {@code files}
+ * @param mode one of {@link #MODES}; for an unload {@code fail} or {@code replace}
+ * @param cursor null when every run is a full scan
+ * @param lookback null without a cursor, or when the file says that the cursor counts steps
+ * @param schedule null if it runs only when asked
+ * @param warnings what is legal in the file but unwise
+ */
+public record ExportOutline(
+        String sourceType,
+        String source,
+        String destinationType,
+        String destination,
+        String table,
+        String mode,
+        @Nullable String cursor,
+        @Nullable Duration lookback,
+        long batchDocuments,
+        long batchBytes,
+        int readers,
+        String staging,
+        boolean canFollow,
+        @Nullable Timetable schedule,
+        List<String> warnings) {
+    public static final List<String> MODES = List.of("append", "merge", "replace");
+
+    /** As the file could spell them, and null where it leaves one out. */
+    public record Timetable(
+            @Nullable String run,
+            @Nullable String repair,
+            @Nullable String zone) {}
+
+    public boolean isUnload() {
+        return destinationType.equals("files");
+    }
+
+    static ExportOutline of(Job job) {
+        return job instanceof Unload unload ? ofUnload(unload) : ofExport(job.asExport());
+    }
+
+    private static ExportOutline ofUnload(Unload unload) {
+        Unload.Target target = unload.target();
+        return new ExportOutline(
+                "bigquery",
+                unload.source().selection().label(),
+                "files",
+                target.place().address(),
+                "",
+                target.mode().name().toLowerCase(Locale.ROOT),
+                null,
+                null,
+                0,
+                target.encoding().fileBytes(),
+                unload.readers(),
+                "",
+                false,
+                timetable(unload),
+                unload.warnings());
+    }
+
+    private static ExportOutline ofExport(Export export) {
+        CursorSettings cursor = export.cursor();
+        return new ExportOutline(
+                type(export.source()),
+                export.source().label(),
+                export.destination() instanceof Destination.BigQuery ? "bigquery" : "duckdb",
+                export.destination().label(),
+                export.destination().table(),
+                export.destination().mode().name().toLowerCase(Locale.ROOT),
+                cursor == null ? null : cursor.field().toString(),
+                cursor == null ? null : lookback(cursor),
+                export.batch().documents(),
+                export.batch().bytes(),
+                export.readers(),
+                export.staging() instanceof Export.Staging.Bucket bucket
+                        ? "gs://" + bucket.bucket() + "/" + bucket.prefix()
+                        : ((Export.Staging.Folder) export.staging()).path().toString(),
+                export.canBeFollowed(),
+                timetable(export),
+                export.warnings());
+    }
+
+    private static @Nullable Timetable timetable(Job job) {
+        Schedule schedule = job.unattended().schedule();
+        return schedule == null
+                ? null
+                : new Timetable(
+                        schedule.run() == null ? null : schedule.run().text(),
+                        schedule.repair() == null ? null : schedule.repair().text(),
+                        schedule.zone() == null ? null : schedule.zone().getId());
+    }
+
+    private static String type(SourceSettings source) {
+        if (source instanceof SourceSettings.Firestore) {
+            return "firestore";
+        }
+        return source instanceof SourceSettings.Elasticsearch ? "elasticsearch" : "file";
+    }
+
+    private static @Nullable Duration lookback(CursorSettings cursor) {
+        if (cursor.lookback() instanceof CursorSettings.Lookback.Time time) {
+            return time.duration();
+        }
+        return cursor.lookback() == null && cursor.kind() != CursorKind.SEQUENCE
+                ? CursorSettings.DEFAULT_LOOKBACK
+                : null;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tidemark.workbench.editing;
+
+import com.anyascii.AnyAscii;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.CursorAdvice;
+import dev.tidemark.workbench.yaml.YamlScalars;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one export file for each chosen collection or index. It never overwrites a file, nor shares a table. */
+public final class NewExports {
+    private static final int NAME_LIMIT = 100;
+
+    /**
+     * @param cursor null for full scans
+     * @param note written beside the cursor as a comment, such as {@link CursorAdvice#warning()}
+     */
+    public record Choice(
+            String entry, @Nullable String cursor, @Nullable String note) {}
+
+    /**
+     * @param destination a saved connection
+     * @param dataset BigQuery's dataset or DuckDB's schema; null for the connection's own
+     * @param mode one of {@link ExportOutline#MODES}
+     * @param staging a bucket or a folder; null for the home's
+     */
+    public record Target(
+            Connection destination,
+            @Nullable String dataset,
+            String mode,
+            @Nullable String staging) {}
+
+    /** @param isNew false if this file already exported the entry to that table, and was left as it is */
+    public record Created(String entry, Path file, boolean isNew) {}
+
+    private record Known(Path file, Export export) {}
+
+    private final Home home;
+    private final Exports exports;
+
+    public NewExports(Home home, Exports exports) {
+        this.home = home;
+        this.exports = exports;
+    }
+
+    /** The name that an entry's export and table get, unless it is taken. Touches nothing. */
+    public static String nameFor(String entry) {
+        String name = CharMatcher.is('_')
+                .trimFrom(AnyAscii.transliterate(entry.replaceAll("\\{[^{}]*}", ""))
+                        .replaceAll("[\\W_]+", "_"));
+        return name.isEmpty() ? "documents" : Ascii.truncate(name, NAME_LIMIT, "");
+    }
+
+    /** @param source a saved connection */
+    public List<Created> create(Connection source, List<Choice> choices, Target target) {
+        return create(source, choices, target, home.exports());
+    }
+
+    public List<Created> create(Connection source, List<Choice> choices, Target target, Path folder) {
+        Map<String, Known> byTable = new HashMap<>();
+        for (Path file : Exports.files(folder)) {
+            exports.tryRead(file).ifPresent(export -> byTable.put(tableOf(export), new Known(file, export)));
+        }
+        List<Created> created = new ArrayList<>();
+        for (Choice choice : choices) {
+            created.add(create(source, choice, target, folder.toAbsolutePath().normalize(), byTable));
+        }
+        return created;
+    }
+
+    /** Writes the export that goes on where an instance of the Firebase extension leaves off. */
+    public Created replace(ExtensionParameters extension, ExtensionParameters.Additions additions, Path folder) {
+        Path place = folder.toAbsolutePath().normalize();
+        String name = nameFor(extension.tablePrefix());
+        String text = extension.export(additions);
+        Export export = exports.parse(place.resolve(name + ".yaml"), text);
+        return Exports.files(place).stream()
+                .filter(file -> exports.tryRead(file).map(NewExports::tableOf).equals(Optional.of(tableOf(export))))
+                .findFirst()
+                .map(file -> new Created(extension.collection(), file, false))
+                .orElseGet(() -> new Created(extension.collection(), write(place, name, text), true));
+    }
+
+    private Created create(Connection source, Choice choice, Target target, Path folder, Map<String, Known> byTable) {
+        String name = nameFor(choice.entry());
+        for (int number = 1; ; number++) {
+            String table = numbered(name, number);
+            String text = text(source, choice, target, table);
+            Export export = exports.parse(folder.resolve(table + ".yaml"), text);
+            Known other = byTable.get(tableOf(export));
+            if (other == null) {
+                Path file = write(folder, table, text);
+                byTable.put(tableOf(export), new Known(file, export));
+                return new Created(choice.entry(), file, true);
+            } else if (other.export().source().equals(export.source())) {
+                return new Created(choice.entry(), other.file(), false);
+            }
+        }
+    }
+
+    private static Path write(Path folder, String name, String text) {
+        for (int number = 1; ; number++) {
+            Path file = folder.resolve(numbered(name, number) + ".yaml");
+            if (Exports.writeNew(file, text)) {
+                return file;
+            }
+        }
+    }
+
+    private static String text(Connection source, Choice choice, Target target, String table) {
+        List<String> lines = new ArrayList<>();
+        lines.add("source:");
+        lines.add(line("connection", source.name()));
+        lines.add(line(source.type() == Connection.Type.FIRESTORE ? "collection" : "index", choice.entry()));
+        if (choice.note() != null) {
+            lines.add("# " + choice.note().replaceAll("[\\p{C}\\p{Z}]+", " "));
+        }
+        if (choice.cursor() != null) {
+            lines.add("cursor:");
+            lines.add(line("field", choice.cursor()));
+        }
+        if (target.staging() != null) {
+            lines.add("staging: " + YamlScalars.write(target.staging(), false));
+        }
+        lines.add("destination:");
+        lines.add(line("connection", target.destination().name()));
+        lines.add(line("table", target.dataset() == null ? table : target.dataset() + "." + table));
+        lines.add(line("mode", target.mode()));
+        return String.join("\n", lines) + "\n";
+    }
+
+    static String line(String key, String value) {
+        return "  " + key + ": " + YamlScalars.write(value, false);
+    }
+
+    private static String numbered(String name, int number) {
+        return number == 1 ? name : name + "_" + number;
+    }
+
+    private static String tableOf(Export export) {
+        return export.destination().identity().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tidemark.workbench.history;
+
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.VerifySummary;
+import dev.tidemark.internal.support.Json;
+import dev.tidemark.workbench.editing.Exports;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of all of the user's processes on this machine, newest first. Reading it creates no file. */
+public final class History {
+    /** For each export file. */
+    public static final int KEPT_RUNS = 1000;
+
+    /** The batches and jobs of a run are large, so only the newest runs keep theirs. */
+    public static final int KEPT_DETAILS = 20;
+
+    private static final String SELECT = "SELECT id, export, file, kind, state, process, process_started, started,"
+            + " updated, row_count, summary, verification, options FROM runs ";
+
+    private final HistoryDatabase database;
+
+    public History(Path file) {
+        database = new HistoryDatabase(file);
+    }
+
+    public List<RunRecord> recent(int limit) {
+        return database.query(SELECT + "ORDER BY id DESC LIMIT ?", History::record, limit);
+    }
+
+    public List<RunRecord> of(Path export, int limit) {
+        return database.query(SELECT + "WHERE file = ? ORDER BY id DESC LIMIT ?", History::record, key(export), limit);
+    }
+
+    /** For each export file, its newest record of a run or a follower. */
+    public List<RunRecord> latest() {
+        return database.query(
+                SELECT + "WHERE id IN (SELECT max(id) FROM runs WHERE kind IN ('RUN', 'FOLLOW') GROUP BY file)"
+                        + " ORDER BY id DESC",
+                History::record);
+    }
+
+    /** At most a second old while the run goes on. Empty for a run whose details are no longer kept. */
+    public Optional<Progress> progress(long id) {
+        return database
+                .query(
+                        "SELECT progress FROM details WHERE run = ?",
+                        row -> Json.read(row.getString(1), Progress.class),
+                        id)
+                .stream()
+                .findFirst();
+    }
+
+    public long begin(Path export, RunRecord.Kind kind, RunOptions options) {
+        long now = Instant.now().toEpochMilli();
+        Runner runner = Runner.current();
+        long id = database.insert(
+                "INSERT INTO runs (export, file, kind, state, process, process_started, started, updated, row_count,"
+                        + " options) VALUES (?, ?, ?, 'RUNNING', ?, ?, ?, ?, 0, ?)",
+                Exports.nameOf(export),
+                key(export),
+                kind.name(),
+                runner.pid(),
+                runner.startedMillis(),
+                now,
+                now,
+                Json.write(RunRecord.Options.of(options)));
+        String older = "(SELECT id FROM runs WHERE file = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        database.update("DELETE FROM details WHERE run IN " + older, key(export), KEPT_DETAILS);
+        database.update("DELETE FROM runs WHERE id IN " + older, key(export), KEPT_RUNS);
+        return id;
+    }
+
+    public void report(long id, Progress progress) {
+        database.update("INSERT OR REPLACE INTO details (run, progress) VALUES (?, ?)", id, Json.write(progress));
+        database.update(
+                "UPDATE runs SET row_count = ?, updated = ? WHERE id = ?",
+                progress.rows(),
+                Instant.now().toEpochMilli(),
+                id);
+    }
+
+    public void end(long id, RunSummary summary) {
+        database.update(
+                "UPDATE runs SET state = ?, summary = ? WHERE id = ?",
+                summary.status().name(),
+                Json.write(summary),
+                id);
+    }
+
+    public void end(long id, VerifySummary verification) {
+        database.update(
+                "UPDATE runs SET state = 'SUCCEEDED', verification = ? WHERE id = ?", Json.write(verification), id);
+    }
+
+    private static String key(Path export) {
+        return export.toAbsolutePath().normalize().toString();
+    }
+
+    private static RunRecord record(ResultSet row) throws SQLException {
+        Runner runner = new Runner(row.getLong("process"), row.getLong("process_started"));
+        RunRecord.State state = RunRecord.State.valueOf(row.getString("state"));
+        return new RunRecord(
+                row.getLong("id"),
+                row.getString("export"),
+                Path.of(row.getString("file")),
+                RunRecord.Kind.valueOf(row.getString("kind")),
+                Json.read(row.getString("options"), RunRecord.Options.class),
+                state == RunRecord.State.RUNNING && !runner.isAlive() ? RunRecord.State.INTERRUPTED : state,
+                runner.equals(Runner.current()),
+                Instant.ofEpochMilli(row.getLong("started")),
+                Instant.ofEpochMilli(row.getLong("updated")),
+                row.getLong("row_count"),
+                json(row.getString("summary"), RunSummary.class),
+                json(row.getString("verification"), VerifySummary.class));
+    }
+
+    private static <T> @Nullable T json(@Nullable String json, Class<T> type) {
+        return json == null ? null : Json.read(json, type);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tidemark.workbench.history;
+
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.support.PrivateFiles;
+import dev.tidemark.internal.support.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.sqlite.SQLiteConfig;
+
+/** The history's SQLite file. It is opened for each statement, so that an idle process holds nothing. */
+final class HistoryDatabase {
+    private static final int FORMAT = 1;
+    private static final int BUSY_MILLIS = 3000;
+    private static final String SCHEMA = """
+            BEGIN IMMEDIATE;
+            CREATE TABLE IF NOT EXISTS runs (
+                id INTEGER PRIMARY KEY AUTOINCREMENT,
+                export TEXT NOT NULL,
+                file TEXT NOT NULL,
+                kind TEXT NOT NULL,
+                state TEXT NOT NULL,
+                process INTEGER NOT NULL,
+                process_started INTEGER NOT NULL,
+                started INTEGER NOT NULL,
+                updated INTEGER NOT NULL,
+                row_count INTEGER NOT NULL,
+                summary TEXT,
+                verification TEXT,
+                options TEXT NOT NULL);
+            CREATE INDEX IF NOT EXISTS runs_by_file ON runs (file, kind, id);
+            CREATE TABLE IF NOT EXISTS details (run INTEGER PRIMARY KEY, progress TEXT NOT NULL);
+            PRAGMA user_version = 1;
+            COMMIT;
+            """;
+
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private interface Action<T> {
+        T apply(PreparedStatement statement) throws SQLException;
+    }
+
+    private final Path file;
+
+    HistoryDatabase(Path file) {
+        this.file = file;
+    }
+
+    <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+        return Files.exists(file) ? execute(sql, parameters, statement -> rows(statement, reader)) : List.of();
+    }
+
+    /** @return the new row's id */
+    long insert(String sql, Object... parameters) {
+        return execute(sql + " RETURNING id", parameters, statement -> rows(statement, row -> row.getLong(1)))
+                .get(0);
+    }
+
+    void update(String sql, Object... parameters) {
+        execute(sql, parameters, PreparedStatement::executeUpdate);
+    }
+
+    private static <T> List<T> rows(PreparedStatement statement, RowReader<T> reader) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        try (ResultSet row = statement.executeQuery()) {
+            while (row.next()) {
+                rows.add(reader.read(row));
+            }
+        }
+        return rows;
+    }
+
+    /** Synchronized, because SQLite lets the threads of one process wait for each other only by sleeping. */
+    private synchronized <T> T execute(String sql, Object[] parameters, Action<T> action) {
+        try (java.sql.Connection connection = connect()) {
+            prepare(connection);
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                for (int i = 0; i < parameters.length; i++) {
+                    statement.setObject(i + 1, parameters[i]);
+                }
+                return action.apply(statement);
+            }
+        } catch (SQLException | IOException | UncheckedIOException e) {
+            throw TidemarkException.unavailable(
+                    "The history " + file + " cannot be used: " + Words.sentence(e.getMessage()),
+                    "Check the disk, or delete the file: no run depends on it.",
+                    e);
+        }
+    }
+
+    private java.sql.Connection connect() throws IOException, SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+        return config.createConnection(
+                "jdbc:sqlite:" + PrivateFiles.createFile(file).toUri());
+    }
+
+    private void prepare(java.sql.Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            int format;
+            try (ResultSet version = statement.executeQuery("PRAGMA user_version")) {
+                format = version.getInt(1);
+            }
+            Json.requireFormat(format, FORMAT, "The history " + file);
+            if (format == 0) {
+                statement.executeUpdate(SCHEMA);
+            }
+        }
+    }
+}

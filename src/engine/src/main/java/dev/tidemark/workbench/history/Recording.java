@@ -1,0 +1,123 @@
+package dev.tidemark.workbench.history;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.VerifySummary;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.text.Faults;
+import java.nio.file.Path;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Copies one run's progress into the history, and passes its events on. A history that cannot be written never fails
+ * the run. {@link RunEvent.Finished} is held back, so that whoever hears it finds the run ended in the history too.
+ */
+public final class Recording implements Consumer<RunEvent>, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Recording.class);
+    private static final ScheduledExecutorService TIMER =
+            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                    .setNameFormat("tidemark-history")
+                    .setDaemon(true)
+                    .build());
+
+    private final History history;
+    private final String export;
+    private final @Nullable Long id;
+    private final Consumer<RunEvent> listener;
+    private final ProgressTracker tracker = new ProgressTracker();
+    private @Nullable Future<?> reports;
+    private Consumer<RunSummary> ended = summary -> {};
+
+    private Recording(History history, String export, @Nullable Long id, Consumer<RunEvent> listener) {
+        this.history = history;
+        this.export = export;
+        this.id = id;
+        this.listener = listener;
+    }
+
+    public static Recording start(
+            History history, Path file, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
+        Long id = null;
+        try {
+            id = history.begin(file, kind, options);
+        } catch (TidemarkException e) {
+            listener.accept(new RunEvent.Warned("This run is not recorded. " + e.getMessage()));
+        }
+        Recording recording = new Recording(history, Exports.nameOf(file), id, listener);
+        recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
+        return recording;
+    }
+
+    /** The action hears the summary, also that of work which throws. */
+    public Recording whenEnded(Consumer<RunSummary> action) {
+        ended = action;
+        return this;
+    }
+
+    @Override
+    public void accept(RunEvent event) {
+        if (!(event instanceof RunEvent.Finished)) {
+            tracker.accept(event);
+            listener.accept(event);
+        }
+    }
+
+    /** Records what the work throws, so that a process which lives on does not leave the run looking alive. */
+    public <T> T watch(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (TidemarkException e) {
+            finish(Operations.failed(export, e));
+            throw e;
+        } catch (RuntimeException | Error e) {
+            finish(Operations.failed(export, Faults.unexpected(e)));
+            throw e;
+        }
+    }
+
+    public void finish(RunSummary summary) {
+        tracker.accept(new RunEvent.Finished(summary));
+        report();
+        write(run -> history.end(run, summary));
+        ended.accept(summary);
+    }
+
+    public void finish(VerifySummary verification) {
+        report();
+        write(run -> history.end(run, verification));
+    }
+
+    @Override
+    public void close() {
+        if (reports != null) {
+            reports.cancel(false);
+        }
+    }
+
+    private void report() {
+        write(run -> history.report(run, tracker.snapshot()));
+    }
+
+    private synchronized void write(LongConsumer change) {
+        try {
+            if (id != null) {
+                change.accept(id);
+            }
+        } catch (TidemarkException e) {
+            LOG.debug("The history was not updated", e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.tidemark.workbench.history;
+
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.VerifySummary;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of the history.
+ *
+ * @param own whether this process made the run
+ * @param updated when it ended, or last reported progress
+ * @param rows read so far
+ * @param summary of a run that has ended, and of a verification or repair that failed
+ * @param verification of a verification or repair that came to its end
+ */
+public record RunRecord(
+        long id,
+        String export,
+        Path file,
+        Kind kind,
+        Options options,
+        State state,
+        boolean own,
+        Instant started,
+        Instant updated,
+        long rows,
+        @Nullable RunSummary summary,
+        @Nullable VerifySummary verification) {
+
+    /** What it takes to go on with a run. A restart is not among that: it is done once the run has begun. */
+    public record Options(
+            @Nullable String since, @Nullable LocalDate date, boolean reload, boolean stageOnly, boolean allowDeletes) {
+        static Options of(RunOptions options) {
+            return new Options(
+                    options.since().orElse(null),
+                    options.date().orElse(null),
+                    options.reload(),
+                    options.stageOnly(),
+                    options.allowDeletes());
+        }
+
+        public RunOptions toRunOptions() {
+            return RunOptions.DEFAULT
+                    .withSince(since)
+                    .withDate(date)
+                    .withReload(reload)
+                    .withStageOnly(stageOnly)
+                    .withAllowDeletes(allowDeletes);
+        }
+    }
+
+    public enum Kind {
+        RUN,
+        VERIFY,
+        REPAIR,
+        FOLLOW
+    }
+
+    public enum State {
+        RUNNING,
+        SUCCEEDED,
+        STAGED,
+        FAILED,
+        STOPPED,
+        SUPERSEDED,
+        /** The process ended before the run did. */
+        INTERRUPTED
+    }
+}

@@ -1,0 +1,193 @@
+package dev.tidemark.workbench.operations;
+
+import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Preview;
+import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.VerifySummary;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.wiring.Engine;
+import dev.tidemark.internal.wiring.JobEngine;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.history.LastRun;
+import dev.tidemark.workbench.history.ProgressTracker;
+import dev.tidemark.workbench.history.Recording;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.schedules.Webhook;
+import dev.tidemark.workbench.secrets.Vault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** What can be done with an export file. To stop any of it, interrupt the calling thread. */
+public final class Operations {
+    private final Home home;
+    private final ExportReader reader;
+    private final Vault vault;
+    private final History history;
+
+    public Operations(Home home, ExportReader reader, Vault vault, History history) {
+        this.home = home;
+        this.reader = reader;
+        this.vault = vault;
+        this.history = history;
+    }
+
+    /** The summary of a run that failed before the engine could make one. */
+    public static RunSummary failed(String export, TidemarkException failure) {
+        RunSummary.Status status =
+                switch (failure.kind()) {
+                    case STOPPED -> RunSummary.Status.STOPPED;
+                    case SUPERSEDED -> RunSummary.Status.SUPERSEDED;
+                    default -> RunSummary.Status.FAILED;
+                };
+        return new RunSummary(
+                export, "", status, false, 0, 0, 0, 0, null, Duration.ZERO, List.of(), RunSummary.Failure.of(failure));
+    }
+
+    public CheckReport check(Path file) {
+        CheckReport report = withAny(reader.readJob(file), JobEngine::check);
+        if (!report.passed()) {
+            vault.forgetAnswersAfter(TidemarkException.Kind.NEEDS_FIX);
+        }
+        return report;
+    }
+
+    public Preview preview(Path file, RunOptions options) {
+        return withAny(reader.readJob(file), engine -> engine.preview(options));
+    }
+
+    /** As if the file held this text. */
+    public Preview preview(Path file, String text, RunOptions options) {
+        return withAny(reader.readJob(text, file), engine -> engine.preview(options));
+    }
+
+    /**
+     * Runs the export and records that in the history. Failures come back in the summary, and the listener always hears
+     * {@link RunEvent.Finished}.
+     *
+     * @param listener usually a {@link ProgressTracker}
+     */
+    public RunSummary run(Path file, RunOptions options, Consumer<RunEvent> listener) {
+        return record(
+                file,
+                RunRecord.Kind.RUN,
+                options,
+                listener,
+                (job, events) -> withAny(job, engine -> engine.run(options, events)));
+    }
+
+    /** As {@link #run}, but it goes on until the thread is interrupted or something has to be fixed. */
+    public RunSummary follow(Path file, Consumer<RunEvent> listener) {
+        return record(
+                file,
+                RunRecord.Kind.FOLLOW,
+                RunOptions.DEFAULT,
+                listener,
+                (job, events) -> with(job.asExport(), engine -> engine.follow(events)));
+    }
+
+    /** The listener hears the cost in {@link RunEvent.Planned}, before the documents are read. */
+    public VerifySummary verify(Path file, Consumer<RunEvent> listener) {
+        return compare(file, RunRecord.Kind.VERIFY, RunOptions.DEFAULT, listener, Engine::verify);
+    }
+
+    public VerifySummary repair(Path file, boolean allowDeletes, Consumer<RunEvent> listener) {
+        return compare(
+                file,
+                RunRecord.Kind.REPAIR,
+                RunOptions.DEFAULT.withAllowDeletes(allowDeletes),
+                listener,
+                (engine, events) -> engine.repair(allowDeletes, events));
+    }
+
+    /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
+    public Optional<LastRun> lastRun(Path file) {
+        return reader.readJob(file) instanceof Export export
+                ? with(export, Engine::lastPublish).map(last -> new LastRun(last.runId(), last.at(), last.rows()))
+                : Optional.empty();
+    }
+
+    public QueryResult query(Path file, String sql, int limit) {
+        return with(reader.read(file), engine -> query(engine, sql, limit));
+    }
+
+    /** The destination table's newest rows. */
+    public QueryResult peek(Path file, int limit) {
+        return with(reader.read(file), engine -> query(engine, engine.peekSql(), limit));
+    }
+
+    /** The query behind {@link #peek}, as a start for the user's own. */
+    public String peekSql(Path file) {
+        return with(reader.read(file), Engine::peekSql);
+    }
+
+    private RunSummary record(
+            Path file,
+            RunRecord.Kind kind,
+            RunOptions options,
+            Consumer<RunEvent> listener,
+            BiFunction<Job, Consumer<RunEvent>, RunSummary> work) {
+        RunSummary summary;
+        try {
+            Job job = reader.readJob(file);
+            try (Recording recording = startRecording(job, file, kind, options, listener)) {
+                summary = recording.watch(() -> work.apply(job, recording));
+                recording.finish(summary);
+            }
+        } catch (TidemarkException e) {
+            summary = failed(Exports.nameOf(file), e);
+        }
+        if (summary.failure() != null) {
+            vault.forgetAnswersAfter(summary.failure().kind());
+        }
+        listener.accept(new RunEvent.Finished(summary));
+        return summary;
+    }
+
+    private Recording startRecording(
+            Job job, Path file, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
+        return Recording.start(history, file, kind, options, listener)
+                .whenEnded(summary ->
+                        new Webhook(vault.secrets()).report(job.unattended().webhook(), kind, summary, listener));
+    }
+
+    private VerifySummary compare(
+            Path file,
+            RunRecord.Kind kind,
+            RunOptions options,
+            Consumer<RunEvent> listener,
+            BiFunction<Engine, Consumer<RunEvent>, VerifySummary> comparison) {
+        Export export = reader.read(file);
+        try (Recording recording = startRecording(export, file, kind, options, listener)) {
+            VerifySummary summary = recording.watch(() -> with(export, engine -> comparison.apply(engine, recording)));
+            recording.finish(summary);
+            return summary;
+        }
+    }
+
+    private static QueryResult query(Engine engine, String sql, int limit) {
+        Rows rows = engine.query(sql, limit + 1);
+        int count = rows.values().size();
+        return new QueryResult(rows.columns(), rows.values().subList(0, Math.min(count, limit)), count > limit);
+    }
+
+    private <T> T with(Export export, Function<Engine, T> action) {
+        return vault.forgettingRefused(() -> action.apply(new Engine(export, home, vault.secrets())));
+    }
+
+    private <T> T withAny(Job job, Function<JobEngine, T> action) {
+        return vault.forgettingRefused(() -> action.apply(JobEngine.of(job, home, vault.secrets())));
+    }
+}

@@ -1,0 +1,301 @@
+package dev.tidemark.workbench.schedules;
+
+import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.VerifySummary;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.service.Agenda;
+import dev.tidemark.internal.service.Ledger;
+import dev.tidemark.internal.service.Scheduler;
+import dev.tidemark.internal.service.SchedulerLock;
+import dev.tidemark.internal.service.Service;
+import dev.tidemark.internal.service.Task;
+import dev.tidemark.internal.service.Variables;
+import dev.tidemark.internal.settings.Cadence;
+import dev.tidemark.internal.settings.ExportReader;
+import dev.tidemark.internal.settings.ScheduleReader;
+import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.Words;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.secrets.Vault;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the schedules of the home's exports, and has the system do so while no window is open. */
+public final class Schedules {
+    /**
+     * Where one export stands.
+     *
+     * @param run its cadence, as an export file would have it
+     * @param nextRun always ahead; a second try after a failure counts
+     * @param due whether a time has passed that is still to be made up
+     * @param overdueSince the first time that was missed, once nothing seems about to make it up
+     */
+    public record Standing(
+            String export,
+            Path file,
+            @Nullable String run,
+            @Nullable String repair,
+            ZoneId zone,
+            @Nullable Instant nextRun,
+            @Nullable Instant nextRepair,
+            boolean due,
+            @Nullable Instant overdueSince) {
+        public boolean overdue() {
+            return overdueSince != null;
+        }
+    }
+
+    /** Called from several threads. */
+    public interface Listener {
+        /** No other scheduler is at work for this home. */
+        void began();
+
+        Watcher started(Path file, RunRecord.Kind kind);
+
+        /** A schedule is new to this scheduler, or has changed. */
+        void found(Path file);
+
+        /** The export is due, and another process is at work on it. */
+        void waiting(Path file, RunRecord other);
+
+        /** Said once, however long it lasts. */
+        void trouble(TidemarkException trouble);
+    }
+
+    /** Hears one run or repair, and then one of the two endings. */
+    public interface Watcher extends Consumer<RunEvent> {
+        /** A run, or a repair that failed. */
+        void ended(RunSummary summary);
+
+        void ended(VerifySummary repair);
+    }
+
+    private final Home home;
+    private final Map<String, String> environment;
+    private final ExportReader reader;
+    private final Operations operations;
+    private final History history;
+    private final Vault vault;
+    private final Service service;
+    private final Clock clock = Clock.systemUTC();
+
+    public Schedules(
+            Home home,
+            Map<String, String> environment,
+            ExportReader reader,
+            Operations operations,
+            History history,
+            Vault vault) {
+        this.home = home;
+        this.environment = environment;
+        this.reader = reader;
+        this.operations = operations;
+        this.history = history;
+        this.vault = vault;
+        this.service = new Service(home, environment, System.getProperty("os.name"));
+    }
+
+    /**
+     * Touches no file.
+     *
+     * @param zone empty for this machine's
+     */
+    public static List<ZonedDateTime> nextTimes(String when, String zone, Instant now, int count) {
+        try {
+            Cadence cadence = ScheduleReader.cadence(when);
+            ZoneId place = zone.isBlank() ? ZoneId.systemDefault() : ScheduleReader.zone(zone);
+            return Stream.iterate(cadence.next(now, place), time -> cadence.next(time, place))
+                    .limit(count)
+                    .map(time -> time.atZone(place))
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw TidemarkException.needsFix(Words.sentence(e.getMessage()), "", e);
+        }
+    }
+
+    /** The home's exports that have a schedule, by name. */
+    public List<Standing> list() {
+        return Exports.files(home.exports()).stream()
+                .flatMap(file -> standing(file, null).stream())
+                .toList();
+    }
+
+    /**
+     * Empty if the file has no schedule that can be read. Contacts no service.
+     *
+     * @param lastRunElsewhere what the destination tells of a run that another machine made
+     */
+    public Optional<Standing> standing(Path file, @Nullable Instant lastRunElsewhere) {
+        List<Task> tasks;
+        try {
+            tasks = Task.read(file, environment);
+        } catch (TidemarkException e) {
+            return Optional.empty();
+        }
+        return tasks.isEmpty() ? Optional.empty() : Optional.of(standing(file, tasks, lastRunElsewhere));
+    }
+
+    /** Does what is due now, and returns when that has ended. */
+    public void once(Listener listener) {
+        keep(listener, Scheduler::once);
+    }
+
+    /** Does what falls due, until the thread is interrupted. */
+    public void serve(Listener listener) {
+        keep(listener, scheduler -> scheduler.serve(() -> true));
+    }
+
+    /**
+     * As {@link #serve}, but it waits its turn after another scheduler, and also ends when the service's file is removed
+     * or replaced: Task Scheduler stops only the shell that it started.
+     */
+    public void serveAsInstalled(Path serviceFile, Listener listener) {
+        long written = serviceFile.toFile().lastModified();
+        BooleanSupplier wanted = () -> written != 0 && serviceFile.toFile().lastModified() == written;
+        while (wanted.getAsBoolean() && running()) {
+            Retries.pause(Duration.ofSeconds(1));
+        }
+        keep(listener, scheduler -> scheduler.serve(wanted));
+    }
+
+    /** Whether a scheduler is at work for this home, be it installed or started by hand. */
+    public boolean running() {
+        return SchedulerLock.isTaken(post());
+    }
+
+    public boolean installed() {
+        return service.isInstalled();
+    }
+
+    /**
+     * Registers the scheduler with the system and starts it, in place of an earlier one.
+     *
+     * @return what the user should know
+     */
+    public List<String> install() {
+        String launcher = System.getProperty("tidemark.launcher", "");
+        if (launcher.isEmpty()) {
+            throw TidemarkException.needsFix(
+                    "Tidemark was started without its launcher, so it cannot tell the system how to start it.",
+                    "Start it as ./tidemark in a checkout, or as the installed app.");
+        }
+        List<String> notes = new ArrayList<>(
+                service.install(Path.of(launcher).toAbsolutePath().normalize()));
+        List<Path> files = list().stream().map(Standing::file).toList();
+        if (files.isEmpty()) {
+            notes.add("No export in " + home.exports() + " has a schedule yet. It will notice when one does.");
+        }
+        List<String> missing = Variables.withheld(
+                Stream.concat(files.stream(), Stream.of(home.connections())).toList(), environment);
+        if (!missing.isEmpty()) {
+            notes.add("It is not given " + String.join(", ", missing) + ", since a variable may hold a secret."
+                    + " Write the value, ${file:PATH} or ${keychain:NAME} instead, or set it for your whole login.");
+        }
+        return notes;
+    }
+
+    /** @return false if it was not installed */
+    public boolean uninstall() {
+        return service.uninstall();
+    }
+
+    /** The name of this system's service manager. */
+    public String manager() {
+        return service.manager();
+    }
+
+    /** What {@link #install} writes. */
+    public Path serviceFile() {
+        return service.file();
+    }
+
+    /** Where the installed scheduler says what it does. */
+    public Path log() {
+        return service.log();
+    }
+
+    private Standing standing(Path file, List<Task> tasks, @Nullable Instant elsewhere) {
+        Instant now = clock.instant();
+        Agenda agenda = new Agenda(ledger());
+        ScheduleHistory past = new ScheduleHistory(history, file);
+        Map<Boolean, Task> byKind = new HashMap<>();
+        Map<Boolean, Instant> next = new HashMap<>();
+        List<Instant> missed = new ArrayList<>();
+        boolean due = false;
+        for (Task task : tasks) {
+            Instant last = Stream.of(past.lastSuccess(task), task.repair() ? null : elsewhere)
+                    .filter(Objects::nonNull)
+                    .max(Comparator.naturalOrder())
+                    .orElse(null);
+            Instant time = agenda.due(task, last, now);
+            byKind.put(task.repair(), task);
+            next.put(task.repair(), time.isAfter(now) ? time : task.after(now));
+            // Where another machine makes the runs it makes the repairs too, which the destination does not tell of.
+            if (past.atWork(now).isEmpty() && (!task.repair() || elsewhere == null)) {
+                due |= !time.isAfter(now);
+                agenda.overdueSince(task, last, now).ifPresent(missed::add);
+            }
+        }
+        return new Standing(
+                Exports.nameOf(file),
+                file,
+                cadence(byKind.get(false)),
+                cadence(byKind.get(true)),
+                tasks.get(0).zone(),
+                next.get(false),
+                next.get(true),
+                due,
+                missed.stream().min(Comparator.naturalOrder()).orElse(null));
+    }
+
+    private static @Nullable String cadence(@Nullable Task task) {
+        return task == null ? null : task.cadence().text();
+    }
+
+    @SuppressWarnings("try") // The post is only held.
+    private void keep(Listener listener, Consumer<Scheduler> use) {
+        ScheduledWork work = new ScheduledWork(
+                home, environment, reader, operations, history, new Webhook(vault.secrets()), listener);
+        try (SchedulerLock held = SchedulerLock.take(post()).orElseThrow(this::taken);
+                Scheduler scheduler = new Scheduler(ledger(), work, clock)) {
+            listener.began();
+            use.accept(scheduler);
+        }
+    }
+
+    private TidemarkException taken() {
+        return new TidemarkException(
+                TidemarkException.Kind.SUPERSEDED,
+                "Another scheduler is at work for " + home.folder() + ".",
+                "It runs whatever is due. See: tidemark schedule list",
+                null);
+    }
+
+    private Ledger ledger() {
+        return new Ledger(home.folder().resolve("schedule.json"));
+    }
+
+    private Path post() {
+        return home.locks().resolve("schedule.lock");
+    }
+}

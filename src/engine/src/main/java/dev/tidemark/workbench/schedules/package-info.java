@@ -1,0 +1,5 @@
+/** Keeps the schedules of the home's exports, and tells their webhooks. */
+@NullMarked
+package dev.tidemark.workbench.schedules;
+
+import org.jspecify.annotations.NullMarked;

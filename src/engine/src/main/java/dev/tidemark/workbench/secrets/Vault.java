@@ -1,0 +1,154 @@
+package dev.tidemark.workbench.secrets;
+
+import com.google.common.io.BaseEncoding;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.secret.Secrets;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Answers {@code ${keychain:NAME}}: from the variable {@link #variableFor}, else from the keychain, else by asking. An
+ * answer is held in memory only.
+ */
+public final class Vault {
+    /** The entry behind {@link #hashKeyReference}. */
+    public static final String HASH_KEY = "hash-key";
+
+    private static final String SIGN_IN_SUFFIX = ".credentials";
+
+    /** Asks the user for a secret. Called on the thread that needs it, and never twice at once. */
+    public interface Prompt {
+        /** Empty if the user declines. */
+        Optional<String> ask(String name);
+    }
+
+    private final Map<String, String> environment;
+    private final Keychain keychain;
+    private final Map<String, String> held = new ConcurrentHashMap<>();
+    private final Map<String, String> answers = new ConcurrentHashMap<>();
+    private final Lock asking = new ReentrantLock();
+    private volatile Prompt prompt = name -> Optional.empty();
+
+    public Vault(Map<String, String> environment, Keychain keychain) {
+        this.environment = environment;
+        this.keychain = keychain;
+    }
+
+    /** The environment variable that stands in for an entry, on a machine with no keychain. */
+    public static String variableFor(String name) {
+        return Secrets.variableFor(name);
+    }
+
+    /** If not, a saved secret lasts until the process ends, and is asked for after that. */
+    public boolean hasKeychain() {
+        return keychain.isAvailable();
+    }
+
+    public void askWith(Prompt prompt) {
+        this.prompt = prompt;
+    }
+
+    /**
+     * What to write as {@code fields.hashKey}. The key is made up on first use and kept in the keychain. With no
+     * keychain it would be lost, and every hash would change, so the user is then asked for one.
+     */
+    public synchronized String hashKeyReference() {
+        if (hasKeychain() && keychain.read(HASH_KEY).isEmpty()) {
+            byte[] key = new byte[32];
+            new SecureRandom().nextBytes(key);
+            keychain.write(HASH_KEY, BaseEncoding.base16().encode(key));
+        }
+        return reference(HASH_KEY);
+    }
+
+    /** Whether the secret behind a {@code ${keychain:NAME}} can be had without asking. */
+    public boolean holds(String reference) {
+        String name = nameIn(reference);
+        return !environment.getOrDefault(variableFor(name), "").isEmpty()
+                || kept(name).isPresent();
+    }
+
+    /** @return what to write in a file in the secret's place */
+    public String keep(String name, String secret) {
+        answers.remove(name);
+        if (hasKeychain()) {
+            keychain.write(name, secret);
+        } else {
+            held.put(name, secret);
+        }
+        return reference(name);
+    }
+
+    public void delete(String name) {
+        held.remove(name);
+        answers.remove(name);
+        if (hasKeychain()) {
+            keychain.delete(name);
+        }
+    }
+
+    /** An answer may have been mistyped, so after a failure the next attempt asks again. */
+    public void forgetAnswersAfter(TidemarkException.Kind failure) {
+        if (failure == TidemarkException.Kind.NEEDS_FIX) {
+            answers.clear();
+        }
+    }
+
+    public <T> T forgettingRefused(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (TidemarkException e) {
+            forgetAnswersAfter(e.kind());
+            throw e;
+        }
+    }
+
+    public Secrets secrets() {
+        return new Secrets(environment, this::find);
+    }
+
+    public static String reference(String name) {
+        return "${keychain:" + name + "}";
+    }
+
+    public static String nameIn(String reference) {
+        return reference.substring(reference.indexOf(':') + 1, reference.length() - 1);
+    }
+
+    private Optional<String> find(String name) {
+        Optional<String> kept = kept(name);
+        // The result of signing in is nothing that a person could type.
+        if (kept.isEmpty() && name.endsWith(SIGN_IN_SUFFIX)) {
+            throw TidemarkException.needsFix(
+                    "No keychain on this machine has the Google sign-in " + name + ".",
+                    "Sign in again: in the window, edit the connection under File > Connections. Or use a key file,"
+                            + " or set the environment variable " + variableFor(name) + ".");
+        }
+        return kept.or(() -> ask(name));
+    }
+
+    private Optional<String> kept(String name) {
+        return Optional.ofNullable(held.get(name)).or(() -> hasKeychain() ? keychain.read(name) : Optional.empty());
+    }
+
+    private Optional<String> ask(String name) {
+        try {
+            asking.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw TidemarkException.stopped();
+        }
+        try {
+            Optional<String> answer = Optional.ofNullable(answers.get(name)).or(() -> prompt.ask(name));
+            answer.ifPresent(secret -> answers.put(name, secret));
+            return answer;
+        } finally {
+            asking.unlock();
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.tidemark.workbench.text;
+
+import dev.tidemark.api.TidemarkException;
+
+/** Words for failures that nobody foresaw. */
+public final class Faults {
+    private Faults() {}
+
+    /** Names only the class of an unknown failure, since its message could quote a secret or a masked value. */
+    public static TidemarkException unexpected(Throwable failure) {
+        if (failure instanceof TidemarkException known) {
+            return known;
+        } else if (failure instanceof OutOfMemoryError) {
+            return TidemarkException.unavailable(
+                    "Tidemark ran out of memory.",
+                    "Lower readers in the export, or set TIDEMARK_JAVA_OPTS=-Xmx1g.",
+                    failure);
+        }
+        return TidemarkException.unavailable(
+                "Tidemark met a fault of its own (" + failure.getClass().getSimpleName() + ").",
+                "Run the command again with --debug, and report what it prints.",
+                failure);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tidemark.workbench.schedules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.secrets.Keychain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SchedulesTest {
+    private Workbench workbench;
+    private Path file;
+
+    @BeforeEach
+    void writeAnOverdueExport(@TempDir Path home) throws IOException {
+        workbench = Workbench.open(Map.of("TIDEMARK_HOME", home.toString()), Keychain.none());
+        file = Files.createDirectory(home.resolve("exports")).resolve("orders.yaml");
+        Files.writeString(file, "schedule: {run: yearly, repair: yearly}\n");
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(800))));
+    }
+
+    @Test
+    void aRunOnAnotherMachineCounts() {
+        assertThat(standing(Instant.now().minus(Duration.ofDays(400))).overdue())
+                .isTrue();
+        assertThat(standing(Instant.now()).overdue()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RUN, false", "REPAIR, false", "VERIFY, true", "FOLLOW, true"})
+    void onlyRunsAndRepairsHoldUpWhatIsDue(RunRecord.Kind atWork, boolean due) {
+        workbench.history().begin(file, atWork, RunOptions.DEFAULT);
+
+        assertThat(standing(null).due()).isEqualTo(due);
+    }
+
+    @Test
+    void aRunThatFellSilentIsNotWaitedFor() {
+        workbench.history().begin(file, RunRecord.Kind.RUN, RunOptions.DEFAULT);
+        ScheduleHistory history = new ScheduleHistory(workbench.history(), file);
+
+        assertThat(history.atWork(Instant.now())).isPresent();
+        assertThat(history.atWork(Instant.now().plus(Duration.ofMinutes(6)))).isEmpty();
+    }
+
+    @Test
+    void aDamagedHistoryEndsNoSchedule() throws IOException {
+        Files.writeString(workbench.home().resolve("history.db"), "This is no database. ".repeat(100));
+
+        assertThat(standing(null).due()).isTrue();
+    }
+
+    @Test
+    void tellsTheNextTimesOrWhatIsWrong() {
+        Instant now = Instant.parse("2026-01-01T00:00:00Z");
+
+        assertThat(Schedules.nextTimes("30 6 * * *", "Asia/Tokyo", now, 2))
+                .map(String::valueOf)
+                .containsExactly("2026-01-02T06:30+09:00[Asia/Tokyo]", "2026-01-03T06:30+09:00[Asia/Tokyo]");
+        assertThatThrownBy(() -> Schedules.nextTimes("30 6", "", now, 2))
+                .isInstanceOf(TidemarkException.class)
+                .hasMessageContaining("five fields");
+    }
+
+    private Schedules.Standing standing(Instant elsewhere) {
+        return workbench.schedules().standing(file, elsewhere).orElseThrow();
+    }
+}
