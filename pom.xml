@@ -83,6 +83,17 @@
         <artifactId>grpc-google-cloud-firestore-v1</artifactId>
         <version>3.39.0</version>
       </dependency>
+      <!-- A database's edition, indexes and TTL policies. These two are pinned for the same reason. -->
+      <dependency>
+        <groupId>com.google.api.grpc</groupId>
+        <artifactId>grpc-google-cloud-firestore-admin-v1</artifactId>
+        <version>3.39.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.api.grpc</groupId>
+        <artifactId>proto-google-cloud-firestore-admin-v1</artifactId>
+        <version>3.39.0</version>
+      </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
