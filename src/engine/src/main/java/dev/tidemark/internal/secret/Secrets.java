@@ -2,7 +2,7 @@ package dev.tidemark.internal.secret;
 
 import com.google.common.base.CharMatcher;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.TextFiles;
+import dev.tidemark.internal.support.TextFiles;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

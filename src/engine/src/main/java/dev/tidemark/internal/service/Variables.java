@@ -1,7 +1,7 @@
 package dev.tidemark.internal.service;
 
 import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.TextFiles;
+import dev.tidemark.internal.support.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

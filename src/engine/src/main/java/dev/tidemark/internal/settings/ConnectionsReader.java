@@ -1,6 +1,7 @@
 package dev.tidemark.internal.settings;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.tidemark.internal.settings;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import java.nio.file.Path;
 import java.time.Duration;

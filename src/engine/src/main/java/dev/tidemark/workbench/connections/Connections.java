@@ -4,7 +4,7 @@ import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.TextFiles;
+import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.discovery.Services;
 import dev.tidemark.workbench.editing.Exports;

@@ -2,7 +2,7 @@ package dev.tidemark.workbench.editing;
 
 import com.google.common.base.Splitter;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.TextFiles;
+import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.yaml.YamlScalars;
 import java.io.IOException;

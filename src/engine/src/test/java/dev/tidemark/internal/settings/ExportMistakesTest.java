@@ -2,6 +2,7 @@ package dev.tidemark.internal.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.internal.support.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package dev.tidemark.internal.settings;
+package dev.tidemark.internal.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
