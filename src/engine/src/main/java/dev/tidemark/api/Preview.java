@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param previewReads document reads that the source billed for this preview
  * @param followDollarsPerDay what following would cost at the recent rate of changes; null if it cannot be followed
  * @param unload null unless this is an unload, whose documents are rows and whose batches are read streams
+ * @param checking null where checking the table against the source is not billed
  */
 public record Preview(
         String export,
@@ -34,7 +35,49 @@ public record Preview(
         long previewReads,
         @Nullable Double followDollarsPerDay,
         @Nullable Unload unload,
-        List<String> warnings) {
+        @Nullable Checking checking,
+        List<Warning> warningDetails) {
+
+    public Preview(
+            String export,
+            boolean fullScan,
+            boolean resumes,
+            @Nullable Watermark watermark,
+            @Nullable Watermark windowStart,
+            @Nullable Watermark nextWatermark,
+            long documents,
+            long bytes,
+            long untracked,
+            List<Batch> batches,
+            List<Column> columns,
+            List<Bucket> timeline,
+            List<Sample> samples,
+            Cost cost,
+            long previewReads,
+            @Nullable Double followDollarsPerDay,
+            @Nullable Unload unload,
+            List<String> warnings) {
+        this(
+                export,
+                fullScan,
+                resumes,
+                watermark,
+                windowStart,
+                nextWatermark,
+                documents,
+                bytes,
+                untracked,
+                batches,
+                columns,
+                timeline,
+                samples,
+                cost,
+                previewReads,
+                followDollarsPerDay,
+                unload,
+                null,
+                Warning.unspecified(warnings));
+    }
 
     public Preview withFollowDollarsPerDay(double dollars) {
         return new Preview(
@@ -55,8 +98,28 @@ public record Preview(
                 previewReads,
                 dollars,
                 unload,
-                warnings);
+                checking,
+                warningDetails);
     }
+
+    /** The messages of {@link #warningDetails}. */
+    public List<String> warnings() {
+        return Warning.messages(warningDetails);
+    }
+
+    /**
+     * What the source bills for checking the table against it. It comes on top of {@link Preview#cost}.
+     *
+     * @param countReads reads that this run spends on counting
+     * @param auditReads reads that this run spends on the audit
+     * @param dollars for both, in this run
+     * @param dollarsPerMonth for both, over a month of the schedule; null if the export has no schedule
+     */
+    public record Checking(
+            long countReads,
+            long auditReads,
+            double dollars,
+            @Nullable Double dollarsPerMonth) {}
 
     /**
      * The dry run of an unload.

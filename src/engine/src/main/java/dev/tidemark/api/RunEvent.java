@@ -65,7 +65,15 @@ public interface RunEvent {
      */
     record Following(long changes, long published, Duration lag, double rate) implements RunEvent {}
 
-    record Warned(String message) implements RunEvent {}
+    record Warned(Warning warning) implements RunEvent {
+        public Warned(String message) {
+            this(CommonCode.UNSPECIFIED.warning(message));
+        }
+
+        public String message() {
+            return warning.message();
+        }
+    }
 
     record Finished(RunSummary summary) implements RunEvent {}
 }

@@ -7,33 +7,41 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run does differently from an ordinary one. Start from {@link #DEFAULT}. */
 public final class RunOptions {
-    public static final RunOptions DEFAULT = new RunOptions(null, null, EnumSet.noneOf(Flag.class));
+    public static final RunOptions DEFAULT = new RunOptions(null, null, null, EnumSet.noneOf(Flag.class));
 
     private enum Flag {
         RESTART,
         RELOAD,
         STAGE_ONLY,
-        ALLOW_DELETES
+        ALLOW_DELETES,
+        NEW_HASH_KEY
     }
 
     private final @Nullable String since;
+    private final @Nullable String until;
     private final @Nullable LocalDate date;
     private final EnumSet<Flag> flags;
 
-    private RunOptions(@Nullable String since, @Nullable LocalDate date, EnumSet<Flag> flags) {
+    private RunOptions(@Nullable String since, @Nullable String until, @Nullable LocalDate date, EnumSet<Flag> flags) {
         this.date = date;
         this.since = since;
+        this.until = until;
         this.flags = flags;
     }
 
-    /** Widens the window back to an ISO date or time (UTC unless it has an offset), or a sequence number. */
+    /** Widens the cursor range back to an ISO date or time (UTC unless it has an offset), or a sequence number. */
     public RunOptions withSince(@Nullable String position) {
-        return new RunOptions(position, date, flags);
+        return new RunOptions(position, until, date, flags);
+    }
+
+    /** Ends the cursor range at a position, written as for {@link #withSince}, so that a backfill is bounded. */
+    public RunOptions withUntil(@Nullable String position) {
+        return new RunOptions(since, position, date, flags);
     }
 
     /** The day that an unload takes for {@code @run_date} and {@code {date}}, in place of today. */
     public RunOptions withDate(@Nullable LocalDate day) {
-        return new RunOptions(since, day, flags);
+        return new RunOptions(since, until, day, flags);
     }
 
     /** Discards staged work instead of resuming it. */
@@ -56,8 +64,17 @@ public final class RunOptions {
         return with(Flag.ALLOW_DELETES, on);
     }
 
+    /** Accepts a hash key other than the one that the table was written with. It goes with a reload. */
+    public RunOptions withNewHashKey(boolean on) {
+        return with(Flag.NEW_HASH_KEY, on);
+    }
+
     public Optional<String> since() {
         return Optional.ofNullable(since);
+    }
+
+    public Optional<String> until() {
+        return Optional.ofNullable(until);
     }
 
     public Optional<LocalDate> date() {
@@ -80,6 +97,10 @@ public final class RunOptions {
         return flags.contains(Flag.ALLOW_DELETES);
     }
 
+    public boolean newHashKey() {
+        return flags.contains(Flag.NEW_HASH_KEY);
+    }
+
     private RunOptions with(Flag flag, boolean on) {
         EnumSet<Flag> changed = flags.clone();
         if (on) {
@@ -87,6 +108,6 @@ public final class RunOptions {
         } else {
             changed.remove(flag);
         }
-        return new RunOptions(since, date, changed);
+        return new RunOptions(since, until, date, changed);
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param bytes size of the run's staged rows before compression
  * @param watermark the table's watermark after the run
  * @param failure present unless the run succeeded or was staged
+ * @param verdict whether the table matches the source; null for an unload, and for a run that failed or was staged
  */
 public record RunSummary(
         String export,
@@ -25,11 +26,41 @@ public record RunSummary(
         long bytes,
         @Nullable Watermark watermark,
         Duration elapsed,
-        List<String> warnings,
-        @Nullable Failure failure) {
+        List<Warning> warningDetails,
+        @Nullable Failure failure,
+        @Nullable Verdict verdict) {
 
     public RunSummary {
-        warnings = List.copyOf(warnings);
+        warningDetails = List.copyOf(warningDetails);
+    }
+
+    public RunSummary(
+            String export,
+            String runId,
+            Status status,
+            boolean resumed,
+            long read,
+            long published,
+            long extra,
+            long bytes,
+            @Nullable Watermark watermark,
+            Duration elapsed,
+            List<String> warnings,
+            @Nullable Failure failure) {
+        this(
+                export,
+                runId,
+                status,
+                resumed,
+                read,
+                published,
+                extra,
+                bytes,
+                watermark,
+                elapsed,
+                Warning.unspecified(warnings),
+                failure,
+                null);
     }
 
     public enum Status {
@@ -40,10 +71,30 @@ public record RunSummary(
         SUPERSEDED
     }
 
-    public record Failure(TidemarkException.Kind kind, String problem, String remedy) {
-        public static Failure of(TidemarkException exception) {
-            return new Failure(exception.kind(), exception.problem(), exception.remedy());
+    /** @param code the {@link Code#id()} */
+    public record Failure(
+            TidemarkException.Kind kind, String code, String problem, String remedy, List<Remedy> remedies) {
+        public Failure {
+            remedies = List.copyOf(remedies);
         }
+
+        public Failure(TidemarkException.Kind kind, String problem, String remedy) {
+            this(kind, CommonCode.UNSPECIFIED.id(), problem, remedy, List.of());
+        }
+
+        public static Failure of(TidemarkException exception) {
+            return new Failure(
+                    exception.kind(), exception.code(), exception.problem(), exception.remedy(), exception.remedies());
+        }
+
+        public TidemarkException toException() {
+            return new TidemarkException(kind, code, problem, remedy, remedies, null);
+        }
+    }
+
+    /** The messages of {@link #warningDetails}. */
+    public List<String> warnings() {
+        return Warning.messages(warningDetails);
     }
 
     public int exitCode() {

@@ -13,6 +13,7 @@ import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.schedules.Webhook;
 import dev.tidemark.workbench.text.Faults;
+import dev.tidemark.workbench.text.Flags;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.spark.SparkFiles;
@@ -36,10 +37,10 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
             }
             summary = Operations.failed(name, Faults.unexpected(e));
         }
-        summary.warnings().forEach(log::warn);
+        summary.warningDetails().stream().map(Flags::message).forEach(log::warn);
         RunSummary.Failure failure = summary.failure();
         log.line(summary.status().name().toLowerCase(Locale.ROOT)
-                + (failure == null ? "" : ": " + failure.problem() + " " + failure.remedy()));
+                + (failure == null ? "" : ": " + failure.problem() + " " + Flags.remedy(failure)));
         if (job != null) {
             new Webhook(SparkTask.secrets()).report(job.unattended().webhook(), RunRecord.Kind.RUN, summary, log);
         }

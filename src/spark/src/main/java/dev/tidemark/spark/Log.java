@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.internal.support.Words;
+import dev.tidemark.workbench.text.Flags;
 import java.io.PrintStream;
 import java.util.HashSet;
 import java.util.Locale;
@@ -44,7 +45,7 @@ final class Log implements Consumer<RunEvent> {
         } else if (event instanceof RunEvent.Retrying retry) {
             line("trying again: " + retry.problem());
         } else if (event instanceof RunEvent.Warned warning) {
-            warn(warning.message());
+            warn(Flags.message(warning.warning()));
         }
     }
 

@@ -23,7 +23,7 @@ record SparkExecutor(JavaSparkContext spark, String export, SparkTask task) impl
         SparkTask.Answer answer = Json.read(await(name, order), SparkTask.Answer.class);
         RunSummary.Failure refusal = answer.refusal();
         if (refusal != null) {
-            throw new TidemarkException(refusal.kind(), refusal.problem(), refusal.remedy(), null);
+            throw refusal.toException();
         }
         return requireNonNull(answer.report());
     }

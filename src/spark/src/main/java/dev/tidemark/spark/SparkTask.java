@@ -40,8 +40,10 @@ record SparkTask(Parcel parcel, boolean debug) implements Function<String, Strin
             TidemarkException known = Faults.unexpected(e);
             TidemarkException failure = new TidemarkException(
                     known.kind(),
+                    known.code(),
                     "On executor " + SparkEnv.get().executorId() + ": " + known.problem(),
                     known.remedy(),
+                    known.remedies(),
                     null);
             if (failure.kind() != TidemarkException.Kind.NEEDS_FIX) {
                 throw failure;

@@ -28,7 +28,7 @@ final class FollowCommand implements Callable<Integer> {
         RunSummary summary;
         try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export))) {
             summary = session.workbench().operations().follow(export, display);
-            display.warn(summary.warnings());
+            display.warn(summary.warningDetails());
         }
         session.print(
                 () -> JsonLines.run(summary),

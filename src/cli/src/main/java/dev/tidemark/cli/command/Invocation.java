@@ -10,6 +10,7 @@ import dev.tidemark.cli.output.Terminal;
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Faults;
+import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.util.List;
 import java.util.function.Supplier;
@@ -115,9 +116,9 @@ final class Invocation {
         Terminal terminal = terminal().about(failed.export());
         terminal.label("runId", failed.runId());
         if (failure.kind() == TidemarkException.Kind.STOPPED) {
-            terminal.note(Line.of(problem + (failed.runId().isEmpty() ? "" : " " + failure.remedy())));
+            terminal.note(Line.of(problem + (failed.runId().isEmpty() ? "" : " " + Flags.remedy(failure))));
         } else {
-            terminal.fail(problem, failure.remedy());
+            terminal.fail(problem, Flags.remedy(failure));
         }
     }
 }

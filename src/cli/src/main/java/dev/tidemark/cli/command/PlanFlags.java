@@ -1,7 +1,7 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.api.TidemarkException;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +12,11 @@ final class PlanFlags {
     @Option(
             names = "--since",
             paramLabel = "T",
-            description =
-                    "Widen the window back to an ISO date or time (UTC unless it has an offset), or a sequence number.")
+            description = "Read again from T: an ISO date or time (UTC unless it has an offset), or a sequence number.")
     private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "T", description = "Read only up to T, which is written as for --since.")
+    private @Nullable String until;
 
     @Option(names = "--date", paramLabel = "DAY", description = "For an unload: the day to take in place of today.")
     private @Nullable String date;
@@ -25,19 +27,25 @@ final class PlanFlags {
     @Option(names = "--reload", description = "Build the table anew, and keep the old one as a backup.")
     private boolean reload;
 
+    @Option(names = "--new-hash-key", description = "With --reload: accept a hash key other than the table's.")
+    private boolean newHashKey;
+
     RunOptions options() {
         return RunOptions.DEFAULT
                 .withSince(since)
+                .withUntil(until)
                 .withDate(day())
                 .withRestart(restart)
-                .withReload(reload);
+                .withReload(reload)
+                .withNewHashKey(newHashKey);
     }
 
     private @Nullable LocalDate day() {
         try {
             return date == null ? null : LocalDate.parse(date.strip());
         } catch (DateTimeParseException e) {
-            throw TidemarkException.needsFix("--date cannot be " + date + ".", "Write a day such as 2025-12-31.", e);
+            throw CommonCode.INVALID_OPTION.needsFix(
+                    "--date cannot be " + date + ".", "Write a day such as 2025-12-31.", e);
         }
     }
 }

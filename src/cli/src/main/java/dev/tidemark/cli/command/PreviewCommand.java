@@ -5,6 +5,7 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.PreviewView;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -35,7 +36,8 @@ final class PreviewCommand extends ExportsCommand {
         session.print(
                 () -> JsonLines.object(preview),
                 () -> new PreviewView(preview, outline).lines(session.terminal().width()));
-        preview.warnings().forEach(warning -> session.terminal().warn(preview.export() + ": " + warning));
+        preview.warningDetails()
+                .forEach(warning -> session.terminal().warn(preview.export() + ": " + Flags.message(warning)));
         return 0;
     }
 }

@@ -40,7 +40,7 @@ final class RunCommand extends ExportsCommand {
         RunSummary summary;
         try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export), unload)) {
             summary = session.workbench().operations().run(export, options, display);
-            display.warn(summary.warnings());
+            display.warn(summary.warningDetails());
         }
         session.print(
                 () -> JsonLines.run(summary),

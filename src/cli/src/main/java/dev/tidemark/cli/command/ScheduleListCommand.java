@@ -10,6 +10,7 @@ import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.Schedules.Standing;
+import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -69,7 +70,7 @@ final class ScheduleListCommand implements Runnable {
         for (ExportFile file : files) {
             RunSummary.Failure mistake = file.problem();
             if (mistake != null) {
-                session.terminal().about(file.name()).warn(mistake.problem() + " " + mistake.remedy());
+                session.terminal().about(file.name()).warn(mistake.problem() + " " + Flags.remedy(mistake));
             }
         }
         session.terminal().note(Line.of(rows.isEmpty() ? howToBegin() : keeper(schedules)));

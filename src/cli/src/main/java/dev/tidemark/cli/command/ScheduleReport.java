@@ -13,6 +13,7 @@ import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.text.ExitCodes;
+import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,7 +80,7 @@ final class ScheduleReport implements Schedules.Listener {
     @Override
     public void trouble(TidemarkException trouble) {
         exitCodes.add(trouble.kind().exitCode());
-        session.terminal().fail(trouble.problem(), trouble.remedy());
+        session.terminal().fail(trouble.problem(), Flags.remedy(RunSummary.Failure.of(trouble)));
     }
 
     private final class Watcher implements Schedules.Watcher {
@@ -103,7 +104,7 @@ final class ScheduleReport implements Schedules.Listener {
             List<Line> lines = run.failure() != null
                     ? List.of()
                     : List.of(unload ? ResultViews.unload(run) : ResultViews.run(run));
-            display.warn(run.warnings());
+            display.warn(run.warningDetails());
             end(run.exitCode(), JsonLines.run(run), lines);
             session.explain(run);
         }

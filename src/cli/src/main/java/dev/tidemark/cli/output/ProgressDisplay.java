@@ -3,9 +3,11 @@ package dev.tidemark.cli.output;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.ProgressTracker;
+import dev.tidemark.workbench.text.Flags;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +29,7 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
     private final Terminal terminal;
     private final String export;
     private final ProgressTracker tracker = new ProgressTracker();
-    private final Set<String> warned = new HashSet<>();
+    private final Set<Warning> warned = new HashSet<>();
     private final Future<?> drawing;
     private final boolean unload;
     private String lastNote = "";
@@ -59,19 +61,19 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
                     export + batch + ": " + retry.problem() + " Trying again in " + Figures.duration(retry.delay())
                             + "."));
         } else if (event instanceof RunEvent.Warned warning) {
-            warn(List.of(warning.message()));
+            warn(List.of(warning.warning()));
         }
     }
 
     /** No event tells how a verification ended. */
     public void end(VerifySummary summary) {
-        warn(summary.warnings());
+        warn(summary.warningDetails());
         terminal.log(summary);
     }
 
     /** Shows those that have not been shown yet. */
-    public synchronized void warn(List<String> warnings) {
-        warnings.stream().filter(warned::add).forEach(warning -> terminal.warn(export + ": " + warning));
+    public synchronized void warn(List<Warning> warnings) {
+        warnings.stream().filter(warned::add).forEach(warning -> terminal.warn(export + ": " + Flags.message(warning)));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line.Style;
+import dev.tidemark.workbench.text.Flags;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -48,8 +49,8 @@ public final class ResultViews {
         Table table = new Table().indented();
         for (CheckReport.Finding finding : report.findings()) {
             table.row(mark(finding.outcome()).and(" " + finding.subject()), Line.of(finding.detail()));
-            if (!finding.remedy().isEmpty()) {
-                table.row(Line.EMPTY, Line.of(Style.ACCENT, "→ " + finding.remedy()));
+            if (!Flags.remedy(finding).isEmpty()) {
+                table.row(Line.EMPTY, Line.of(Style.ACCENT, "→ " + Flags.remedy(finding)));
             }
         }
         long failed = report.findings().stream()

@@ -5,6 +5,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
@@ -42,7 +43,7 @@ public record Outcome(Tone tone, String what, String advice) {
             return new Outcome(
                     Tone.WARNING,
                     text("outcome.warnings", progress.warnings().size()),
-                    String.join("\n", progress.warnings()));
+                    String.join("\n", Warning.messages(progress.warnings())));
         } else if (unload && cut) {
             return new Outcome(usual.tone, usual.what, text("outcome.unloadAgain"));
         } else if (unload && status.state() == RunState.SUCCEEDED && summary != null) {

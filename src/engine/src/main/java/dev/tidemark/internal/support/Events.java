@@ -1,6 +1,8 @@
 package dev.tidemark.internal.support;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.Warning;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,7 +19,7 @@ public final class Events implements Retries.Listener {
     private static final ThreadLocal<Integer> BATCH = new ThreadLocal<>();
 
     private final Consumer<RunEvent> listener;
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<Warning> warnings = new LinkedHashSet<>();
     private final LongAdder read = new LongAdder();
     private boolean ended;
 
@@ -50,13 +52,21 @@ public final class Events implements Retries.Listener {
         send(new RunEvent.StageChanged(stage));
     }
 
-    public synchronized void warn(String message) {
-        if (warnings.add(message)) {
-            send(new RunEvent.Warned(message));
+    public void warn(String message) {
+        warn(CommonCode.UNSPECIFIED.warning(message));
+    }
+
+    public synchronized void warn(Warning warning) {
+        if (warnings.add(warning)) {
+            send(new RunEvent.Warned(warning));
         }
     }
 
-    public synchronized List<String> warnings() {
+    public List<String> warnings() {
+        return Warning.messages(warningDetails());
+    }
+
+    public synchronized List<Warning> warningDetails() {
         return List.copyOf(warnings);
     }
 

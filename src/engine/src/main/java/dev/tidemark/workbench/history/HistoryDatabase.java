@@ -18,7 +18,7 @@ import org.sqlite.SQLiteConfig;
 
 /** The history's SQLite file. It is opened for each statement, so that an idle process holds nothing. */
 final class HistoryDatabase {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final int BUSY_MILLIS = 3000;
     private static final String SCHEMA = """
             BEGIN IMMEDIATE;
@@ -38,9 +38,19 @@ final class HistoryDatabase {
                 options TEXT NOT NULL);
             CREATE INDEX IF NOT EXISTS runs_by_file ON runs (file, kind, id);
             CREATE TABLE IF NOT EXISTS details (run INTEGER PRIMARY KEY, progress TEXT NOT NULL);
-            PRAGMA user_version = 1;
+            PRAGMA user_version = 2;
             COMMIT;
             """;
+
+    /** Format 2 gives each warning and failure a code and remedies. Two processes may both run this. */
+    private static final String FROM_FORMAT_1 = "BEGIN IMMEDIATE;"
+            + codeWarnings("runs", "summary", "$.warnings", "$.warningDetails")
+            + codeWarnings("runs", "verification", "$.warnings", "$.warningDetails")
+            + codeWarnings("details", "progress", "$.warnings", "$.warnings")
+            + codeWarnings("details", "progress", "$.summary.warnings", "$.summary.warningDetails")
+            + codeFailure("runs", "summary", "$.failure")
+            + codeFailure("details", "progress", "$.summary.failure")
+            + "PRAGMA user_version = 2; COMMIT;";
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -115,7 +125,25 @@ final class HistoryDatabase {
             Json.requireFormat(format, FORMAT, "The history " + file);
             if (format == 0) {
                 statement.executeUpdate(SCHEMA);
+            } else if (format == 1) {
+                statement.executeUpdate(FROM_FORMAT_1);
             }
         }
+    }
+
+    private static String codeWarnings(String table, String column, String from, String to) {
+        return """
+                UPDATE %1$s SET %2$s = json_set(json_remove(%2$s, '%3$s'), '%4$s', json((
+                    SELECT json_group_array(json_object('code', 'unspecified', 'message', value, 'remedies', json_array()))
+                    FROM json_each(%2$s, '%3$s'))))
+                WHERE json_type(%2$s, '%3$s') = 'array' AND json_type(%2$s, '%3$s[0]') IS NOT 'object';
+                """.formatted(table, column, from, to);
+    }
+
+    private static String codeFailure(String table, String column, String failure) {
+        return """
+                UPDATE %1$s SET %2$s = json_insert(%2$s, '%3$s.code', 'unspecified', '%3$s.remedies', json_array())
+                WHERE json_type(%2$s, '%3$s') = 'object';
+                """.formatted(table, column, failure);
     }
 }

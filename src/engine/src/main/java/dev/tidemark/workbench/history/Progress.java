@@ -3,6 +3,7 @@ package dev.tidemark.workbench.history;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Warning;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public record Progress(
         List<RunEvent.JobChanged> jobs,
         int retries,
         RunEvent.@Nullable Retrying retry,
-        List<String> warnings,
+        List<Warning> warnings,
         RunEvent.@Nullable Following following,
         @Nullable RunSummary summary) {
 

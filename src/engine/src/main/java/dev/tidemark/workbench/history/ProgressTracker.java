@@ -5,6 +5,7 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunEvent.BatchStage;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Warning;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,7 +23,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
     private final Instant started;
     private final Map<Integer, Progress.Batch> batches = new LinkedHashMap<>();
     private final Map<String, RunEvent.JobChanged> jobs = new LinkedHashMap<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<Warning> warnings = new LinkedHashSet<>();
     private final Pace pace = new Pace();
     private String runId = "";
     private RunEvent.Stage stage = RunEvent.Stage.PLANNING;
@@ -70,10 +71,10 @@ public final class ProgressTracker implements Consumer<RunEvent> {
             following = live;
             retry = null;
         } else if (event instanceof RunEvent.Warned warning) {
-            warnings.add(warning.message());
+            warnings.add(warning.warning());
         } else if (event instanceof RunEvent.Finished finished) {
             summary = finished.summary();
-            warnings.addAll(summary.warnings());
+            warnings.addAll(summary.warningDetails());
             retry = null;
         }
     }

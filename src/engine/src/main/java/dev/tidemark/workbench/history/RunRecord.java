@@ -33,23 +33,33 @@ public record RunRecord(
 
     /** What it takes to go on with a run. A restart is not among that: it is done once the run has begun. */
     public record Options(
-            @Nullable String since, @Nullable LocalDate date, boolean reload, boolean stageOnly, boolean allowDeletes) {
+            @Nullable String since,
+            @Nullable String until,
+            @Nullable LocalDate date,
+            boolean reload,
+            boolean stageOnly,
+            boolean allowDeletes,
+            boolean newHashKey) {
         static Options of(RunOptions options) {
             return new Options(
                     options.since().orElse(null),
+                    options.until().orElse(null),
                     options.date().orElse(null),
                     options.reload(),
                     options.stageOnly(),
-                    options.allowDeletes());
+                    options.allowDeletes(),
+                    options.newHashKey());
         }
 
         public RunOptions toRunOptions() {
             return RunOptions.DEFAULT
                     .withSince(since)
+                    .withUntil(until)
                     .withDate(date)
                     .withReload(reload)
                     .withStageOnly(stageOnly)
-                    .withAllowDeletes(allowDeletes);
+                    .withAllowDeletes(allowDeletes)
+                    .withNewHashKey(newHashKey);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.Faults;
+import dev.tidemark.workbench.text.Flags;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -39,7 +40,7 @@ public final class Webhook {
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     }
 
-    private record Failure(String kind, String problem, String remedy) {}
+    private record Failure(String kind, String code, String problem, String remedy) {}
 
     /** @param text what a chat shows */
     private record Message(
@@ -77,7 +78,7 @@ public final class Webhook {
 
     private static Message message(RunRecord.Kind kind, RunSummary summary, RunSummary.Failure failure) {
         String text = "Tidemark: " + word(kind) + " of " + summary.export() + " failed. " + failure.problem() + " "
-                + failure.remedy();
+                + Flags.remedy(failure);
         return new Message(
                 // Slack takes <…> for a link or a mention, and a problem can quote a document's name.
                 text.strip().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"),
@@ -86,7 +87,7 @@ public final class Webhook {
                 word(summary.status()),
                 summary.runId(),
                 Instant.now().truncatedTo(ChronoUnit.MILLIS),
-                new Failure(word(failure.kind()), failure.problem(), failure.remedy()));
+                new Failure(word(failure.kind()), failure.code(), failure.problem(), Flags.remedy(failure)));
     }
 
     private void post(String address, Message message) {

@@ -22,9 +22,11 @@ public enum Shell {
     public String run(@Nullable Path home, String export, RunOptions options) {
         List<String> words = new ArrayList<>(List.of("tidemark", "run"));
         options.since().ifPresent(since -> words.add("--since=" + since));
+        options.until().ifPresent(until -> words.add("--until=" + until));
         options.date().ifPresent(date -> words.add("--date=" + date));
         addIf(options.restart(), "--restart", words);
         addIf(options.reload(), "--reload", words);
+        addIf(options.newHashKey(), "--new-hash-key", words);
         addIf(options.stageOnly(), "--stage-only", words);
         addIf(options.allowDeletes(), "--allow-deletes", words);
         addIf(export.startsWith("-"), "--", words);

@@ -89,7 +89,8 @@ class HistoryTest extends WorkbenchFixture {
                 .containsExactly(new VerifySummary.Difference(VerifySummary.Kind.MISSING, "orders/o7"));
         assertThat(records.get(2).summary().exitCode()).isEqualTo(2);
         assertThat(records.get(3).summary()).isEqualTo(DONE);
-        assertThat(records.get(2).options()).isEqualTo(new RunRecord.Options("2025-01-01", null, true, false, false));
+        assertThat(records.get(2).options())
+                .isEqualTo(new RunRecord.Options("2025-01-01", null, null, true, false, false, false));
         assertThat(records.get(3).started()).isEqualTo("2025-01-01T00:01:00Z");
         assertThat(history.progress(1).orElseThrow().batches().get(0).job().jobId())
                 .isEqualTo("load_1");
@@ -99,19 +100,19 @@ class HistoryTest extends WorkbenchFixture {
 
     @Test
     void refusesANewerVersionAndLeavesItAlone() throws Exception {
-        execute("PRAGMA user_version = 2");
+        execute("PRAGMA user_version = 3");
         byte[] before = Files.readAllBytes(home.resolve("history.db"));
         List<RunEvent> events = new ArrayList<>();
 
         assertThatThrownBy(() -> workbench.history().recent(1))
                 .hasMessageEndingWith(
-                        "has format version 2, and this Tidemark reads up to 1. Upgrade Tidemark on this machine.");
+                        "has format version 3, and this Tidemark reads up to 2. Upgrade Tidemark on this machine.");
         try (Recording recording =
                 Recording.start(workbench.history(), ORDERS, RunRecord.Kind.RUN, RunOptions.DEFAULT, events::add)) {
             recording.finish(DONE);
         }
 
-        assertThat(events).singleElement().asString().contains("This run is not recorded.", "format version 2");
+        assertThat(events).singleElement().asString().contains("This run is not recorded.", "format version 3");
         assertThat(home.resolve("history.db")).hasBinaryContent(before);
     }
 
