@@ -89,6 +89,37 @@ class FieldRulesTest extends OnBothWarehouses {
     }
 
     @Test
+    void aStarHashesEveryPartOfTheName() {
+        rig.firestore("users/{user}/orders");
+        rig.settings = "fields: {hash: ['*'], hashKey: '${env:HASH_KEY}'}";
+        rig.set("users/ann/orders/o1", Map.of("n", 1));
+        rig.run();
+        assertThat(rig.rows("SELECT _key, _id, o.user, n FROM orders AS o"))
+                .containsExactly(row(hash("users/ann/orders/o1"), hash("o1"), hash("ann"), hash("1")));
+
+        rig.execute(
+                "UPDATE _tidemark_orders SET export = REPLACE(export, '; applied to _key and _id too', '') WHERE TRUE");
+        assertThat(rig.refusal()).as("the state as format 1 has it").contains("applied to _key and _id too");
+    }
+
+    @Test
+    void anExcludedNameNeverStandsInForAKey() {
+        rig.firestore("users/{user}/orders");
+        rig.settings = "key: n\nfields: {exclude: [_id, '{user}']}";
+        rig.set("users/ann/orders/o1", Map.of("n", 1));
+        rig.run();
+        assertThat(rig.rows("SELECT _key, _id FROM orders")).containsExactly(row("1", "1"));
+        rig.set("users/ann/orders/o2", Map.of("m", 2));
+        assertThat(rig.refusal()).contains("no value in the key field n").doesNotContain("users/ann", "o2");
+    }
+
+    private static String hash(String text) {
+        return Hashing.hmacSha256(Rig.HASH_KEY.getBytes(UTF_8))
+                .hashString(text, UTF_8)
+                .toString();
+    }
+
+    @Test
     void aMaskedValueIsNowhere() {
         rig.firestore("orders");
         rig.settings =
@@ -123,10 +154,7 @@ class FieldRulesTest extends OnBothWarehouses {
                         + rig.tidemark().verify())
                 .doesNotContain(
                         "SECRET", Base64.getEncoder().encodeToString("orders/SECRET-i".getBytes(UTF_8)), Rig.HASH_KEY);
-        String hash = Hashing.hmacSha256(Rig.HASH_KEY.getBytes(UTF_8))
-                .hashString("SECRET@example.org", UTF_8)
-                .toString();
         assertThat(rig.rows("SELECT email, COUNT(DISTINCT _key) FROM orders GROUP BY email"))
-                .containsExactly(row(hash, 30L));
+                .containsExactly(row(hash("SECRET@example.org"), 30L));
     }
 }

@@ -52,6 +52,11 @@ public record FieldPath(List<String> segments) {
         return new FieldPath(longer);
     }
 
+    /** The field that holds the value of a source path's wildcard of this name. */
+    public FieldPath asWildcard() {
+        return of("{" + dotted() + "}");
+    }
+
     /** The last segment. */
     public String name() {
         return segments.get(segments.size() - 1);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.schema.Masker;
+import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.support.Json;
 import java.security.GeneralSecurityException;
@@ -12,14 +13,16 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * A batch can begin at a document's id, and plans are stored and shown. Where ids are hashed, the edges are therefore
- * encrypted under the hash key, which any machine that may resume the run has.
+ * A batch can begin at a masked value, and plans are stored and shown. Such edges are encrypted under the hash key,
+ * which any machine that may resume the run has. Without that key the source is read as one batch, which has no edges.
  */
 final class BatchSeal {
     private static final String SEALED = "sealed";
@@ -29,13 +32,27 @@ final class BatchSeal {
     private record Part(Map<String, String> values) {}
 
     private final Masker masker;
+    private final Masks.Mask mask;
+    private final Consumer<String> warnings;
 
     BatchSeal(Session session) {
         this.masker = session.masker();
+        this.mask = Masks.of(session.export()).onEdges();
+        this.warnings = session.events()::warn;
     }
 
-    List<Batch> seal(List<Batch> batches) {
-        return !masker.hashesIds()
+    /** @param split cuts the scan into about that many batches */
+    List<Batch> split(int wanted, IntFunction<List<Batch>> split) {
+        if (mask == Masks.Mask.EXCLUDED && wanted > 1) {
+            warnings.accept("The source is read in one part, since the edges of several would hold excluded values."
+                    + " With a rule under fields.hash, Tidemark can encrypt them and read in parallel.");
+            return split.apply(1);
+        }
+        return seal(split.apply(wanted));
+    }
+
+    private List<Batch> seal(List<Batch> batches) {
+        return mask != Masks.Mask.HASHED
                 ? batches
                 : IntStream.range(0, batches.size())
                         .mapToObj(index -> {

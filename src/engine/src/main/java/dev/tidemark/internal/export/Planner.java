@@ -94,7 +94,9 @@ public final class Planner {
         List<Batch> batches = start.idle()
                 ? List.of()
                 : new BatchSeal(session)
-                        .seal(session.source().split(scan, survey, batchCount(survey.documents(), bytes)));
+                        .split(
+                                batchCount(survey.documents(), bytes),
+                                count -> session.source().split(scan, survey, count));
         Fingerprint fingerprint = Fingerprint.of(
                 export, session.masker().keyMark(), cursor == null ? null : cursor.kind(), start.adoption());
         CursorRange window = start.window();

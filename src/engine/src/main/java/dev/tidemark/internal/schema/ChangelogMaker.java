@@ -1,13 +1,12 @@
 package dev.tidemark.internal.schema;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
@@ -23,12 +22,7 @@ public final class ChangelogMaker {
 
     public ChangelogMaker(Export export) {
         firestore = export.source() instanceof SourceSettings.Firestore;
-        wildcards = export.source() instanceof SourceSettings.Firestore source && !source.group()
-                ? Splitter.on('/')
-                        .splitToStream(source.path())
-                        .filter(segment -> segment.startsWith("{") && FieldRules.isPartOfName(FieldPath.of(segment)))
-                        .toList()
-                : List.of();
+        wildcards = Masks.of(export).wildcards().stream().map(FieldPath::name).toList();
         withPathParams = export.firebase() == null
                 ? !wildcards.isEmpty()
                 : export.firebase().pathParams();

@@ -10,16 +10,15 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.PathMatcher;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.FieldRules;
-import java.util.ArrayList;
-import java.util.Collection;
+import dev.tidemark.internal.settings.Masks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +28,17 @@ public final class Masker {
     private static final PathMatcher EVERYTHING = new PathMatcher(List.of(FieldPath.ROOT));
     private static final PathMatcher NOTHING = new PathMatcher(List.of());
 
+    private static final List<String> COORDINATES = List.of("latitude", "longitude", "lat", "lon", "coordinates");
+
     private final FieldRules rules;
+    private final PathMatcher excluded;
+    private final PathMatcher hashed;
     private final @Nullable HashFunction keyedHash;
 
     public Masker(FieldRules rules, Secrets secrets) {
         this.rules = rules;
+        this.excluded = Masks.excluded(rules.exclude());
+        this.hashed = Masks.hashed(rules.hash());
         Secret secret = rules.hashKey();
         String key = secret == null ? null : secrets.reveal(secret);
         if (key != null && key.isEmpty()) {
@@ -48,16 +53,7 @@ public final class Masker {
     }
 
     public boolean hashes(FieldPath field) {
-        PathMatcher matcher = new PathMatcher(rules.hash());
-        for (String name : field.segments()) {
-            matcher = matcher.enter(name);
-        }
-        return matcher.matched();
-    }
-
-    /** Whether {@code _id} or a wildcard of the path is hashed, so that documents' names must not show. */
-    public boolean hashesIds() {
-        return rules.hash().stream().anyMatch(FieldRules::isPartOfName);
+        return hashed.enter(field).matched();
     }
 
     /** 32 bytes that only a holder of the hash key can make. No text hashes to them, since they come from no UTF-8. */
@@ -65,33 +61,9 @@ public final class Masker {
         return requireNonNull(keyedHash).hashBytes(new byte[] {-1}).asBytes();
     }
 
-    /**
-     * A rule with a misspelt path would mask nothing, and nobody would notice.
-     *
-     * @param rows those of the sample, in which a transform may have added fields to rename or give a type
-     */
+    /** See {@link IdleRules}. */
     public List<String> idleRules(List<Document> sample, List<Row> rows) {
-        Map<String, Collection<FieldPath>> lists = new TreeMap<>(Map.of(
-                "include",
-                rules.include(),
-                "exclude",
-                rules.exclude(),
-                "hash",
-                rules.hash(),
-                "rename",
-                rules.rename().keySet(),
-                "types",
-                rules.types().keySet()));
-        List<String> warnings = new ArrayList<>();
-        lists.forEach((rule, paths) -> paths.stream()
-                .filter(path -> !sample.isEmpty() && !path.equals(FieldPath.ID))
-                .filter(path -> sample.stream()
-                        .noneMatch(document -> new PathMatcher(List.of(path)).occursIn(document.fields())))
-                .filter(path -> !Set.of("rename", "types").contains(rule)
-                        || rows.stream().noneMatch(row -> new PathMatcher(List.of(path)).occursIn(row.fields())))
-                .forEach(path -> warnings.add("fields." + rule + " names " + path
-                        + ", which no sampled document has. Check its spelling and letter case.")));
-        return warnings;
+        return IdleRules.of(rules, sample, rows);
     }
 
     String hash(String text) {
@@ -108,13 +80,12 @@ public final class Masker {
             include = new PathMatcher(
                     Stream.concat(rules.include().stream(), wildcards).toList());
         }
-        return (Value.Struct) mask(document, include, new PathMatcher(rules.exclude()), new PathMatcher(rules.hash()));
+        return (Value.Struct) mask(document, include, excluded, hashed);
     }
 
     /** For the key, which {@code include} need not list. */
     Value.Struct applyWithoutInclude(Value.Struct document) {
-        return (Value.Struct)
-                mask(document, EVERYTHING, new PathMatcher(rules.exclude()), new PathMatcher(rules.hash()));
+        return (Value.Struct) mask(document, EVERYTHING, excluded, hashed);
     }
 
     private Value mask(Value value, PathMatcher include, PathMatcher exclude, PathMatcher hash) {
@@ -130,14 +101,22 @@ public final class Masker {
             Map<String, Value> kept = new LinkedHashMap<>();
             struct.fields().forEach((name, field) -> {
                 PathMatcher included = include.enter(name);
-                PathMatcher excluded = exclude.enter(name);
-                if (!included.exhausted() && !excluded.matched()) {
-                    kept.put(name, mask(field, included, excluded, hash.enter(name)));
+                PathMatcher dropped = exclude.enter(name);
+                if (!included.exhausted() && !dropped.matched()) {
+                    kept.put(name, mask(field, included, dropped, hash.enter(name)));
                 }
             });
             return new Value.Struct(kept);
+        } else if (!include.matched() || namesACoordinate(exclude, value)) {
+            return Value.NULL;
         }
-        return include.matched() ? value : Value.NULL;
+        return namesACoordinate(hash, value) ? hashed(value) : value;
+    }
+
+    /** A point has no fields, but users write rules for the object that they stored. It is masked whole. */
+    private static boolean namesACoordinate(PathMatcher rules, Value value) {
+        return value instanceof Value.Point
+                && COORDINATES.stream().anyMatch(name -> rules.enter(name).matched());
     }
 
     /** An object is hashed whole, since its names may be data too. */

@@ -9,6 +9,8 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Masks;
+import dev.tidemark.internal.settings.Masks.Mask;
 import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.math.BigDecimal;
@@ -25,8 +27,8 @@ public final class RowMaker {
     private final Masker masker;
     private final @Nullable Cursor cursor;
     private final boolean ownIds;
-    private final boolean hashesId;
-    private final boolean hashesPath;
+    private final Mask onId;
+    private final Mask onName;
     private final boolean copiesId;
     private final @Nullable String root;
     private final Consumer<String> warnings;
@@ -37,9 +39,11 @@ public final class RowMaker {
         this.masker = masker;
         this.cursor = cursor;
         this.ownIds = ownIds;
-        this.hashesId = ownIds && export.fields().hash().contains(FieldPath.ID);
-        this.hashesPath = masker.hashesIds();
-        this.copiesId = ownIds && export.fields().rename().containsKey(FieldPath.ID);
+        Masks masks = Masks.of(export);
+        this.onId = ownIds ? masks.onId() : Mask.NONE;
+        this.onName = ownIds ? masks.onName() : Mask.NONE;
+        this.copiesId =
+                ownIds && onId != Mask.EXCLUDED && export.fields().rename().containsKey(FieldPath.ID);
         this.root = export.source() instanceof SourceSettings.Firestore source
                 ? "projects/" + source.server().project() + "/databases/"
                         + source.server().database() + "/documents/"
@@ -47,11 +51,26 @@ public final class RowMaker {
         this.warnings = warnings;
     }
 
+    /** Whether {@code _key} is the document's name as the source spells it; in a changelog, its full name. */
+    public boolean keyIsName() {
+        return ownIds && export.key().isEmpty() && onName == Mask.NONE;
+    }
+
+    /** Whether {@code _id} is the document's own id as the source spells it. */
+    public boolean idIsClear() {
+        return ownIds && onId == Mask.NONE;
+    }
+
+    /** Whether {@code _id} tells apart the documents that share a key. If not, it repeats the key. */
+    public boolean idIsOwn() {
+        return ownIds && onId != Mask.EXCLUDED;
+    }
+
     public Row row(Document document, long order) {
         Value.Struct fields = masker.apply(document.fields());
         Long position = cursor == null ? null : cursor.positionIn(document.fields());
         long version = document.version() != null ? document.version() : ContentHash.of(fields, position);
-        String id = hashesId ? masker.hash(document.id()) : document.id();
+        String id = onId == Mask.HASHED ? masker.hash(document.id()) : document.id();
         String key = export.key().isEmpty() ? ownKey(document) : fieldKey(document, fields, id);
         if (copiesId) {
             Map<String, Value> withId = new LinkedHashMap<>(fields.fields());
@@ -59,7 +78,7 @@ public final class RowMaker {
             fields = new Value.Struct(withId);
         }
         boolean deleted = export.deleted() != null && export.deleted().matches(document.fields());
-        return new Row(key, ownIds ? id : key, version, position, document.readAt(), deleted, order, fields);
+        return new Row(key, idIsOwn() ? id : key, version, position, document.readAt(), deleted, order, fields);
     }
 
     /** For a document that is gone, which has only the fields that its path gives. */
@@ -70,11 +89,11 @@ public final class RowMaker {
 
     /** Firestore's full name for the document, or the row's key where there is none or it must not show. */
     public String name(Document document, Row row) {
-        return root == null || hashesPath ? row.key() : root + document.key();
+        return root == null || onName != Mask.NONE ? row.key() : root + document.key();
     }
 
     private String ownKey(Document document) {
-        if (hashesPath) {
+        if (onName != Mask.NONE) {
             return masker.hash(document.key());
         }
         return export.firebase() == null ? document.key() : root + document.key();
@@ -101,7 +120,7 @@ public final class RowMaker {
     /** A wildcard can be named as its column is. */
     private static Value find(FieldPath path, Value.Struct fields) {
         Value value = path.find(fields);
-        return value.isEmpty() ? FieldPath.of("{" + path.dotted() + "}").find(fields) : value;
+        return value.isEmpty() ? path.asWildcard().find(fields) : value;
     }
 
     /** 7 and 7.0 are one key, as they are one value in a column. */
@@ -120,6 +139,11 @@ public final class RowMaker {
                             .map(near -> "Give every record one, or choose another key; the nearest name here is "
                                     + near + ".")
                             .orElse("Give every record one, or choose another key."));
+        } else if (onName == Mask.EXCLUDED) {
+            throw TidemarkException.needsFix(
+                    (idIsClear() ? "The document " + document.id() : "A document") + " has no value in the key field "
+                            + path + ". Its name cannot stand in for it, since fields.exclude covers a part of that.",
+                    "Give every document a value there, or hash that part of the name instead of excluding it.");
         }
         warnings.accept(
                 "Some documents have no value in the key field " + path + ". Their own path or id stands in for it.");

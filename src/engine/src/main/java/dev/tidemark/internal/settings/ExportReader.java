@@ -192,26 +192,6 @@ public final class ExportReader {
         if (export.firebase() != null) {
             FirebaseLayout.refuseContradictions(export, root);
         }
-        FieldRules fields = export.fields();
-        CursorSettings cursor = export.cursor();
-        if (cursor != null && fields.hash().stream().anyMatch(cursor.field()::startsWith)) {
-            throw root.require("cursor")
-                    .error(
-                            "is a hashed field, whose value _cursor would show.",
-                            "Choose another cursor, or do not hash it.");
-        }
-        boolean keyedByPath = export.key().isEmpty();
-        if (keyedByPath && fields.exclude().stream().anyMatch(FieldRules::isPartOfName)) {
-            throw root.require("fields")
-                    .error(
-                            "excludes a part of the document's name, which _key would show.",
-                            "Hash it instead of excluding it.");
-        }
-        if (export.key().stream().anyMatch(key -> fields.exclude().stream().anyMatch(key::startsWith))) {
-            throw root.require("key")
-                    .error(
-                            "names an excluded field, whose value _key would show.",
-                            "Hash the field instead of excluding it.");
-        }
+        MaskConflicts.refuse(export, root);
     }
 }

@@ -20,11 +20,6 @@ public record FieldRules(
     public static final FieldRules NONE =
             new FieldRules(List.of(), List.of(), List.of(), null, Map.of(), Map.of(), NewFields.ADD);
 
-    /** The id, or a wildcard of a Firestore path. */
-    public static boolean isPartOfName(FieldPath path) {
-        return path.equals(FieldPath.ID) || path.dotted().matches("\\{[^{}]+}");
-    }
-
     public record TypeOverride(ColumnType type, boolean repeated) {
         @Override
         public String toString() {

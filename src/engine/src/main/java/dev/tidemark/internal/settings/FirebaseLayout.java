@@ -52,11 +52,6 @@ public record FirebaseLayout(boolean oldData, boolean pathParams) {
                     .error(
                             "has rules for columns, and layout: firebase has only data.",
                             "Remove rename, types and new.");
-        } else if (fields.hash().stream().anyMatch(FieldRules::isPartOfName)) {
-            throw root.require("fields")
-                    .error(
-                            "hashes a part of the document's name, which document_name would show.",
-                            "Do not hash it, or remove the layout.");
         }
     }
 }

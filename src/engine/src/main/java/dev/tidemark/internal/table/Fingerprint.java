@@ -8,6 +8,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ public record Fingerprint(
                                 rule("include", rules.include()),
                                 rule("exclude", rules.exclude()),
                                 rule("hash", rules.hash()),
-                                hashKeyMark.isEmpty() ? "" : "hashKey #" + hashKeyMark)
+                                hashKeyMark.isEmpty() ? "" : "hashKey #" + hashKeyMark,
+                                Masks.of(export).exceedFormatOne() ? "applied to _key and _id too" : "")
                         .filter(rule -> !rule.isEmpty())
                         .collect(joining("; ")),
                 export.destination().mode() == Destination.Mode.APPEND,

@@ -1,17 +1,15 @@
-package dev.tidemark.internal.schema;
+package dev.tidemark.internal.document;
 
 import com.google.common.base.Splitter;
-import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.document.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Follows a document's names through a list of paths, in which {@code *} is any name. */
-record PathMatcher(List<FieldPath> rest) {
+public record PathMatcher(List<FieldPath> rest) {
 
     /** A path has ended, so the field and all within it match. */
-    boolean matched() {
+    public boolean matched() {
         for (FieldPath path : rest) {
             if (path.segments().isEmpty()) {
                 return true;
@@ -20,12 +18,12 @@ record PathMatcher(List<FieldPath> rest) {
         return false;
     }
 
-    boolean exhausted() {
+    public boolean exhausted() {
         return rest.isEmpty();
     }
 
     /** Flattened logs write {@code a.b} as one name. A rule that missed that spelling would leak the value. */
-    PathMatcher enter(String name) {
+    public PathMatcher enter(String name) {
         PathMatcher whole = step(name);
         if (rest.isEmpty() || name.indexOf('.') < 0) {
             return whole;
@@ -37,6 +35,18 @@ record PathMatcher(List<FieldPath> rest) {
         return new PathMatcher(Stream.concat(whole.rest.stream(), byParts.rest.stream())
                 .distinct()
                 .toList());
+    }
+
+    /** Where the matcher stands at a field, in each of the spellings that {@link FieldPath#find} accepts. */
+    public PathMatcher enter(FieldPath field) {
+        List<String> names = field.segments();
+        List<FieldPath> reached = new ArrayList<>();
+        PathMatcher outer = this;
+        for (int i = 0; i < names.size(); i++) {
+            reached.addAll(outer.enter(String.join(".", names.subList(i, names.size()))).rest);
+            outer = outer.enter(names.get(i));
+        }
+        return new PathMatcher(reached);
     }
 
     private PathMatcher step(String name) {
@@ -55,7 +65,7 @@ record PathMatcher(List<FieldPath> rest) {
         return new PathMatcher(next);
     }
 
-    boolean occursIn(Value value) {
+    public boolean occursIn(Value value) {
         if (matched() || exhausted()) {
             return !exhausted();
         } else if (value instanceof Value.Array array) {
