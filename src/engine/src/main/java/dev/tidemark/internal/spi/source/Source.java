@@ -87,6 +87,10 @@ public interface Source extends AutoCloseable {
     /** Frees what the snapshot holds on the server. Never fails. */
     default void release(Snapshot snapshot) {}
 
+    default Tracker tracker() {
+        return new CursorTracker();
+    }
+
     /** Empty where the source cannot tell of changes as they happen. */
     default Optional<ChangeFeed> changes() {
         return Optional.empty();

@@ -1,0 +1,53 @@
+package dev.tidemark.internal.spi.source;
+
+import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.support.Events;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The table as it will be once the run has published, and the ways to change that. The counts reflect each call at once.
+ * A verification offers the same, and publishes nothing.
+ */
+public interface Reconciliation extends TableView {
+    /** Streams documents to the sink on the calling thread. Several run at once, up to the export's {@code readers}. */
+    interface Reading {
+        void read(Consumer<Document> sink);
+    }
+
+    /** Adds whole documents to the run. One that equals its row adds nothing, but costs a load job. */
+    void stage(List<Reading> readings);
+
+    /**
+     * Tells that documents exist, so that {@link #complete} spares them. Only their keys and ids are looked at. Where
+     * the key is made of fields they are matched by id, so a row that a change of key has left behind is spared too, and
+     * only {@link #stage} can end it.
+     */
+    void list(List<Reading> readings);
+
+    /** The names of listed documents that the table does not know, to be fetched and staged. Not for {@code NONE}. */
+    List<String> unknown(int limit);
+
+    /**
+     * Says that every document which the source has in these extents was staged or listed in this run, so that the
+     * others are gone. The engine decides whether their rows end, wait or stay, and remembers which are gone. It spares
+     * rows that were read after the run began. A run takes at most {@link #MOST_EXTENTS} in all, after joining those
+     * that adjoin.
+     */
+    void complete(List<Extent> extents);
+
+    /**
+     * Ends the rows in one extent whose ids were staged in another, whatever {@code deletes} says: they are second
+     * copies of one document. Only for {@link Naming#KEY}.
+     */
+    void supersede(Extent copies, Extent originals);
+
+    /**
+     * Saves these small parts of the position at once and for free, whatever becomes of the run. It is for what has been
+     * spent, so that runs which keep failing stay within a budget. Call it once or twice, and only after real spending.
+     */
+    void remember(Position parts);
+
+    /** Tells the user. */
+    Events events();
+}
