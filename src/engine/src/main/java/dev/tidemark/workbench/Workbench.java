@@ -15,6 +15,7 @@ import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.secrets.Keychain;
+import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
 import java.util.Map;
@@ -38,12 +39,13 @@ public final class Workbench {
 
     private Workbench(Map<String, String> environment, Keychain keychain) {
         home = Home.find(environment);
-        vault = new Vault(environment, keychain);
+        SecretUsers users = new SecretUsers(home);
+        vault = new Vault(environment, keychain, users);
         ExportReader reader = new ExportReader(home, environment);
         Services services = new Services(home, environment, vault);
         exports = new Exports(home, reader, environment);
         connections = new Connections(home, exports, services, vault);
-        webhooks = new WebhookAddresses(exports, vault);
+        webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);
         history = new History(home.history());
         operations = new Operations(home, reader, vault, history);

@@ -1,62 +1,98 @@
 package dev.tidemark.internal.secret;
 
-import com.github.javakeyring.BackendNotSupportedException;
-import com.github.javakeyring.Keyring;
 import com.github.javakeyring.PasswordAccessException;
-import com.google.common.base.Suppliers;
 import dev.tidemark.api.TidemarkException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Supplier;
 
-/** The macOS Keychain, the Windows Credential Manager, or the Secret Service or KWallet on Linux. */
+/** The system's keychain. One that is locked, or whose question the user refuses, never passes for an empty one. */
 public final class SystemKeyring {
-    private static final String SERVICE = "Tidemark";
+    /** A service can start at login before the keychain does, so its absence is believed only for this long. */
+    private static final Duration ABSENCE_KEPT = Duration.ofSeconds(10);
 
-    private final Supplier<Optional<Keyring>> keyring = Suppliers.memoize(SystemKeyring::connect);
-
-    public boolean isAvailable() {
-        return keyring.get().isPresent();
+    private interface Access<T> {
+        T to(KeyringEntries entries) throws PasswordAccessException;
     }
 
-    public synchronized Optional<String> read(String name) {
-        try {
-            return isAvailable()
-                    ? Optional.ofNullable(keyring.get().orElseThrow().getPassword(SERVICE, name))
-                    : Optional.empty();
-        } catch (PasswordAccessException e) {
-            // The library reports a missing entry in the same way as a refusal.
-            return Optional.empty();
+    private final Supplier<Optional<KeyringEntries>> connector;
+    private final InstantSource clock;
+    private Optional<KeyringEntries> connected = Optional.empty();
+    private Instant nextAttempt = Instant.MIN;
+
+    public SystemKeyring() {
+        this(NativeEntries::connect, InstantSource.system());
+    }
+
+    SystemKeyring(Supplier<Optional<KeyringEntries>> connector, InstantSource clock) {
+        this.connector = connector;
+        this.clock = clock;
+    }
+
+    public synchronized boolean isAvailable() {
+        if (connected.isEmpty() && !clock.instant().isBefore(nextAttempt)) {
+            connected = connector.get();
+            nextAttempt = connected.isEmpty() ? clock.instant().plus(ABSENCE_KEPT) : Instant.MIN;
         }
+        return connected.isPresent();
+    }
+
+    /** Empty if there is no keychain, or if it is open and has no such entry. */
+    public synchronized Optional<String> read(String name) {
+        return isAvailable() ? access("read", name, entries -> find(entries, name)) : Optional.empty();
     }
 
     public synchronized void write(String name, String secret) {
-        try {
-            keyring.get().orElseThrow().setPassword(SERVICE, name, secret);
-        } catch (PasswordAccessException e) {
-            throw refused(name);
-        }
+        access("change", name, entries -> store(entries, name, secret));
     }
 
     public synchronized void delete(String name) {
-        try {
-            if (read(name).isPresent()) {
-                keyring.get().orElseThrow().deletePassword(SERVICE, name);
+        access("delete", name, entries -> {
+            if (find(entries, name).isPresent()) {
+                entries.delete(name);
             }
-        } catch (PasswordAccessException e) {
-            throw refused(name);
-        }
+            return name;
+        });
     }
 
-    private static Optional<Keyring> connect() {
+    /** A locked wallet says that it has no such entry. Only an open one also takes an entry and gives it back. */
+    private static Optional<String> find(KeyringEntries entries, String name) throws PasswordAccessException {
+        Optional<String> secret = entries.get(name);
+        if (secret.isPresent()) {
+            return secret;
+        }
+        entries.delete(store(entries, "probe-" + UUID.randomUUID(), "open"));
+        // It may have been unlocked only for the probe.
+        return entries.get(name);
+    }
+
+    private static String store(KeyringEntries entries, String name, String secret) throws PasswordAccessException {
+        entries.set(name, secret);
+        if (!entries.get(name).equals(Optional.of(secret))) {
+            throw new PasswordAccessException("The entry was not kept");
+        }
+        return name;
+    }
+
+    private <T> T access(String verb, String name, Access<T> access) {
         try {
-            return Optional.of(Keyring.create());
-        } catch (BackendNotSupportedException e) {
-            return Optional.empty();
+            if (!isAvailable()) {
+                throw new PasswordAccessException("The keychain is gone");
+            }
+            return access.to(connected.orElseThrow());
+        } catch (TidemarkException e) {
+            throw e;
+        } catch (PasswordAccessException | RuntimeException e) {
+            // On Linux a refusal surfaces as whatever the library trips over. So does a keychain that was restarted.
+            connected = Optional.empty();
+            throw TidemarkException.unavailable(
+                    "The keychain did not let Tidemark " + verb + " the entry " + name
+                            + ". It is locked, or access was refused.",
+                    "Unlock it and allow access, or set the environment variable " + Secrets.variableFor(name) + ".",
+                    e);
         }
-    }
-
-    private static TidemarkException refused(String name) {
-        return TidemarkException.needsFix(
-                "The keychain refused to change the entry " + name + ".", "Unlock it, or write ${env:NAME} instead.");
     }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.net.URI;
@@ -21,10 +22,12 @@ public final class WebhookAddresses {
 
     private final Exports exports;
     private final Vault vault;
+    private final SecretUsers users;
 
-    public WebhookAddresses(Exports exports, Vault vault) {
+    public WebhookAddresses(Exports exports, Vault vault, SecretUsers users) {
         this.exports = exports;
         this.vault = vault;
+        this.users = users;
     }
 
     /** The export's reference, dots for an address in plain text, or nothing. Touches no file. */
@@ -79,16 +82,7 @@ public final class WebhookAddresses {
     private boolean isOwn(String reference, Path file) {
         return reference.startsWith("${keychain:")
                 && reference.endsWith(SUFFIX + "}")
-                && Exports.files(exports.folder()).stream()
-                        .noneMatch(other -> !other.equals(file) && mayUse(other, reference));
-    }
-
-    private boolean mayUse(Path export, String reference) {
-        try {
-            return exports.read(export).contains(reference);
-        } catch (TidemarkException e) {
-            return true;
-        }
+                && users.of(reference).stream().allMatch(file::equals);
     }
 
     private String freeReference(Path file) {

@@ -21,6 +21,7 @@ public interface Keychain {
     /** The other methods may be called only if this is true. */
     boolean isAvailable();
 
+    /** Empty only if there is no such entry. A keychain that is locked, or refuses, throws. */
     Optional<String> read(String name);
 
     void write(String name, String secret);

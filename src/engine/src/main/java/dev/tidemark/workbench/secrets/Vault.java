@@ -29,12 +29,14 @@ public final class Vault {
 
     private final Map<String, String> environment;
     private final Keychain keychain;
+    private final SecretUsers users;
     private final Map<String, String> held = new ConcurrentHashMap<>();
     private final Map<String, String> answers = new ConcurrentHashMap<>();
     private final Lock asking = new ReentrantLock();
     private volatile Prompt prompt = name -> Optional.empty();
 
-    public Vault(Map<String, String> environment, Keychain keychain) {
+    public Vault(Map<String, String> environment, Keychain keychain, SecretUsers users) {
+        this.users = users;
         this.environment = environment;
         this.keychain = keychain;
     }
@@ -55,15 +57,20 @@ public final class Vault {
 
     /**
      * What to write as {@code fields.hashKey}. The key is made up on first use and kept in the keychain. With no
-     * keychain it would be lost, and every hash would change, so the user is then asked for one.
+     * keychain it would be lost, and every hash would change, so the user is then asked for one. A second key would
+     * change them too, so none is made while anything shows that there is a first, even one that is out of reach.
      */
     public synchronized String hashKeyReference() {
-        if (hasKeychain() && keychain.read(HASH_KEY).isEmpty()) {
+        String reference = reference(HASH_KEY);
+        if (hasKeychain()
+                && !answers.containsKey(HASH_KEY)
+                && users.of(reference).isEmpty()
+                && !holds(reference)) {
             byte[] key = new byte[32];
             new SecureRandom().nextBytes(key);
             keychain.write(HASH_KEY, BaseEncoding.base16().encode(key));
         }
-        return reference(HASH_KEY);
+        return reference;
     }
 
     /** Whether the secret behind a {@code ${keychain:NAME}} can be had without asking. */
@@ -78,6 +85,7 @@ public final class Vault {
         answers.remove(name);
         if (hasKeychain()) {
             keychain.write(name, secret);
+            held.remove(name);
         } else {
             held.put(name, secret);
         }
@@ -121,7 +129,14 @@ public final class Vault {
     }
 
     private Optional<String> find(String name) {
-        Optional<String> kept = kept(name);
+        Optional<String> kept;
+        try {
+            kept = kept(name);
+        } catch (TidemarkException refusal) {
+            // Tidemark made these two, so whoever was asked for one could only make up another.
+            boolean typable = !name.equals(HASH_KEY) && !name.endsWith(SIGN_IN_SUFFIX);
+            return Optional.of((typable ? ask(name) : Optional.<String>empty()).orElseThrow(() -> refusal));
+        }
         // The result of signing in is nothing that a person could type.
         if (kept.isEmpty() && name.endsWith(SIGN_IN_SUFFIX)) {
             throw TidemarkException.needsFix(
