@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** A task of Windows. PowerShell stands in between, since a task can neither set a variable nor hide a console. */
+/**
+ * A task of Windows. It starts PowerShell, since a task cannot set a variable, and does so in a console host that has no
+ * window: Windows Terminal ignores PowerShell's request to hide, and whoever closed it would end the scheduler.
+ */
 record TaskScheduler(String id, Path folder, Programs programs) implements ServiceManager {
     private static final String SCHTASKS = "schtasks.exe";
     private static final String REMEDY = "Check that you may create tasks in Task Scheduler.";
@@ -50,8 +53,8 @@ record TaskScheduler(String id, Path folder, Programs programs) implements Servi
               </Settings>
               <Actions Context="User">
                 <Exec>
-                  <Command>%%SystemRoot%%\\System32\\WindowsPowerShell\\v1.0\\powershell.exe</Command>
-                  <Arguments>-NoProfile -NonInteractive -WindowStyle Hidden -Command "%2$s"</Arguments>
+                  <Command>%%SystemRoot%%\\System32\\conhost.exe</Command>
+                  <Arguments>--headless %%SystemRoot%%\\System32\\WindowsPowerShell\\v1.0\\powershell.exe -NoProfile -NonInteractive -Command "%2$s"</Arguments>
                 </Exec>
               </Actions>
             </Task>

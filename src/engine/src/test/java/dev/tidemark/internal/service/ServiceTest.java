@@ -125,11 +125,14 @@ class ServiceTest {
         service.install(Path.of("/A & B/it's ’100%TEMP%’ $(x)/tidemark.exe"));
         String arguments = texts(service.file(), "//Exec/Arguments").get(0);
 
+        assertThat(texts(service.file(), "//Exec/Command")).containsExactly("%SystemRoot%\\System32\\conhost.exe");
+
         assertThat(texts(service.file(), "//UserId")).containsOnly("R&D\\o'neil");
         assertThat(arguments)
                 .contains("; & ('/A & B/it'+[char]39+'s '+[char]8217+'100'+[char]37+'TEMP'+[char]37+''+[char]8217+' '"
                         + "+[char]36+'(x)/tidemark.exe') 'schedule' '--service' ('")
-                .matches("[^\"%$]* -Command \"\\$env:TIDEMARK_HOME = [^\"%$]*\"");
+                .matches(
+                        "--headless %SystemRoot%\\S+powershell.exe [^\"%$]* -Command \"\\$env:TIDEMARK_HOME = [^\"%$]*\"");
         assertThat(calls()).map(call -> call.split(" ", -1)[0]).containsExactly("/Create", "/End", "/Run");
     }
 
