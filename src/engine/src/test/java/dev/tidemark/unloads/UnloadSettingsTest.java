@@ -21,7 +21,8 @@ class UnloadSettingsTest extends UnloadRig {
             table: raw.t;;filtre: a > 1                            | uri: out                            | filter
             table: SELECT * FROM t                                 | uri: out                            | SQL goes in query
             table: raw.events_*                                    | uri: out                            | several tables with query
-            table: raw.t                                           | uri: out/{day}                      | The only one is {date}
+            table: raw.t                                           | uri: out/{day}                      | or {date-1} for the day before
+            table: raw.t                                           | uri: out/{date-1d}                  | or {date-1} for the day before
             table: raw.t                                           | uri: s3://lake/a/../b               | s3://bucket/folder
             table: raw.t                                           | uri: out;;region: eu-west-1         | only with an s3:// address
             table: raw.t                                           | uri: out;;spreadsheet: true         | only with format: csv

@@ -90,6 +90,6 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
                 && outline.isUnload()
                 && outline.schedule() != null
                 && outline.mode().equals("fail")
-                && !outline.destination().contains("{date}");
+                && !outline.destination().matches("(?s).*\\{ *date.*");
     }
 }

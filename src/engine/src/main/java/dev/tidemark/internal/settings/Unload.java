@@ -104,9 +104,7 @@ public record Unload(
 
     /** The folder that the files go to. A prefix is empty, or ends in a slash. */
     public sealed interface Place {
-        String DATE = "{date}";
-
-        /** With the date in place of {@value #DATE}. */
+        /** With its {@link DatePlaceholders} filled in. */
         Place on(LocalDate date);
 
         String address();
@@ -115,7 +113,7 @@ public record Unload(
     public record Folder(Path path) implements Place {
         @Override
         public Place on(LocalDate date) {
-            return new Folder(Path.of(dated(path.toString(), date)));
+            return new Folder(Path.of(DatePlaceholders.replace(path.toString(), date)));
         }
 
         @Override
@@ -131,7 +129,7 @@ public record Unload(
             @Nullable URI endpoint) implements Place {
         @Override
         public Place on(LocalDate date) {
-            return new Gcs(bucket, dated(prefix, date), login, endpoint);
+            return new Gcs(bucket, DatePlaceholders.replace(prefix, date), login, endpoint);
         }
 
         @Override
@@ -151,7 +149,7 @@ public record Unload(
             implements Place {
         @Override
         public Place on(LocalDate date) {
-            return new S3(bucket, dated(prefix, date), endpoint, region, profile, key);
+            return new S3(bucket, DatePlaceholders.replace(prefix, date), endpoint, region, profile, key);
         }
 
         @Override
@@ -161,8 +159,4 @@ public record Unload(
     }
 
     public record AccessKey(Secret id, Secret secret) {}
-
-    private static String dated(String text, LocalDate date) {
-        return text.replace(Place.DATE, date.toString());
-    }
 }

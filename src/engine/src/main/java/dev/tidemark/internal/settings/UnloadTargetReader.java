@@ -41,8 +41,10 @@ final class UnloadTargetReader {
 
     private static Unload.Place place(Section section, Unload.Server server) {
         Setting uri = section.require("uri");
-        if (uri.text().replace(Unload.Place.DATE, "").matches("(?s).*[{}].*")) {
-            throw uri.error("has a placeholder that Tidemark does not know.", "The only one is {date}.");
+        if (DatePlaceholders.hasUnknown(uri.text())) {
+            throw uri.error(
+                    "has a placeholder that Tidemark does not know.",
+                    "Write {date} for the day of the run, or {date-1} for the day before.");
         } else if (!uri.text().matches("(?s)\\w\\w+:/.*")) {
             refuse(section, S3_KEYS, "an s3:// address");
             refuse(section, List.of("endpoint", "credentials"), "a bucket");

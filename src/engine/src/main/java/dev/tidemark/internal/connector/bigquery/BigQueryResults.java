@@ -38,6 +38,14 @@ public final class BigQueryResults implements Results {
     }
 
     @Override
+    public boolean dependsOnDate() {
+        return ResultSql.usesDate(
+                source.selection() instanceof Unload.Query query
+                        ? query.sql()
+                        : ResultSql.select((Unload.Table) source.selection()));
+    }
+
+    @Override
     public Plan plan(LocalDate date) {
         return planner.plan(date);
     }

@@ -51,6 +51,9 @@ public interface Results extends AutoCloseable {
      */
     record Stream(String name, List<ResultField> fields, String encoding) {}
 
+    /** Whether the day decides which rows are selected. Makes no call. */
+    boolean dependsOnDate();
+
     /** Costs nothing and writes nothing. */
     Plan plan(LocalDate date);
 
