@@ -117,7 +117,9 @@ class FlushTest extends OnBothWarehouses {
                                         null,
                                         table.layoutColumns(),
                                         1,
-                                        50_000_000_000L))
+                                        50_000_000_000L,
+                                        table.revision(),
+                                        table.streamed()))
                         : call.get());
         assertThat(rig.events(RunEvent.Warned.class))
                 .anyMatch(warning -> warning.message().contains("up to $2,462 a day"));

@@ -147,6 +147,27 @@ public final class GoogleServer implements AutoCloseable {
         catalog.drop(name(dataset, table));
     }
 
+    /** Takes the rows that the table has as streamed into it just now. */
+    public void markStreamed(String dataset, String table) {
+        catalog.streaming().mark(catalog.get(name(dataset, table)));
+    }
+
+    /** Tables that are made in the dataset from now on expire this long after their creation. */
+    public void setDefaultExpiration(String dataset, Duration life) {
+        setOnDataset(dataset, "defaultTableExpirationMs", life);
+    }
+
+    /** Partitioned tables that are made in the dataset from now on get this life for their partitions. */
+    public void setDefaultPartitionExpiration(String dataset, Duration life) {
+        setOnDataset(dataset, "defaultPartitionExpirationMs", life);
+    }
+
+    /** Takes the billing account away: DML is refused, and the starting datasets expire their tables after 60 days. */
+    public void becomeSandbox() {
+        controls.setSandbox(true);
+        List.of("raw", "scratch").forEach(dataset -> setDefaultExpiration(dataset, Duration.ofDays(60)));
+    }
+
     /** The names of a bucket's objects, sorted. */
     public List<String> objects(String bucket) {
         return List.copyOf(buckets.get(bucket).objects().keySet());
@@ -271,6 +292,11 @@ public final class GoogleServer implements AutoCloseable {
 
     private Result run(String script) {
         return Session.run(catalog, Script.parse(script), QuerySettings.trusted(PROJECT));
+    }
+
+    private void setOnDataset(String dataset, String property, Duration life) {
+        TableName any = name(dataset, "any");
+        catalog.datasets().set(any.project(), any.dataset(), property, Long.toString(life.toMillis()));
     }
 
     private void createStartingResources() {

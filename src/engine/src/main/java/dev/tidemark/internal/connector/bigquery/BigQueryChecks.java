@@ -13,10 +13,10 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Words;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, without writing, what a run would be refused. */
@@ -30,13 +30,15 @@ final class BigQueryChecks {
     private final Api api;
     private final Datasets datasets;
     private final Queries queries;
+    private final WriteChecks writes;
     private final Destination.BigQuery destination;
     private final List<Finding> findings = new ArrayList<>();
 
-    BigQueryChecks(Api api, Datasets datasets, Queries queries, Destination.BigQuery destination) {
+    BigQueryChecks(Api api, Datasets datasets, Queries queries, WriteChecks writes, Destination.BigQuery destination) {
         this.api = api;
         this.datasets = datasets;
         this.queries = queries;
+        this.writes = writes;
         this.destination = destination;
     }
 
@@ -44,13 +46,14 @@ final class BigQueryChecks {
         // Everything else needs the datasets' location, and would only repeat this failure.
         if (passes("BigQuery", () -> datasets.both().forEach(datasets::find))) {
             boolean runsJobs = passes(PERMISSIONS, () -> queries.dryRun("SELECT 1"));
-            if (runsJobs) {
+            if (runsJobs && passes("BigQuery", writes::requireDml)) {
                 findings.add(
                         Finding.ok("BigQuery", "Signed in, and may run jobs in " + destination.billingProject() + "."));
             }
             for (Datasets.Name name : datasets.both()) {
                 passes(DATASET, () -> dataset(name, runsJobs));
             }
+            passes(DATASET, this::expiry);
             if (stagingLocation != null) {
                 passes(LOCATIONS, () -> locations(stagingLocation));
             }
@@ -70,7 +73,6 @@ final class BigQueryChecks {
             }
         } else if (usable && dataset != null) {
             findings.add(Finding.ok(DATASET, name + " is in " + dataset.getLocation() + "."));
-            expiry(name, dataset);
             TableName unmade = new TableName(name.project(), name.dataset(), Warehouse.STAGING_PREFIX + "check");
             if (runsJobs) {
                 passes(
@@ -86,15 +88,35 @@ final class BigQueryChecks {
         return "CREATE SCHEMA " + Dialect.BIGQUERY.name(name.toString());
     }
 
-    private void expiry(Datasets.Name name, Dataset dataset) {
-        Stream.of(dataset.getDefaultTableLifetime(), dataset.getDefaultPartitionExpirationMs())
-                .filter(millis -> millis != null && millis > 0)
-                .findFirst()
-                .ifPresent(millis -> findings.add(Finding.warning(
-                        DATASET,
-                        "New tables or partitions in " + name + " are deleted after "
-                                + Words.count(Duration.ofMillis(millis).toDays(), "day") + ".",
-                        "Remove the dataset's default expiration. In a sandbox, link a billing account first.")));
+    /** Tidemark's own tables are made not to expire, but the target may be older, or have been given an expiration. */
+    private void expiry() {
+        TableName target = new TableName(destination.project(), destination.dataset(), destination.table());
+        Optional<Duration> usual = datasets.defaultExpiration(datasets.target());
+        api.rest(
+                        rest -> rest.tables().get(target.project(), target.dataset(), target.table()),
+                        Api.MISSING,
+                        Api.FORBIDDEN)
+                .ifPresent(table -> {
+                    if (TableInfos.partitionsExpire(table)) {
+                        long days = Duration.ofMillis(
+                                        table.getTimePartitioning().getExpirationMs())
+                                .toDays();
+                        findings.add(Finding.warning(
+                                DATASET,
+                                "BigQuery deletes the partitions of " + target + " after " + Words.count(days, "day")
+                                        + ".",
+                                "To keep those rows, set the table's option partition_expiration_days to NULL."));
+                    }
+                    if (table.getExpirationTime() != null
+                            && usual.filter(life -> TableInfos.expiresAfter(table, life))
+                                    .isEmpty()) {
+                        findings.add(Finding.warning(
+                                DATASET,
+                                "BigQuery deletes " + target + " at " + Instant.ofEpochMilli(table.getExpirationTime())
+                                        + ".",
+                                "To keep it, set the table's option expiration_timestamp to NULL."));
+                    }
+                });
     }
 
     /** BigQuery answers this for a table only. Any table will do, since grants on the dataset reach them all. */

@@ -12,6 +12,7 @@ import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table in BigQuery, and the dataset for its state and staging tables. */
@@ -39,6 +41,9 @@ public final class BigQueryWarehouse implements Warehouse {
     private final Tables tables;
     private final Queries queries;
     private final Loads loads;
+    private final TableRows rows;
+    private final WriteChecks writes;
+    private final Backups backups;
 
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
     private volatile Duration clockLead = Duration.ZERO;
@@ -51,6 +56,9 @@ public final class BigQueryWarehouse implements Warehouse {
         Jobs jobs = new Jobs(api, retries, destination.billingProject(), datasets::location);
         this.queries = new Queries(api, retries, jobs, datasets, destination);
         this.loads = new Loads(api, jobs);
+        this.rows = new TableRows(api, retries, tables);
+        this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
+        this.backups = new Backups(datasets, tables, queries);
     }
 
     @Override
@@ -68,6 +76,7 @@ public final class BigQueryWarehouse implements Warehouse {
         return new TableName(destination.workProject(), destination.workDataset(), table);
     }
 
+    /** A reply's Date header would need no job, but has whole seconds, and comes from another clock than the tables'. */
     @Override
     public Instant now() {
         Rows clock = queries.select("SELECT CURRENT_TIMESTAMP() AS now", 1);
@@ -79,6 +88,11 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public Optional<TableInfo> describe(TableName table) {
         return tables.describe(table);
+    }
+
+    @Override
+    public Rows head(TableName table, int limit) {
+        return rows.head(table, limit);
     }
 
     @Override
@@ -96,8 +110,15 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
+    public void requireWritable(Set<TableChange> changes) {
+        writes.require(target(), changes);
+    }
+
+    @Override
     public void prepare() {
         datasets.prepare();
+        datasets.defaultExpiration(datasets.target())
+                .ifPresent(life -> tables.retain(target(), table -> TableInfos.expiresAfter(table, life)));
     }
 
     @Override
@@ -118,6 +139,21 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public void defineView(TableName view, String sql, String description) {
         tables.defineView(view, sql, description);
+    }
+
+    @Override
+    public void describeAs(TableName table, String description) {
+        tables.describeAs(table, description);
+    }
+
+    @Override
+    public void retain(TableName table) {
+        tables.retain(table);
+    }
+
+    @Override
+    public void keepAs(TableName table, String backupName) {
+        backups.keepAs(table, backupName);
     }
 
     @Override
@@ -162,7 +198,7 @@ public final class BigQueryWarehouse implements Warehouse {
 
     @Override
     public List<Finding> check(@Nullable String stagingLocation) {
-        return new BigQueryChecks(api, datasets, queries, destination).run(stagingLocation);
+        return new BigQueryChecks(api, datasets, queries, writes, destination).run(stagingLocation);
     }
 
     @Override

@@ -2,11 +2,14 @@ package dev.tidemark.internal.connector.bigquery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.cloud.bigquery.BigQuery.DatasetOption;
+import com.google.cloud.bigquery.BigQuery.DatasetView;
 import com.google.cloud.bigquery.Dataset;
 import com.google.cloud.bigquery.DatasetId;
 import com.google.cloud.bigquery.DatasetInfo;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Destination;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +31,9 @@ final class Datasets {
 
     /** Where a query runs while there is no dataset and no setting to go by. */
     private static final String ANYWHERE = "US";
+
+    /** The default view holds the access list too, for which a project can demand bigquery.datasets.getIamPolicy. */
+    static final DatasetOption METADATA = DatasetOption.datasetView(DatasetView.METADATA);
 
     private final Api api;
     private final Destination.BigQuery destination;
@@ -54,9 +60,23 @@ final class Datasets {
 
     Optional<Dataset> find(Name name) {
         if (!found.containsKey(name)) {
-            api.send(bigquery -> bigquery.getDataset(name.id())).ifPresent(dataset -> found.put(name, dataset));
+            api.send(bigquery -> bigquery.getDataset(name.id(), METADATA))
+                    .ifPresent(dataset -> found.put(name, dataset));
         }
         return Optional.ofNullable(found.get(name));
+    }
+
+    /** How long a table lasts that is made in this dataset with no expiration of its own. */
+    Optional<Duration> defaultExpiration(Name name) {
+        return find(name)
+                .map(Dataset::getDefaultTableLifetime)
+                .filter(millis -> millis > 0)
+                .map(Duration::ofMillis);
+    }
+
+    boolean expiresAnything(Name name) {
+        return defaultExpiration(name).isPresent()
+                || find(name).map(Dataset::getDefaultPartitionExpirationMs).orElse(0L) > 0;
     }
 
     String location() {

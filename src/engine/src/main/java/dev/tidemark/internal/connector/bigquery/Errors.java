@@ -29,6 +29,8 @@ final class Errors {
     private static final Pattern CONTENTION =
             Pattern.compile("due to concurrent update|Too many DML statements outstanding");
 
+    private static final Pattern STREAMING = Pattern.compile("(?i)\\bstreaming (buffer|data|is in use)");
+
     private static final Pattern STAGED = Pattern.compile("Not found: (?i:URIs?) |" + Warehouse.STAGING_PREFIX);
 
     private Errors() {}
@@ -55,6 +57,8 @@ final class Errors {
             return TidemarkException.needsFix(said, "Raise or remove maxBytesBilled in the export's destination.");
         } else if (CONTENTION.matcher(message).find()) {
             return TidemarkException.transientFault(said, null);
+        } else if (STREAMING.matcher(message).find()) {
+            return WriteChecks.streamedInto("Rows were streamed into the table not long ago. " + said);
         } else if (refusal.status() == 412) {
             return TidemarkException.transientFault("Someone else changed the table at the same moment.", null);
         }

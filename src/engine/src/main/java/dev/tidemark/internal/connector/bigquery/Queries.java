@@ -67,6 +67,11 @@ final class Queries {
                         .orElse(single));
     }
 
+    /** Runs a script that changes nothing, and so can always be repeated. */
+    void probe(String script) {
+        run(Jobs.freshId(), script, failed -> true);
+    }
+
     void transact(String id, List<String> statements) {
         // The semicolons have lines of their own, in case a statement ends in a comment.
         run(id, "BEGIN TRANSACTION;\n" + String.join("\n;\n", statements) + "\n;\nCOMMIT TRANSACTION;", failed -> true);

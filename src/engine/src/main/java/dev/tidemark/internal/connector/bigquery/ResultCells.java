@@ -26,6 +26,8 @@ final class ResultCells {
                 values.add(value(cell, fields.get(values.size())));
             }
         }
+        // Columns that were added after the row was listed.
+        fields.stream().skip(values.size()).forEach(field -> values.add(value(Map.of(), field)));
         return values;
     }
 

@@ -105,7 +105,7 @@ final class ResultPlanner {
     private Plan materialised(String sql, List<String> paths, LocalDate date) {
         Datasets.Name scratch = new Datasets.Name(
                 source.materialization().project(), source.materialization().dataset());
-        String location = api.send(bigquery -> bigquery.getDataset(scratch.id()))
+        String location = api.send(bigquery -> bigquery.getDataset(scratch.id(), Datasets.METADATA))
                 .map(Dataset::getLocation)
                 .orElseThrow(() -> TidemarkException.needsFix(
                         "The dataset " + scratch + " does not exist.",

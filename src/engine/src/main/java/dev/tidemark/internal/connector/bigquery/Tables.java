@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.bigquery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.api.client.util.Data;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.Clustering;
 import com.google.api.services.bigquery.model.Table;
@@ -18,17 +19,13 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.support.Retries;
-import java.math.BigInteger;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** Reads and changes the definitions of tables and views, by calls that are free and need no job. */
 final class Tables {
-    private static final String INGESTION_TIME = "_PARTITIONTIME";
-
     private final Api api;
     private final Retries retries;
 
@@ -49,7 +46,11 @@ final class Tables {
     }
 
     Optional<TableInfo> describe(TableName name) {
-        return retries.call(() -> get(name)).map(Tables::info);
+        return find(name).map(TableInfos::of);
+    }
+
+    Optional<Table> find(TableName name) {
+        return retries.call(() -> get(name));
     }
 
     com.google.cloud.bigquery.Table require(TableName name) {
@@ -64,12 +65,18 @@ final class Tables {
         if (partition != null) {
             table.setTimePartitioning(new TimePartitioning()
                     .setType(partition.by())
-                    .setField(partition.column().equals(INGESTION_TIME) ? null : partition.column()));
+                    .setField(partition.column().equals(TableInfos.INGESTION_TIME) ? null : partition.column()));
         }
         if (!layout.cluster().isEmpty()) {
             table.setClustering(new Clustering().setFields(layout.cluster()));
         }
-        retries.run(() -> insert(name, table));
+        retries.run(() -> {
+            // Also when it exists, since an earlier attempt may have got this far. One with rows is not that new.
+            insert(name, table);
+            get(name)
+                    .filter(made -> TableInfos.of(made).rows() == 0)
+                    .ifPresent(made -> removeExpiration(name, made, true));
+        });
     }
 
     void createExpiring(TableName name, List<Column> columns, Instant expiry) {
@@ -78,9 +85,7 @@ final class Tables {
 
     void addColumns(TableName name, List<Column> columns) {
         retries.run(() -> {
-            Table table = get(name)
-                    .orElseThrow(() -> TidemarkException.unavailable(
-                            "The table " + name + " is gone.", "Run the export again.", null));
+            Table table = get(name).orElseThrow(() -> gone(name));
             List<TableFieldSchema> union = Schemas.union(fields(table), columns);
             if (!union.equals(fields(table))) {
                 TableSchema schema = requireNonNullElse(table.getSchema(), new TableSchema());
@@ -97,6 +102,7 @@ final class Tables {
         retries.run(() -> {
             Optional<Table> existing = get(name);
             if (existing.isEmpty() && insert(name, view)) {
+                retain(name);
                 return;
             }
             Table old = existing.or(() -> get(name))
@@ -109,8 +115,46 @@ final class Tables {
         });
     }
 
+    void describeAs(TableName name, String description) {
+        Table changes = new Table().setDescription(description.isEmpty() ? Data.NULL_STRING : description);
+        Optional<Table> patched = retries.call(() -> api.rest(
+                rest -> rest.tables().patch(name.project(), name.dataset(), name.table(), changes), Api.MISSING));
+        if (patched.isEmpty()) {
+            throw gone(name);
+        }
+    }
+
+    void retain(TableName name) {
+        retain(name, table -> true);
+    }
+
+    void retain(TableName name, Predicate<Table> condition) {
+        retries.run(() -> get(name).filter(condition).ifPresent(table -> removeExpiration(name, table, false)));
+    }
+
+    void retainPartitions(TableName name) {
+        retries.run(() -> get(name).ifPresent(table -> removeExpiration(name, table, true)));
+    }
+
     void drop(TableName name) {
         api.send(bigquery -> bigquery.delete(id(name)));
+    }
+
+    static TidemarkException gone(TableName name) {
+        return TidemarkException.unavailable("The table " + name + " is gone.", "Run the export again.", null);
+    }
+
+    private void removeExpiration(TableName name, Table table, boolean ofPartitionsToo) {
+        Table changes = new Table();
+        if (table.getExpirationTime() != null) {
+            changes.setExpirationTime(Data.NULL_LONG);
+        }
+        if (ofPartitionsToo && TableInfos.partitionsExpire(table)) {
+            changes.setTimePartitioning(table.getTimePartitioning().clone().setExpirationMs(Data.NULL_LONG));
+        }
+        if (!changes.isEmpty()) {
+            patch(name, table, changes);
+        }
     }
 
     private Optional<Table> get(TableName name) {
@@ -137,49 +181,9 @@ final class Tables {
                 .setSchema(columns.isEmpty() ? null : new TableSchema().setFields(Schemas.fields(columns)));
     }
 
-    private static List<TableFieldSchema> fields(Table table) {
+    static List<TableFieldSchema> fields(Table table) {
         return Optional.ofNullable(table.getSchema())
                 .map(TableSchema::getFields)
                 .orElse(List.of());
-    }
-
-    private static TableInfo info(Table table) {
-        boolean view = table.getView() != null || table.getMaterializedView() != null;
-        String partition = partitionColumn(table);
-        boolean filtered = Boolean.TRUE.equals(table.getRequirePartitionFilter())
-                || (table.getTimePartitioning() != null
-                        && Boolean.TRUE.equals(table.getTimePartitioning().getRequirePartitionFilter()));
-        List<String> layout = new ArrayList<>();
-        if (partition != null && !partition.equals(INGESTION_TIME)) {
-            layout.add(partition);
-        }
-        if (table.getClustering() != null) {
-            layout.addAll(requireNonNullElse(table.getClustering().getFields(), List.of()));
-        }
-        // A table that an old script streams into can have all its rows in the buffer.
-        BigInteger buffered = table.getStreamingBuffer() == null
-                ? null
-                : table.getStreamingBuffer().getEstimatedRows();
-        return new TableInfo(
-                view,
-                requireNonNullElse(table.getDescription(), ""),
-                view ? List.of() : Schemas.columns(fields(table)),
-                filtered ? partition : null,
-                layout,
-                orZero(table.getNumRows()) + orZero(buffered),
-                orZero(table.getNumBytes()));
-    }
-
-    private static @Nullable String partitionColumn(Table table) {
-        if (table.getTimePartitioning() != null) {
-            return requireNonNullElse(table.getTimePartitioning().getField(), INGESTION_TIME);
-        }
-        return table.getRangePartitioning() == null
-                ? null
-                : table.getRangePartitioning().getField();
-    }
-
-    private static long orZero(@Nullable Number number) {
-        return number == null ? 0 : number.longValue();
     }
 }

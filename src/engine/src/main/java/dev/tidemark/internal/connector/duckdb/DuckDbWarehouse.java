@@ -11,6 +11,7 @@ import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
@@ -26,6 +27,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file, which is open only while an operation runs. */
@@ -69,6 +71,14 @@ public final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
+    public Rows head(TableName table, int limit) {
+        return database.use(Access.READ, session -> {
+            DuckTables.requirePresent(session, table);
+            return Select.run(session, "SELECT * FROM " + DUCKDB.table(table), limit);
+        });
+    }
+
+    @Override
     public Rows query(String sql, int limit) {
         return database.use(Access.READ, session -> Select.run(session, sql, limit));
     }
@@ -93,6 +103,12 @@ public final class DuckDbWarehouse implements Warehouse {
                         "You may not write to " + path.normalize() + ".", DuckErrors.OTHER_PATH);
             }
         }
+    }
+
+    /** A file that can be written takes every change. */
+    @Override
+    public void requireWritable(Set<TableChange> changes) {
+        requireUsable();
     }
 
     @Override
@@ -126,6 +142,22 @@ public final class DuckDbWarehouse implements Warehouse {
             session.execute("CREATE OR REPLACE VIEW " + DUCKDB.table(view) + " AS " + query);
             session.execute("COMMENT ON VIEW " + DUCKDB.table(view) + " IS " + Instance.literal(description));
         });
+    }
+
+    @Override
+    public void describeAs(TableName table, String description) {
+        change(session -> DuckTables.describeAs(session, table, description));
+    }
+
+    /** Nothing expires in DuckDB. */
+    @Override
+    public void retain(TableName table) {}
+
+    @Override
+    public void keepAs(TableName table, String backupName) {
+        if (Files.exists(file)) {
+            change(session -> DuckTables.keepAs(session, table, backupName));
+        }
     }
 
     @Override

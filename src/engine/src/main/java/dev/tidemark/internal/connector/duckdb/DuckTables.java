@@ -31,11 +31,48 @@ final class DuckTables {
         Optional<String> comment = comment(session, table);
         if (comment.isEmpty()) {
             return comment(session, "view", table)
-                    .map(text -> new TableInfo(true, text, List.of(), null, List.of(), 0, 0));
+                    .map(text -> new TableInfo(true, text, List.of(), null, List.of(), 0, 0, "", false));
         }
-        long rows = session.select("SELECT count(*) FROM " + DUCKDB.table(table), row -> row.getLong(1))
-                .get(0);
-        return Optional.of(new TableInfo(false, comment.get(), columns(session, table), null, List.of(), rows, 0));
+        List<Column> columns = columns(session, table);
+        String sql = "SELECT count(*), sum(" + rowHash(columns) + ")::VARCHAR FROM " + DUCKDB.table(table);
+        return session
+                .select(
+                        sql,
+                        row -> new TableInfo(
+                                false,
+                                comment.get(),
+                                columns,
+                                null,
+                                List.of(),
+                                row.getLong(1),
+                                0,
+                                row.getLong(1) + "/" + row.getString(2),
+                                false))
+                .stream()
+                .findFirst();
+    }
+
+    /**
+     * DuckDB keeps no time of change, so a revision is a sum of hashes. Where the table has Tidemark's own columns, only
+     * those are read: they are narrow, and all that a run compares.
+     */
+    private static String rowHash(List<Column> columns) {
+        List<Column> own =
+                columns.stream().filter(column -> column.name().startsWith("_")).toList();
+        return (own.isEmpty() ? columns : own)
+                .stream().map(column -> DUCKDB.name(column.name())).collect(joining(", ", "hash(", ")"));
+    }
+
+    static void describeAs(DuckSession session, TableName table, String description) throws SQLException {
+        requirePresent(session, table);
+        session.execute("COMMENT ON TABLE " + DUCKDB.table(table) + " IS " + literal(description));
+    }
+
+    static void keepAs(DuckSession session, TableName table, String backupName) throws SQLException {
+        if (comment(session, table).isPresent()
+                && comment(session, table.sibling(backupName)).isEmpty()) {
+            session.execute(DUCKDB.rename(table, backupName));
+        }
     }
 
     /** Empty if there is no such table. */
@@ -69,6 +106,12 @@ final class DuckTables {
             if (comment(session, kind, table).isPresent()) {
                 session.execute("DROP " + kind + " " + DUCKDB.table(table));
             }
+        }
+    }
+
+    static void requirePresent(DuckSession session, TableName table) throws SQLException {
+        if (comment(session, table).isEmpty()) {
+            throw missing(table);
         }
     }
 

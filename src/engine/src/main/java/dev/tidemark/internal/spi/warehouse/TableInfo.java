@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *     {@code _PARTITIONTIME} where it is partitioned by ingestion time
  * @param layoutColumns those that it is partitioned or clustered by
  * @param bytes what a query of all of it would bill; zero where queries are free
+ * @param revision differs from an earlier one if rows were added, removed or changed in between, and sometimes when none were; an edit of data columns alone may go unseen
+ * @param streamed whether rows that were streamed in are still in BigQuery's buffer; {@code rows} counts them by estimate
  */
 public record TableInfo(
         boolean view,
@@ -20,4 +22,6 @@ public record TableInfo(
         @Nullable String filterColumn,
         List<String> layoutColumns,
         long rows,
-        long bytes) {}
+        long bytes,
+        String revision,
+        boolean streamed) {}

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +27,17 @@ public interface Warehouse extends AutoCloseable {
     /** A table in the dataset for state and staging tables. */
     TableName work(String table);
 
-    /** The warehouse's own clock. */
+    /** The warehouse's own clock, to the microsecond. Where that takes a query, it is one that bills nothing. */
     Instant now();
 
     /** Empty too when the dataset or the file is missing. */
     Optional<TableInfo> describe(TableName table);
+
+    /**
+     * Some rows of a table, with all its columns and in no order. It starts no job and bills nothing, and so it cannot see
+     * the newest rows of a {@linkplain TableInfo#streamed streamed} table. Values are as in {@link #query}.
+     */
+    Rows head(TableName table, int limit);
 
     /**
      * Runs one SELECT and refuses anything else. Names without a dataset are in the target's. JSON, GEOGRAPHY, DATE, TIME
@@ -41,10 +48,16 @@ public interface Warehouse extends AutoCloseable {
     /** Fails as {@link #prepare} would, but changes nothing. */
     void requireUsable();
 
-    /** Makes sure that the target's and the work dataset exist, or says why they cannot be made. */
+    /**
+     * Fails with cause and remedy if the target cannot take these changes now, so that a run learns it before it reads its
+     * source. It changes nothing and bills nothing. A change that passes here can still be refused later, in the same words.
+     */
+    void requireWritable(Set<TableChange> changes);
+
+    /** Makes sure that the target's and the work dataset exist, or says why they cannot be made. A target that would expire only by its dataset's default is {@linkplain #retain retained}. */
     void prepare();
 
-    /** Does nothing if the table exists. */
+    /** Does nothing if the table exists. Neither the new table nor its partitions expire, whatever the dataset's default. */
     void create(TableName table, List<Column> columns, TableOptions layout);
 
     /** Makes a table that goes away by itself if its run never comes back. */
@@ -55,6 +68,18 @@ public interface Warehouse extends AutoCloseable {
 
     /** Creates the view or replaces its query and description. */
     void defineView(TableName view, String sql, String description);
+
+    /** Sets a table's description, of at most 16,384 characters, without a job. */
+    void describeAs(TableName table, String description);
+
+    /** Takes away the table's expiration, which one that SQL created gets from its dataset. Does nothing if it is missing. */
+    void retain(TableName table);
+
+    /**
+     * Moves the table to another name in its dataset, where it does not expire. Does nothing if the table is missing, or is
+     * already the successor of that backup.
+     */
+    void keepAs(TableName table, String backupName);
 
     /** Does nothing if the table is missing. */
     void drop(TableName table);

@@ -46,6 +46,12 @@ class ChecksTest extends StandInFixture {
     }
 
     @Test
+    void aDatasetsAccessListIsNotAskedFor() {
+        server.deny("bigquery.datasets.getIamPolicy");
+        assertThat(findings(Outcome.FAILED, null)).isEmpty();
+    }
+
+    @Test
     void severalMissingPermissionsAreAllNamed() {
         server.execute("CREATE TABLE raw.orders (n INT64)");
         List<String> denied = List.of("bigquery.jobs.create", "bigquery.tables.getData", "bigquery.tables.delete");

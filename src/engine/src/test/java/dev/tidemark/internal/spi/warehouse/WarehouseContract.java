@@ -28,7 +28,9 @@ import dev.tidemark.internal.schema.Column;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -90,6 +92,9 @@ public abstract class WarehouseContract extends WarehouseFixture {
 
         Rows rows = warehouse.query("SELECT one, many, deep FROM " + sql(staging) + " ORDER BY n", 10);
 
+        assertThat(warehouse.head(staging, 10).values())
+                .containsExactlyInAnyOrderElementsOf(
+                        warehouse.query("SELECT * FROM " + sql(staging), 10).values());
         assertThat(rows.columns()).containsExactly("one", "many", "deep");
         Object inner = Map.of("inner", Map.of("one", expected.get(0), "many", expected));
         assertThat(rows.values())
@@ -238,8 +243,66 @@ public abstract class WarehouseContract extends WarehouseFixture {
         createTarget(N);
         warehouse.execute(insert(3));
         warehouse.execute(warehouse.dialect().widen(target, "n"));
-        warehouse.execute(warehouse.dialect().rename(target, "backup"));
+        warehouse.requireWritable(EnumSet.allOf(TableChange.class));
+        warehouse.keepAs(target, "backup");
+        assertThat(warehouse.describe(target)).isEmpty();
         assertThat(numbers(target.sibling("backup"))).containsExactly(3.0);
+    }
+
+    @Test
+    void aRepeatedBackupLeavesTheNewTableAlone() {
+        createTarget(N);
+        warehouse.execute(insert(1));
+        warehouse.keepAs(target, "backup");
+        warehouse.keepAs(target, "backup");
+        createTarget(N);
+        warehouse.execute(insert(2));
+        warehouse.keepAs(target, "backup");
+        assertThat(numbers(target.sibling("backup"))).containsExactly(1L);
+        assertThat(numbers(target)).containsExactly(2L);
+    }
+
+    @Test
+    void theHeadShowsCommittedRowsAtOnce() {
+        createTarget(N);
+        assertThat(warehouse.head(target, 2)).isEqualTo(new Rows(List.of("n"), List.of()));
+        warehouse.transact(fresh(), List.of(insert(1), insert(1), insert(1)));
+        warehouse.transact(fresh(), List.of("UPDATE " + sql(target) + " SET n = 7 WHERE TRUE"));
+        assertThat(warehouse.head(target, 2).values()).containsExactly(List.of(7L), List.of(7L));
+        assertFails(Kind.UNAVAILABLE, () -> warehouse.head(staging, 1)).contains("is gone");
+    }
+
+    @Test
+    void aDescriptionComesBack() {
+        createTarget(N);
+        for (String description : List.of(AWKWARD, "x".repeat(16_384), "")) {
+            warehouse.describeAs(target, description);
+            assertThat(warehouse.describe(target).orElseThrow().description()).isEqualTo(description);
+        }
+        assertFails(Kind.UNAVAILABLE, () -> warehouse.describeAs(staging, "any"))
+                .contains("is gone");
+    }
+
+    @Test
+    void theRevisionFollowsTheRowsOfItsOwnTable() {
+        createTarget(N);
+        createStaging(N);
+        List<String> revisions = new ArrayList<>();
+        String table = sql(target);
+        for (String change : List.of(
+                "INSERT INTO " + table + " (n) VALUES (1), (5), (9)",
+                "UPDATE " + table + " SET n = 6 WHERE n = 5",
+                "DELETE FROM " + table + " WHERE n = 6",
+                insert(7))) {
+            warehouse.execute(change);
+            revisions.add(warehouse.describe(target).orElseThrow().revision());
+        }
+        fillStaging("{'n':1}");
+        warehouse.drop(staging);
+
+        assertThat(revisions)
+                .doesNotHaveDuplicates()
+                .endsWith(warehouse.describe(target).orElseThrow().revision());
     }
 
     @Test

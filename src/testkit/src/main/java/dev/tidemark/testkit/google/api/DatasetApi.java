@@ -33,6 +33,10 @@ public final class DatasetApi {
                 DATASETS + "/*",
                 (request, path) -> Action.read(Call.DATASET_GET, () -> {
                     controls.require("bigquery.datasets.get", path.get(0) + ":" + path.get(1));
+                    // As in a project that enforces fine-grained access to datasets.
+                    if (!"METADATA".equals(request.parameter("datasetView"))) {
+                        controls.require("bigquery.datasets.getIamPolicy", path.get(0) + ":" + path.get(1));
+                    }
                     return Reply.ok(resource(datasets.get(path.get(0), path.get(1))));
                 }));
         routes.add("POST", DATASETS, (request, path) -> {

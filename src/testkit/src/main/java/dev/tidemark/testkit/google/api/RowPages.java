@@ -43,7 +43,7 @@ record RowPages(long first, long most, boolean microsAsIntegers) {
 
     ObjectNode read(Catalog catalog, TableName name) {
         return catalog.using(() -> {
-            Table table = catalog.get(name);
+            Table table = catalog.streaming().stored(catalog.get(name));
             if (table.isView()) {
                 throw ApiError.invalid("Cannot list a table of type VIEW.");
             }

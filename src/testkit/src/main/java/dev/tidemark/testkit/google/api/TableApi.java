@@ -187,6 +187,7 @@ public final class TableApi {
     }
 
     private ObjectNode resource(Table table) {
+        Table stored = catalog.streaming().stored(table);
         ObjectNode resource = table.settings()
                 .deepCopy()
                 .put("kind", "bigquery#table")
@@ -194,10 +195,11 @@ public final class TableApi {
                 .put("etag", table.etag())
                 .put("type", table.isView() ? "VIEW" : "TABLE")
                 .put("location", catalog.datasets().of(table.name()).location())
-                .put("numRows", Long.toString(table.rows()))
-                .put("numBytes", Long.toString(table.bytes()))
+                .put("numRows", Long.toString(stored.rows()))
+                .put("numBytes", Long.toString(stored.bytes()))
                 .put("creationTime", Long.toString(table.birth().time().toEpochMilli()))
                 .put("lastModifiedTime", Long.toString(table.modified().toEpochMilli()));
+        catalog.streaming().buffer(table).ifPresent(buffer -> resource.set("streamingBuffer", buffer));
         resource.set("tableReference", table.name().reference());
         return table.schema().isEmpty() ? resource : resource.set("schema", Schemas.write(table.schema()));
     }

@@ -21,6 +21,7 @@ public final class Controls {
     private volatile int rowsPerResponse = USUAL_ROWS_PER_RESPONSE;
     private volatile int readRate;
     private volatile boolean countOnly;
+    private volatile boolean sandbox;
     private volatile boolean realRateWindows;
 
     public Instant now() {
@@ -53,6 +54,19 @@ public final class Controls {
                     403,
                     permission.startsWith("storage.") ? "forbidden" : "accessDenied",
                     "Access Denied: Permission " + permission + " denied on " + resource + " (or it may not exist).");
+        }
+    }
+
+    public void setSandbox(boolean value) {
+        sandbox = value;
+    }
+
+    public void requireBilling() {
+        if (sandbox) {
+            throw new ApiError(
+                    403,
+                    "billingNotEnabled",
+                    "Billing has not been enabled for this project. DML queries are not allowed in the free tier.");
         }
     }
 
@@ -130,6 +144,7 @@ public final class Controls {
         rowsPerResponse = USUAL_ROWS_PER_RESPONSE;
         readRate = 0;
         countOnly = false;
+        sandbox = false;
         realRateWindows = false;
     }
 }

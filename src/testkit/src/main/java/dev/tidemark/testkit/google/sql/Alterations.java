@@ -90,6 +90,7 @@ final class Alterations {
         } else if (action instanceof ResolvedAlterColumnDropNotNullAction relax) {
             replace(schema, relax.getColumn(), field -> field.repeated() ? field : field.with(Field.Mode.NULLABLE));
         } else if (action instanceof ResolvedAlterColumnSetDataTypeAction change) {
+            scope.catalog().streaming().checkAlteration(table, "change a column's type in");
             replace(
                     schema,
                     change.getColumn(),

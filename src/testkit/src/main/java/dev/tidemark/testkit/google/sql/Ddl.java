@@ -12,6 +12,7 @@ import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedCreateTableStmtBase;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedCreateViewStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedDropStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedOutputColumn;
+import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedTableScan;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Json;
 import dev.tidemark.testkit.google.table.Catalog;
@@ -43,6 +44,9 @@ final class Ddl {
     }
 
     Result createTable(ResolvedCreateTableStmt create) {
+        if (create.getCopyFrom() != null) {
+            return copy(create);
+        }
         List<Field> schema = create.getLikeTable() != null
                 ? analysis.table(create.getLikeTable().getId()).schema()
                 : columns(create);
@@ -61,6 +65,22 @@ final class Ddl {
                 definitions.withOptions(layout, create.getOptionList()),
                 table -> table.appended(List.of(TableRules.store(catalog.duck(), table, rows))));
         return Result.of("CREATE_TABLE_AS_SELECT");
+    }
+
+    /** A copy of a table that does not expire is taken to get the dataset's default, since Google does not say otherwise. */
+    private Result copy(ResolvedCreateTableStmt create) {
+        if (!(create.getCopyFrom() instanceof ResolvedTableScan scan) || scan.getForSystemTimeExpr() != null) {
+            throw ApiError.unsupported("a copy of anything but a whole table");
+        }
+        Table source = catalog.streaming().stored(analysis.table(scan));
+        requireType(source, false);
+        scope.require("getData", source.name());
+        create(
+                create,
+                source.schema(),
+                definitions.withOptions(source.settings(), create.getOptionList()),
+                table -> table.appended(source.segments()));
+        return Result.of("CREATE_TABLE");
     }
 
     Result createView(ResolvedCreateViewStmt create) {

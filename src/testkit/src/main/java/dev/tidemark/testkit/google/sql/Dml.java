@@ -76,6 +76,7 @@ final class Dml {
             throw ApiError.invalidQuery("TRUNCATE TABLE takes no WHERE clause");
         }
         return change("TRUNCATE_TABLE", truncate.getTableScan(), true, table -> {
+            scope.catalog().streaming().checkRewrite(table);
             scope.write(table.rewritten(List.of()));
             return table.rows();
         });
@@ -148,6 +149,9 @@ final class Dml {
             throw ApiError.invalidQuery("DML over table " + table.name() + " of type VIEW is not allowed.");
         }
         scope.require("updateData", table.name());
+        if (scope.settings().restricted() && !scope.settings().dryRun()) {
+            scope.catalog().controls().requireBilling();
+        }
         return scope.settings().dryRun()
                 ? Result.of(type)
                 : scope.changing(
@@ -184,6 +188,7 @@ final class Dml {
                 (clause, i) -> clause.action() == ActionType.DELETE ? " AND clause IS DISTINCT FROM " + i : "");
         Table after = table;
         if ((Long) counts.get(1) > 0) {
+            scope.catalog().streaming().checkRewrite(table);
             after = after.rewritten(List.of(store(
                     "SELECT " + values + " FROM (SELECT * FROM " + rows + " WHERE place IS NOT NULL"
                             + " QUALIFY row_number() OVER (PARTITION BY place ORDER BY clause NULLS LAST) = 1) WHERE true"

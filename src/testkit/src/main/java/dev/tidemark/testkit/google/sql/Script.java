@@ -12,6 +12,7 @@ import com.google.zetasql.parser.ASTNodes.ASTCreateTableStmtBase;
 import com.google.zetasql.parser.ASTNodes.ASTCreateViewStatementBase;
 import com.google.zetasql.parser.ASTNodes.ASTDropStatement;
 import com.google.zetasql.parser.ASTNodes.ASTIdentifier;
+import com.google.zetasql.parser.ASTNodes.ASTInsertStatement;
 import com.google.zetasql.parser.ASTNodes.ASTPathExpression;
 import com.google.zetasql.parser.ASTNodes.ASTQueryStatement;
 import com.google.zetasql.parser.ASTNodes.ASTRollbackStatement;
@@ -19,7 +20,9 @@ import com.google.zetasql.parser.ASTNodes.ASTScriptStatement;
 import com.google.zetasql.parser.ASTNodes.ASTStatement;
 import dev.tidemark.testkit.google.http.ApiError;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A query's text, cut into statements by ZetaSQL's parser. */
@@ -44,13 +47,21 @@ public record Script(List<Statement> statements) {
                     "The query is too large. The maximum standard SQL query length is 1024.00K characters.");
         }
         List<Statement> statements = new ArrayList<>();
+        Set<List<String>> temporary = new HashSet<>();
         for (ASTStatement node : Zeta.parse(sql).getStatementListNode().getStatementList()) {
             if (node instanceof ASTScriptStatement) {
                 throw ApiError.unsupported("variables and control flow in scripts");
             }
             ParseLocationRange range = node.getParseLocationRange();
             String text = new String(bytes, range.start(), range.end() - range.start(), UTF_8);
-            statements.add(new Statement(text, defined(node), writes(node), node instanceof ASTAlterStatementBase));
+            if (isTemporary(node)) {
+                temporary.add(defined(node));
+            }
+            boolean writes = writes(node)
+                    && !(node instanceof ASTInsertStatement insert
+                            && insert.getTargetPath() instanceof ASTPathExpression target
+                            && temporary.contains(parts(target)));
+            statements.add(new Statement(text, defined(node), writes, node instanceof ASTAlterStatementBase));
         }
         if (statements.isEmpty()) {
             throw ApiError.invalidQuery("Syntax error: Unexpected end of script");
@@ -75,8 +86,12 @@ public record Script(List<Statement> statements) {
                 || node instanceof ASTBeginStatement
                 || node instanceof ASTCommitStatement
                 || node instanceof ASTRollbackStatement
-                || (node instanceof ASTCreateStatement create
-                        && create.getScope().name().equals("TEMPORARY")));
+                || isTemporary(node));
+    }
+
+    private static boolean isTemporary(ASTStatement node) {
+        return node instanceof ASTCreateStatement create
+                && create.getScope().name().equals("TEMPORARY");
     }
 
     private static List<String> defined(ASTStatement node) {
@@ -92,6 +107,10 @@ public record Script(List<Statement> statements) {
         } else {
             return List.of();
         }
+        return parts(path);
+    }
+
+    private static List<String> parts(ASTPathExpression path) {
         return path.getNames().stream().map(ASTIdentifier::getIdString).toList();
     }
 }

@@ -78,7 +78,9 @@ public final class Session {
                 && !(statement instanceof ResolvedQueryStmt || statement instanceof ResolvedAssertStmt)) {
             throw ApiError.invalidQuery("Transactions and temporary tables require a script or session");
         }
-        Result.Cost cost = statement instanceof ResolvedCreateViewStmt ? Result.Cost.FREE : analysis.admit();
+        boolean readsNoRows =
+                statement instanceof ResolvedCreateViewStmt || statement instanceof ResolvedCreateTableStmt;
+        Result.Cost cost = readsNoRows ? Result.Cost.FREE : analysis.admit();
         if (cost.billed() > settings.mostBytesBilled() && !settings.dryRun()) {
             throw new ApiError(
                     400,

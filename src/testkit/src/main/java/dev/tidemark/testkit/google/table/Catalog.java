@@ -34,12 +34,14 @@ public final class Catalog {
     private final Duck duck;
     private final Controls controls;
     private final Quotas quotas;
+    private final Streaming streaming;
     private int users;
 
     public Catalog(Duck duck, Controls controls) {
         this.duck = duck;
         this.controls = controls;
         this.quotas = new Quotas(controls);
+        this.streaming = new Streaming(controls);
     }
 
     public Datasets datasets() {
@@ -52,6 +54,10 @@ public final class Catalog {
 
     public Quotas quotas() {
         return quotas;
+    }
+
+    public Streaming streaming() {
+        return streaming;
     }
 
     public Controls controls() {
@@ -98,13 +104,8 @@ public final class Catalog {
 
     /** A new, checked table with its dataset's default expiration. It is not in the catalog yet. */
     public Table draft(TableName name, List<Field> schema, ObjectNode settings) {
-        long life =
-                datasets.of(name).settings().path("defaultTableExpirationMs").asLong();
-        ObjectNode own = settings.deepCopy();
-        if (life > 0 && !own.has("expirationTime")) {
-            own.put("expirationTime", Long.toString(controls.now().toEpochMilli() + life));
-        }
-        Table table = Table.empty(name, schema, own, controls.now());
+        Instant now = controls.now();
+        Table table = Table.empty(name, schema, datasets.of(name).withDefaultExpiry(settings, now), now);
         TableRules.check(table);
         return table;
     }
@@ -130,8 +131,15 @@ public final class Catalog {
         tables.remove(get(name).name());
     }
 
+    /** BigQuery makes the table anew, with its old creation time, from which the dataset's default expiration counts. */
     public synchronized void rename(TableName from, TableName to) {
-        Table renamed = get(from).renamed(to);
+        Table old = get(from);
+        streaming.checkAlteration(old, "rename");
+        Table renamed = old.renamed(to)
+                .withDefinition(
+                        old.schema(),
+                        datasets.of(to)
+                                .withDefaultExpiry(old.settings(), old.birth().time()));
         TableRules.check(renamed);
         if (find(to).isPresent()) {
             throw ApiError.duplicate("Table " + to);
@@ -198,5 +206,6 @@ public final class Catalog {
         earlier.clear();
         datasets.clear();
         quotas.clear();
+        streaming.clear();
     }
 }

@@ -1,8 +1,10 @@
 package dev.tidemark.testkit.google.table;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Json;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -14,6 +16,19 @@ public final class Datasets {
     private final NavigableMap<String, Dataset> datasets = new ConcurrentSkipListMap<>();
 
     public record Dataset(String project, String name, String location, ObjectNode settings) {
+
+        /** The settings of a table that is made here. A default for partitions takes the place of the one for tables. */
+        ObjectNode withDefaultExpiry(ObjectNode table, Instant created) {
+            ObjectNode own = table.deepCopy();
+            long life = settings.path("defaultTableExpirationMs").asLong();
+            long partitionLife = settings.path("defaultPartitionExpirationMs").asLong();
+            if (partitionLife > 0 && own.get("timePartitioning") instanceof ObjectNode partitioning) {
+                partitioning.putIfAbsent("expirationMs", TextNode.valueOf(Long.toString(partitionLife)));
+            } else if (life > 0 && !own.has("expirationTime")) {
+                own.put("expirationTime", Long.toString(created.toEpochMilli() + life));
+            }
+            return own;
+        }
 
         /** Jobs see only the datasets of their own location. */
         public void requireIn(String jobLocation) {
@@ -48,6 +63,15 @@ public final class Datasets {
     public synchronized Dataset hidden(String project, String location) {
         String name = "_results_" + location.toLowerCase(Locale.ROOT).replace('-', '_');
         return find(project, name).orElseGet(() -> create(project, name, location, Json.object()));
+    }
+
+    /** Changes a property of the dataset's resource. */
+    public void set(String project, String name, String property, String value) {
+        Dataset old = get(project, name);
+        datasets.put(
+                project + ":" + name,
+                new Dataset(
+                        project, name, old.location(), old.settings().deepCopy().put(property, value)));
     }
 
     public Optional<Dataset> find(String project, String name) {
