@@ -25,10 +25,34 @@ public sealed interface Destination {
     /** For people. */
     String label();
 
+    /** Whether the database runs inside this process, with this machine's memory and disk. */
+    default boolean isEmbedded() {
+        return false;
+    }
+
+    /** Whether a table can be partitioned and clustered. */
+    default boolean hasPartitions() {
+        return false;
+    }
+
+    /** Null for the mode's default. */
+    default @Nullable Partitioning partition() {
+        return null;
+    }
+
+    /** Null for the mode's default. */
+    default @Nullable List<String> cluster() {
+        return null;
+    }
+
+    /** The list price of one byte that a query bills, in US dollars. */
+    default double pricePerByteBilled() {
+        return 0;
+    }
+
     /** @param by HOUR, DAY, MONTH or YEAR */
     record Partitioning(String column, String by) {}
 
-    /** @param cluster null for the mode's default */
     record BigQuery(
             String project,
             String dataset,
@@ -53,6 +77,17 @@ public sealed interface Destination {
         public String label() {
             return "BigQuery " + dataset + "." + table;
         }
+
+        @Override
+        public boolean hasPartitions() {
+            return true;
+        }
+
+        /** On demand, for regions in the United States, as of December 2026. */
+        @Override
+        public double pricePerByteBilled() {
+            return 6.25 / (1L << 40);
+        }
     }
 
     record DuckDb(Path file, String schema, String table, Mode mode) implements Destination {
@@ -64,6 +99,11 @@ public sealed interface Destination {
         @Override
         public String label() {
             return "DuckDB " + file.getFileName() + " " + table;
+        }
+
+        @Override
+        public boolean isEmbedded() {
+            return true;
         }
     }
 }

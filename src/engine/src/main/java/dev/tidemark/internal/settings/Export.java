@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One export file, with its connections filled in and its paths made absolute.
  *
  * @param key the fields that identify a document; empty when its own id does
- * @param appliesDeletes whether a full scan records the keys that are gone
+ * @param deletes what the file says about documents that are gone from the source
  * @param firebase null for typed columns
  * @param flush the time between a follower's publishes
  * @param after SQL to run once a run is published
@@ -24,7 +24,7 @@ public record Export(
         List<FieldPath> key,
         @Nullable DeletedRule deleted,
         FieldRules fields,
-        boolean appliesDeletes,
+        Deletes deletes,
         Staging staging,
         Destination destination,
         BatchLimits batch,
@@ -39,8 +39,20 @@ public record Export(
     /** Leaves a publish five seconds, of the 15 in which a change should be in the table. */
     public static final Duration DEFAULT_FLUSH = Duration.ofSeconds(10);
 
+    /** Whether a full scan records the keys that are gone. */
+    public boolean appliesDeletes() {
+        return deletes == Deletes.UNSET ? !source.hasRetention() : deletes == Deletes.APPLY;
+    }
+
     public boolean canBeFollowed() {
-        return source instanceof SourceSettings.Firestore && destination.mode() != Destination.Mode.REPLACE;
+        return source.canBeFollowed() && destination.mode() != Destination.Mode.REPLACE;
+    }
+
+    public enum Deletes {
+        APPLY,
+        IGNORE,
+        /** The file does not say. */
+        UNSET
     }
 
     /** @param bytes before compression */

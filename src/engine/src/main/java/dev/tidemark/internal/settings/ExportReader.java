@@ -80,8 +80,10 @@ public final class ExportReader {
                 root.find("deleted").map(ExportReader::deleted).orElse(null),
                 root.find("fields").map(FieldRulesReader::read).orElse(FieldRules.NONE),
                 root.find("deletes")
-                        .map(deletes -> deletes.choice("apply", "ignore").equals("apply"))
-                        .orElse(!(source instanceof SourceSettings.Elasticsearch)),
+                        .map(deletes -> deletes.choice("apply", "ignore").equals("apply")
+                                ? Export.Deletes.APPLY
+                                : Export.Deletes.IGNORE)
+                        .orElse(Export.Deletes.UNSET),
                 root.find("staging").map(Addresses::staging).orElse(new Export.Staging.Folder(home.staging())),
                 DestinationReader.read(destinationSection),
                 root.find("batch")

@@ -32,7 +32,7 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** One value in a YAML file. It knows its file and line, so that every complaint can name them. */
 final class Setting {
-    private static final int DEPTH_LIMIT = 100;
+
     private static final Pattern TYPOGRAPHIC = Pattern.compile("(?s)[“„‘‚«].*[”“’‘»]");
 
     private final Path file;
@@ -40,24 +40,18 @@ final class Setting {
     private final String name;
     private final int line;
     private final Node node;
-    private final int depth;
 
-    private Setting(Path file, Map<String, String> environment, String name, int line, Node node, int depth) {
+    private Setting(Path file, Map<String, String> environment, String name, int line, Node node) {
         this.file = file;
         this.environment = environment;
         this.name = name;
         this.line = line;
         this.node = node;
-        this.depth = depth;
-        if (depth > DEPTH_LIMIT) {
-            throw TidemarkException.needsFix(
-                    place() + ": the settings nest more than 100 levels deep.", "Flatten them.");
-        }
     }
 
     /** Empty for a file with nothing but comments. */
     static Optional<Setting> parse(String yaml, Path file, Map<String, String> environment) {
-        return YamlNodes.parse(yaml, file).map(root -> new Setting(file, environment, "", 1, root, 0));
+        return YamlNodes.parse(yaml, file).map(root -> new Setting(file, environment, "", 1, root));
     }
 
     String name() {
@@ -247,7 +241,7 @@ final class Setting {
 
     private Setting child(String childName, Node start, Node value) {
         int childLine = start.getStartMark().map(mark -> mark.getLine() + 1).orElse(line);
-        return new Setting(file, environment, childName, childLine, value, depth + 1);
+        return new Setting(file, environment, childName, childLine, value);
     }
 
     private Path resolve(String path) {

@@ -3,17 +3,12 @@ package dev.tidemark.internal.settings;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.document.JsonValues;
-import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.support.FileNames;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 
 /** Reads a {@code source} section. */
 final class SourceReader {
@@ -31,7 +26,7 @@ final class SourceReader {
                 new SourceSettings.Elasticsearch(
                         elasticsearchServer(source),
                         indices(source.require("index")),
-                        source.find("query").map(SourceReader::query).orElse(null));
+                        source.find("query").flatMap(QueryReader::read).orElse(null));
             default -> {
                 Setting path = source.allowing("type connection path").require("path");
                 yield new SourceSettings.JsonLines(path.folder(), FileNames.expandTilde(path.text()));
@@ -129,40 +124,5 @@ final class SourceReader {
             throw setting.error("is empty.", "Name an index, an alias, a pattern or a data stream.");
         }
         return names;
-    }
-
-    /** YAML, or JSON as Kibana shows it, with or without the enclosing {@code query}. */
-    private static String query(Setting setting) {
-        Value query = setting.isMap() ? setting.value() : setting.as(SourceReader::jsonQuery);
-        if (query instanceof Value.Struct outer && outer.fields().keySet().equals(Set.of("query"))) {
-            query = FieldPath.of("query").find(outer);
-        }
-        if (!(query instanceof Value.Struct clause) || clause.fields().size() != 1) {
-            throw setting.error(
-                    "must be one query clause.",
-                    "Write for example {term: {status: paid}}, and join several with bool.");
-        }
-        return JsonValues.json(sorted(query));
-    }
-
-    private static Value jsonQuery(String text) {
-        try {
-            return JsonValues.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "Write a query clause in YAML or JSON, such as {term: {status: paid}}.", e);
-        }
-    }
-
-    private static Value sorted(Value value) {
-        if (value instanceof Value.Struct struct) {
-            Map<String, Value> fields = new TreeMap<>();
-            struct.fields().forEach((name, field) -> fields.put(name, sorted(field)));
-            return new Value.Struct(fields);
-        }
-        return value instanceof Value.Array array
-                ? new Value.Array(
-                        array.items().stream().map(SourceReader::sorted).toList())
-                : value;
     }
 }

@@ -10,6 +10,8 @@ import dev.tidemark.internal.secret.Secret;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code source} section of an export. */
@@ -22,6 +24,26 @@ public sealed interface SourceSettings {
 
     /** For people. */
     String label();
+
+    /** Whether the source tells of changes as they happen. */
+    default boolean canBeFollowed() {
+        return false;
+    }
+
+    /** Whether documents commonly leave the source because they are old, and not because they were deleted. */
+    default boolean hasRetention() {
+        return false;
+    }
+
+    /** Empty where a document's key is no path. */
+    default Optional<DocumentPaths> paths() {
+        return Optional.empty();
+    }
+
+    /** The list price of reading one document, in US dollars. */
+    default double pricePerRead() {
+        return 0;
+    }
 
     /** @param emulator host:port of a server that is dialled in plain text, with no credentials */
     record FirestoreServer(
@@ -52,6 +74,28 @@ public sealed interface SourceSettings {
         @Override
         public String label() {
             return "Firestore " + server.project() + "/" + path;
+        }
+
+        @Override
+        public boolean canBeFollowed() {
+            return true;
+        }
+
+        @Override
+        public Optional<DocumentPaths> paths() {
+            List<String> wildcards = Stream.of(path.split("/", -1))
+                    .filter(segment -> !group && segment.matches("\\{[^{}]+}"))
+                    .toList();
+            return Optional.of(new DocumentPaths(
+                    "projects/" + server.project() + "/databases/" + server.database() + "/documents/",
+                    wildcards,
+                    !group && wildcards.isEmpty()));
+        }
+
+        /** For regions in the United States, as of December 2026. */
+        @Override
+        public double pricePerRead() {
+            return 0.03 / 100_000;
         }
     }
 
@@ -94,6 +138,11 @@ public sealed interface SourceSettings {
         @Override
         public String label() {
             return "Elasticsearch " + index;
+        }
+
+        @Override
+        public boolean hasRetention() {
+            return true;
         }
     }
 

@@ -5,11 +5,14 @@ import dev.tidemark.internal.support.Words;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Parses YAML into nodes, which know their place in the text. */
@@ -27,8 +30,9 @@ public final class YamlNodes {
                 .setBufferSize(yaml.length() + 1)
                 .build();
         try {
-            return new Compose(settings)
-                    .composeString(yaml)
+            Parser parser = new BoundedParser(new ParserImpl(settings, new StreamReader(settings, yaml)), file);
+            return new Composer(settings, parser)
+                    .getSingleNode()
                     .filter(root -> !root.getTag().equals(Tag.NULL));
         } catch (MarkedYamlEngineException e) {
             // Neither the library's message nor the exception is passed on: they quote the line, which may hold a
@@ -47,8 +51,6 @@ public final class YamlNodes {
             }
             throw TidemarkException.needsFix(
                     file + " is not valid YAML: " + Words.sentence(e.getMessage()), "Save it as plain UTF-8 text.");
-        } catch (StackOverflowError e) {
-            throw TidemarkException.needsFix(file + ": the settings nest more than 100 levels deep.", "Flatten them.");
         }
     }
 }

@@ -33,7 +33,7 @@ class ExportKeysTest extends ReaderFixture {
                         List.of(),
                         null,
                         FieldRules.NONE,
-                        true,
+                        Export.Deletes.UNSET,
                         new Export.Staging.Folder(home().staging()),
                         new Destination.DuckDb(
                                 folder.resolve("shop.duckdb"), "main", "orders", Destination.Mode.APPEND),
@@ -70,7 +70,7 @@ class ExportKeysTest extends ReaderFixture {
         assertThat(export.key()).isEqualTo(paths("shop", "order.id"));
         assertThat(export.deleted())
                 .isEqualTo(new Export.DeletedRule(FieldPath.of("state"), List.of("gone", "0", "true")));
-        assertThat(export.appliesDeletes()).isFalse();
+        assertThat(export.deletes()).isEqualTo(Export.Deletes.IGNORE);
         assertThat(export.staging()).isEqualTo(new Export.Staging.Bucket("bucket", "a/b/"));
         assertThat(export.batch()).isEqualTo(new Export.BatchLimits(5000, 1 << 20));
         assertThat(export.readers()).isEqualTo(3);
