@@ -4,7 +4,6 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.ExportReader;
 import dev.tidemark.internal.settings.Job;
@@ -49,7 +48,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
 
     private RunSummary run(Job job, Log log) {
         job.warnings().forEach(log::warn);
-        if (job instanceof Export export && export.destination() instanceof Destination.DuckDb) {
+        if (job instanceof Export export && export.destination().isEmbedded()) {
             throw TidemarkException.needsFix(
                     "A DuckDB destination is a file on one machine, which a cluster cannot fill.",
                     "Set destination.type to bigquery, or use: tidemark run");

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.settings.DocumentPaths;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
@@ -117,9 +117,10 @@ public final class Flusher {
     static boolean namesKeys(Export export) {
         return export.key().isEmpty()
                 || (export.key().equals(List.of(FieldPath.ID))
-                        && export.source() instanceof SourceSettings.Firestore source
-                        && !source.group()
-                        && !source.path().contains("{"));
+                        && export.source()
+                                .paths()
+                                .filter(DocumentPaths::oneCollection)
+                                .isPresent());
     }
 
     private Optional<Baseline> filled() {

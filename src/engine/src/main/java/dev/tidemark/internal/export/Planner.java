@@ -88,7 +88,7 @@ public final class Planner {
         warn(scan, survey, sample);
         Schema schema = purpose == Purpose.VERIFY || sample.isEmpty() ? known : schema(known, sample, start, foreign);
         long bytes = Math.round(averageSize(schema, cursor, sample) * (double) survey.documents());
-        if (export.destination() instanceof Destination.DuckDb) {
+        if (export.destination().isEmbedded()) {
             duckDbMemory(survey.documents(), bytes).ifPresent(session.events()::warn);
         }
         List<Batch> batches = start.idle()

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Google's list prices in US dollars, for regions in the United States, as of December 2026. */
 public final class Prices {
-    public static final double PER_FIRESTORE_READ = 0.03 / 100_000;
+
     public static final double PER_BYTE_BILLED = 6.25 / (1L << 40);
     public static final double PER_BYTE_READ = 1.10 / (1L << 40);
     public static final double PER_BYTE_OF_EGRESS = 0.12 / (1L << 30);
@@ -28,7 +28,12 @@ public final class Prices {
         long bytes = session.warehouse().bills()
                 ? LEAST_BILLED + plan.bytes() + tableBytes(session, baseline.table(), plan)
                 : 0;
-        return new Cost(reads, bytes, (double) reads * PER_FIRESTORE_READ + (double) bytes * PER_BYTE_BILLED);
+        return new Cost(reads, bytes, dollars(session.export(), (double) reads, (double) bytes));
+    }
+
+    public static double dollars(Export export, double reads, double bytesBilled) {
+        return reads * export.source().pricePerRead()
+                + bytesBilled * export.destination().pricePerByteBilled();
     }
 
     /** The most that one small flush bills, besides its own rows, while the table has this size. */
@@ -57,7 +62,7 @@ public final class Prices {
                         "Each flush can be billed for all of %s: up to $%,.0f a day while the source keeps changing."
                                 + " Raise flush, or %s.",
                         session.warehouse().target(),
-                        flushes * (double) bytes * PER_BYTE_BILLED,
+                        dollars(session.export(), 0, flushes * (double) bytes),
                         session.export().firebase() == null
                                 ? "use mode append without key"
                                 : "set destination.oldData to false and cluster by timestamp"));

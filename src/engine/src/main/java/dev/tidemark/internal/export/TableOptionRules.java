@@ -36,7 +36,8 @@ public final class TableOptionRules {
     private TableOptionRules() {}
 
     public static TableOptions of(Export export) {
-        if (!(export.destination() instanceof Destination.BigQuery table)) {
+        Destination table = export.destination();
+        if (!table.hasPartitions()) {
             return new TableOptions(null, List.of());
         } else if (export.firebase() != null) {
 

@@ -29,7 +29,7 @@ public final class DailyCost {
         double billedBytes = session.warehouse().bills()
                 ? flushes * (double) Prices.flushBytes(session, tableBytes(session, preview)) + stagedBytes
                 : 0;
-        return changes * Prices.PER_FIRESTORE_READ + billedBytes * Prices.PER_BYTE_BILLED;
+        return Prices.dollars(session.export(), changes, billedBytes);
     }
 
     /** Before the first run, what that will put there. */

@@ -7,7 +7,6 @@ import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Masks;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -21,7 +20,7 @@ public final class ChangelogMaker {
     private final List<String> wildcards;
 
     public ChangelogMaker(Export export) {
-        firestore = export.source() instanceof SourceSettings.Firestore;
+        firestore = export.source().paths().isPresent();
         wildcards = Masks.of(export).wildcards().stream().map(FieldPath::name).toList();
         withPathParams = export.firebase() == null
                 ? !wildcards.isEmpty()

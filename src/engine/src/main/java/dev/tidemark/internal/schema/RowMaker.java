@@ -8,10 +8,10 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.DocumentPaths;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.settings.Masks.Mask;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,10 +44,7 @@ public final class RowMaker {
         this.onName = ownIds ? masks.onName() : Mask.NONE;
         this.copiesId =
                 ownIds && onId != Mask.EXCLUDED && export.fields().rename().containsKey(FieldPath.ID);
-        this.root = export.source() instanceof SourceSettings.Firestore source
-                ? "projects/" + source.server().project() + "/databases/"
-                        + source.server().database() + "/documents/"
-                : null;
+        this.root = export.source().paths().map(DocumentPaths::root).orElse(null);
         this.warnings = warnings;
     }
 
