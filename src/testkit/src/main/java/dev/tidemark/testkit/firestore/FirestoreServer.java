@@ -15,7 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /**
- * A Firestore of the Standard edition, written from its documentation: queries, counts, partitions, listings,
+ * A Firestore, of the Standard edition unless a test says otherwise, written from its documentation: queries, counts, partitions, listings,
  * commits and listeners. Unlike Google's emulator it can demand indexes, bill reads, fail, and serve millions of documents. It has no
  * transactions.
  */
@@ -34,6 +34,7 @@ public final class FirestoreServer implements LocalFirestore {
     private FirestoreServer(int wantedPort) throws IOException {
         server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddresses.forString(HOST), wantedPort))
                 .addService(new Service(this::project, threads))
+                .addService(new AdminService(this::project))
                 .directExecutor()
                 .maxInboundMessageSize(11 << 20)
                 .build()

@@ -43,6 +43,7 @@ final class Listen {
             throw Names.unsupported("listeners with limits, cursors or projections");
         }
         query = Query.of(database.root(), target.getQuery().getParent(), wanted);
+        project.admin().requireRealtimeUpdates();
         project.indexes().check(query);
     }
 
@@ -78,6 +79,11 @@ final class Listen {
         long now;
         synchronized (project.listeners()) {
             now = now();
+        }
+        Fault loadFault = project.loadFault();
+        if (loadFault != null) {
+            project.bill(database.select(query, now, true).size());
+            reply.expect(loadFault);
         }
         send(change(TargetChangeType.ADD));
         told = Protos.micros(target.getReadTime());

@@ -17,6 +17,7 @@ public final class Project {
 
     private final String id;
     private final Indexes indexes;
+    private final Administration admin = new Administration();
     private final Listeners listeners = new Listeners();
     private final Map<String, Database> databases = new ConcurrentHashMap<>();
     private final Set<String> removed = ConcurrentHashMap.newKeySet();
@@ -25,6 +26,7 @@ public final class Project {
     private final AtomicLong readCalls = new AtomicLong();
     private volatile Status refusal = Status.OK;
     private volatile int documentsPerSecond;
+    private volatile Fault loadFault;
 
     Project(String id) {
         this.id = id;
@@ -47,6 +49,18 @@ public final class Project {
     /** @param meanwhile writes that the open listeners hear nothing of before the disturbance */
     public void disturbListeners(Disturbance disturbance, Runnable meanwhile) {
         listeners.disturb(disturbance, meanwhile);
+    }
+
+    /**
+     * From now on a new listener loads its whole result, is billed for it, and meets this fault before it is current, as
+     * on a collection that is too large. Null ends that.
+     */
+    public void failListenersAfterLoading(Fault fault) {
+        loadFault = fault;
+    }
+
+    public Administration admin() {
+        return admin;
     }
 
     public int openListeners() {
@@ -128,6 +142,10 @@ public final class Project {
             throw status.asRuntimeException();
         }
         return faults.poll();
+    }
+
+    Fault loadFault() {
+        return loadFault;
     }
 
     Listeners listeners() {

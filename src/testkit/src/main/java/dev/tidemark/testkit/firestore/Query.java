@@ -47,6 +47,12 @@ record Query(String root, String parent, String collection, boolean group, Filte
                 .toList();
     }
 
+    Query wholeCollection() {
+        StructuredQuery.Builder plain = StructuredQuery.newBuilder();
+        plain.addFromBuilder().setCollectionId(collection).setAllDescendants(group);
+        return of(root, parent, plain.build());
+    }
+
     boolean matches(Document document) {
         return !select(Stream.of(document)).isEmpty();
     }

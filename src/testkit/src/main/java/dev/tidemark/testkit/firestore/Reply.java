@@ -33,6 +33,10 @@ final class Reply<T> {
         }
     }
 
+    void expect(Fault next) {
+        fault = next;
+    }
+
     void send(T message) {
         if (fault != null && sent >= fault.after()) {
             playFault();

@@ -40,7 +40,13 @@ final class Service extends FirestoreGrpc.FirestoreImplBase {
     private record Read<T>(Project project, Database database, long time, Reply<T> reply) {
         List<Document> run(String parent, StructuredQuery request, boolean whole) {
             Query query = Query.of(database.root(), parent, request);
-            project.indexes().check(query);
+            if (!project.admin().isEnterprise()) {
+                project.indexes().check(query);
+            } else if ((request.hasWhere() || request.getOrderByCount() > 0)
+                    && project.admin().scans(query)) {
+                project.bill(
+                        database.select(query.wholeCollection(), time, true).size());
+            }
             if (request.getOffset() < 0 || request.getLimit().getValue() < 0) {
                 throw Names.invalid("Limit and offset must not be negative.");
             }

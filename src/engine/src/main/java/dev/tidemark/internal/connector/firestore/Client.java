@@ -13,11 +13,13 @@ import com.google.api.gax.rpc.ClientContext;
 import com.google.api.gax.rpc.FixedTransportChannelProvider;
 import com.google.api.gax.rpc.ServerStreamingCallSettings;
 import com.google.api.gax.rpc.ServerStreamingCallable;
+import com.google.api.gax.rpc.UnaryCallSettings;
+import com.google.api.gax.rpc.UnaryCallable;
 import com.google.cloud.firestore.v1.FirestoreClient;
 import com.google.cloud.firestore.v1.FirestoreSettings;
 import com.google.common.net.HostAndPort;
 import com.google.firestore.v1.RunQueryRequest;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
@@ -26,6 +28,7 @@ import dev.tidemark.internal.support.Words;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.util.Map;
@@ -71,11 +74,22 @@ record Client(
             return new Client(channel, FirestoreClient.create(settings), runQuery, context);
         } catch (IOException e) {
             channel.shutdownNow();
-            throw TidemarkException.needsFix(
+            throw CommonCode.UNAUTHENTICATED.needsFix(
                     "The Firestore client could not be set up: " + Words.sentence(e.getMessage()),
                     "Check source.credentials.",
                     e);
         }
+    }
+
+    /** For a call that the generated client lacks. Google routes it by one field of the request. */
+    <Q, R> UnaryCallable<Q, R> unary(MethodDescriptor<Q, R> method, String field, String resource) {
+        return GrpcCallableFactory.createUnaryCallable(
+                GrpcCallSettings.<Q, R>newBuilder()
+                        .setMethodDescriptor(method)
+                        .setParamsExtractor(request -> Map.of(field, resource))
+                        .build(),
+                UnaryCallSettings.<Q, R>newUnaryCallSettingsBuilder().build(),
+                context);
     }
 
     void close() {
@@ -88,7 +102,7 @@ record Client(
         if (server.emulator() != null) {
             return NoCredentialsProvider.create();
         } else if (server.login() instanceof GoogleLogin.None) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "Firestore cannot be read with credentials: none.",
                     "Set source.emulator to a local server's host and port, or source.credentials to a key file.");
         }
@@ -120,7 +134,7 @@ record Client(
                     .disableRetry()
                     .build();
         } catch (IllegalArgumentException | IllegalStateException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "The Firestore emulator's address, " + emulator + ", is not a host and a port.",
                     "Write for example localhost:8080 in source.emulator or FIRESTORE_EMULATOR_HOST.",
                     e);

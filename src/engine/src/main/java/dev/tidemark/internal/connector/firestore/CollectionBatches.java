@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.firestore.v1.Cursor;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import java.util.ArrayList;
@@ -74,7 +75,9 @@ final class CollectionBatches {
         try {
             return edge == null ? null : Cursor.parseFrom(Base64.getDecoder().decode(edge));
         } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-            throw TidemarkException.needsFix("The staged plan is damaged.", "Run the export with --restart.", e);
+            throw CommonCode.STAGING_DAMAGED
+                    .needsFix("The staged plan is damaged.", "Discard the staged work, and run again.", e)
+                    .offering(Remedy.RESTART);
         }
     }
 }

@@ -79,6 +79,15 @@ record CollectionQuery(
         return new CollectionQuery(parent, ordered.build(), fields, readTime);
     }
 
+    /** The whole collection in no order, which needs no index in any edition. It has no second page. */
+    CollectionQuery unordered() {
+        return new CollectionQuery(
+                parent,
+                StructuredQuery.newBuilder().addAllFrom(proto.getFromList()).build(),
+                List.of(),
+                readTime);
+    }
+
     CollectionQuery descending() {
         return orderedBy(List.of(), Direction.DESCENDING);
     }

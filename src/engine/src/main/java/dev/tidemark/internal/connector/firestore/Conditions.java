@@ -7,7 +7,7 @@ import com.google.firestore.v1.MapValue;
 import com.google.firestore.v1.StructuredQuery.FieldFilter.Operator;
 import com.google.firestore.v1.StructuredQuery.Filter;
 import com.google.firestore.v1.StructuredQuery.UnaryFilter;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
@@ -61,7 +61,7 @@ final class Conditions {
                     case EQUAL -> isNull ? UnaryFilter.Operator.IS_NULL : UnaryFilter.Operator.IS_NAN;
                     case NOT_EQUAL -> isNull ? UnaryFilter.Operator.IS_NOT_NULL : UnaryFilter.Operator.IS_NOT_NAN;
                     default ->
-                        throw TidemarkException.needsFix(
+                        throw CommonCode.INVALID_SETTING.needsFix(
                                 "Firestore cannot compare " + condition.field() + " with " + (isNull ? "null" : "NaN")
                                         + " by " + condition.operator() + ".",
                                 "Use == or != in source.where.");

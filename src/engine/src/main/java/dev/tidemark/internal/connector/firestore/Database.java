@@ -1,7 +1,6 @@
 package dev.tidemark.internal.connector.firestore;
 
 import com.google.api.gax.rpc.ServerStreamingCallable;
-import com.google.cloud.firestore.v1.FirestoreClient;
 import com.google.firestore.v1.Cursor;
 import com.google.firestore.v1.Document;
 import com.google.firestore.v1.DocumentMask;
@@ -12,8 +11,7 @@ import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.PartitionQueryRequest;
 import com.google.firestore.v1.PartitionQueryResponse;
 import com.google.firestore.v1.RunAggregationQueryResponse;
-import com.google.firestore.v1.Target;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,11 +27,15 @@ final class Database implements AutoCloseable {
 
     private final FirestoreChannel connection;
     private final Retries retries;
+    private final Admin admin;
+    private final ScanGuard guard;
     private final AtomicLong billed = new AtomicLong();
 
     Database(FirestoreChannel connection, Retries retries) {
         this.connection = connection;
         this.retries = retries;
+        admin = new Admin(connection, retries);
+        guard = new ScanGuard(admin, connection.failures(), query -> count(query, ScanGuard.SMALL_COLLECTION + 1));
     }
 
     /**
@@ -42,6 +44,7 @@ final class Database implements AutoCloseable {
      * @return whether the query has no more
      */
     boolean read(CollectionQuery query, QueryPager.Limits limits, Predicate<Reply> visitor) {
+        guard.admit(query);
         return new QueryPager(connection, retries, billed, limits, visitor).read(query);
     }
 
@@ -52,6 +55,7 @@ final class Database implements AutoCloseable {
     }
 
     long count(CollectionQuery query, long upTo) {
+        guard.admit(query);
         long count = single(
                         client -> client.generated().runAggregationQueryCallable(),
                         query.count(COUNT, upTo),
@@ -65,7 +69,7 @@ final class Database implements AutoCloseable {
 
     /** The time that the query is answered at: the server's clock, unless it names another. */
     Instant readTime(CollectionQuery query) {
-        Instant time = single(Client::runQuery, query.keysOnly().page(1), Reply::hasReadTime)
+        Instant time = single(Client::runQuery, query.unordered().keysOnly().page(1), Reply::hasReadTime)
                 .readTime();
         billed.incrementAndGet();
         return time;
@@ -73,13 +77,15 @@ final class Database implements AutoCloseable {
 
     /** Up to this many places that cut a whole collection group evenly, in no order. It is tried only once. */
     List<Cursor> partitions(CollectionQuery group, int places) {
+        guard.admit(group);
         PartitionQueryRequest.Builder request = PartitionQueryRequest.newBuilder()
                 .setParent(group.parent())
                 .setStructuredQuery(group.proto())
                 .setPartitionCount(places);
         List<Cursor> found = new ArrayList<>();
         do {
-            PartitionQueryResponse page = connection.call(FirestoreClient::partitionQueryCallable, request.build());
+            PartitionQueryResponse page =
+                    connection.call(client -> client.generated().partitionQueryCallable(), request.build());
             billed.addAndGet(Math.max(1, page.getPartitionsCount()));
             found.addAll(page.getPartitionsList());
             request.setPageToken(page.getNextPageToken());
@@ -93,8 +99,8 @@ final class Database implements AutoCloseable {
                 ListCollectionIdsRequest.newBuilder().setParent(parent).setPageSize(300);
         List<String> ids = new ArrayList<>();
         do {
-            ListCollectionIdsResponse page =
-                    retries.call(() -> connection.call(FirestoreClient::listCollectionIdsCallable, request.build()));
+            ListCollectionIdsResponse page = retries.call(
+                    () -> connection.call(client -> client.generated().listCollectionIdsCallable(), request.build()));
             billed.incrementAndGet();
             ids.addAll(page.getCollectionIdsList());
             request.setPageToken(page.getNextPageToken());
@@ -111,18 +117,24 @@ final class Database implements AutoCloseable {
                 .setMask(DocumentMask.getDefaultInstance())
                 .setPageSize(count)
                 .build();
-        List<Document> page = retries.call(() -> connection.call(FirestoreClient::listDocumentsCallable, request))
+        List<Document> page = retries.call(
+                        () -> connection.call(client -> client.generated().listDocumentsCallable(), request))
                 .getDocumentsList();
         billed.addAndGet(Math.max(1, page.size()));
         return page.stream().map(Document::getName).toList();
     }
 
     /** One attempt; see {@link FirestoreChannel#listen}. */
-    void listen(Target target, Predicate<ListenResponse> visitor) {
-        connection.listen(target, reply -> {
+    void listen(CollectionQuery query, Instant from, Predicate<ListenResponse> visitor) {
+        guard.admit(query);
+        connection.listen(query.listenFrom(from), reply -> {
             billed.addAndGet(reply.hasDocumentChange() ? 1 : 0);
             return visitor.test(reply);
         });
+    }
+
+    Admin admin() {
+        return admin;
     }
 
     Retries retries() {
@@ -146,8 +158,8 @@ final class Database implements AutoCloseable {
             return replies.stream()
                     .filter(wanted)
                     .findFirst()
-                    .orElseThrow(() ->
-                            TidemarkException.transientFault("Firestore ended a reply without its result.", null));
+                    .orElseThrow(() -> CommonCode.SERVICE_ERROR.transientFailure(
+                            "Firestore ended a reply without its result.", null));
         });
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.client.http.HttpResponseException;
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.google.GoogleAuth;
@@ -53,11 +54,11 @@ final class Failures {
         Optional<Integer> tokens = tokenServerStatus(cause);
         // These two leave out the cause because it can quote the exchange with the token server.
         if (tokens.filter(Retries::isTransientStatus).isPresent()) {
-            return TidemarkException.transientFault(
+            return CommonCode.SERVICE_ERROR.transientFailure(
                     "Google's sign-in service answered with status " + tokens.get() + ".", null);
         } else if (tokens.isPresent() || (status.getCode() == Status.Code.UNAUTHENTICATED && !isNetworkFault(cause))) {
             return TokenFaults.transientFault(cause)
-                    .orElseGet(() -> TidemarkException.needsFix(
+                    .orElseGet(() -> CommonCode.UNAUTHENTICATED.needsFix(
                             "Google does not accept the credentials for Firestore: the sign-in has expired, or the key was revoked.",
                             GoogleAuth.SIGN_IN_AGAIN));
         } else if (status.getCause() != null) {
@@ -65,45 +66,64 @@ final class Failures {
         }
         return switch (status.getCode()) {
             case UNAVAILABLE, INTERNAL, UNKNOWN, ABORTED, CANCELLED, DEADLINE_EXCEEDED ->
-                TidemarkException.transientFault(name() + " answered " + status.getCode() + ": " + reason, cause);
+                (status.getCode() == Status.Code.DEADLINE_EXCEEDED ? CommonCode.TIMED_OUT : CommonCode.SERVICE_ERROR)
+                        .transientFailure(name() + " answered " + status.getCode() + ": " + reason, cause);
             case RESOURCE_EXHAUSTED ->
-                new TidemarkException(
+                CommonCode.QUOTA_EXCEEDED.failure(
                         Kind.PASSING,
                         name() + " is over a quota or overloaded: " + reason,
                         "Try again later or with fewer readers; staged work is kept. A project without billing has a daily limit of reads.",
                         cause);
             case PERMISSION_DENIED ->
-                TidemarkException.needsFix(
+                CommonCode.PERMISSION_DENIED.needsFix(
                         name() + " refused to let this account read project " + server.project() + ": " + reason,
-                        "Check source.project, and give the account the role roles/datastore.viewer there, which has the permissions datastore.entities.get and datastore.entities.list.",
+                        "Check source.project, and give the account the role roles/datastore.viewer there, which has the permissions datastore.entities.get, datastore.entities.list and datastore.schemas.list.",
                         cause);
             case NOT_FOUND ->
-                TidemarkException.needsFix(
+                CommonCode.NOT_FOUND.needsFix(
                         name() + " has no database " + server.database() + " in project " + server.project() + ".",
                         "Check source.project and source.database.",
                         cause);
             case UNIMPLEMENTED ->
-                TidemarkException.needsFix(
+                CommonCode.REQUEST_REFUSED.needsFix(
                         name() + " does not serve this request: " + reason,
                         server.emulator() == null ? "Check that the database is in Native mode." : CHECK_ADDRESS,
                         cause);
             default ->
                 indexLink(status)
                         .map(link -> missingIndex(reason, link, cause))
-                        .orElseGet(() -> TidemarkException.needsFix(
+                        .orElseGet(() -> CommonCode.REQUEST_REFUSED.needsFix(
                                 name() + " refused the query: " + reason,
                                 "Check the source's collection, where and cursor, and that the database is in Native mode.",
                                 cause));
         };
     }
 
+    /** Whether this server or this account has no such call. */
+    static boolean isWithheld(TidemarkException failure) {
+        Status.Code code = Status.fromThrowable(failure).getCode();
+        return code == Status.Code.PERMISSION_DENIED || code == Status.Code.UNIMPLEMENTED;
+    }
+
+    TidemarkException wouldScan(NeededIndex index, boolean building) {
+        return building
+                ? FirestoreCode.INDEX_BUILDING.unavailable(
+                        "Firestore is still building an index that this export needs.",
+                        "Run the export again when it is ready.",
+                        null)
+                : FirestoreCode.INDEX_MISSING.needsFix(
+                        "This database of the Enterprise edition lacks an index that the export needs, so Firestore would scan and bill the whole collection for every query.",
+                        "Create the index, and wait until it is built: "
+                                + index.command(server.project(), server.database()));
+    }
+
     static TidemarkException garbled(IOException cause) {
-        return TidemarkException.unavailable(
+        return CommonCode.SERVICE_ERROR.unavailable(
                 "Firestore sent a document that cannot be decoded.", "Check any proxy, and try again.", cause);
     }
 
     TidemarkException silence(Duration waited) {
-        return new TidemarkException(
+        return CommonCode.TIMED_OUT.failure(
                 Kind.PASSING,
                 name() + " sent nothing for " + Words.count(waited.toSeconds(), "second") + ".",
                 networkRemedy(),
@@ -114,7 +134,7 @@ final class Failures {
         List<Throwable> causes = Throwables.getCausalChain(failure);
         Throwable root = Throwables.getRootCause(failure);
         if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
-            return TidemarkException.needsFix(
+            return CommonCode.UNREACHABLE.needsFix(
                     "The certificate that came for " + name() + " is not trusted.",
                     "If a proxy inspects TLS here, add its certificate to Java's trust store.",
                     failure);
@@ -125,7 +145,7 @@ final class Failures {
                         || causes.stream()
                                 .anyMatch(cause ->
                                         cause instanceof ConnectException || cause instanceof UnknownHostException));
-        return new TidemarkException(
+        return CommonCode.UNREACHABLE.failure(
                 absent ? Kind.UNAVAILABLE : Kind.PASSING,
                 name() + " cannot be reached: " + Words.sentence(root.getMessage()),
                 networkRemedy(),
@@ -144,12 +164,12 @@ final class Failures {
 
     private static TidemarkException missingIndex(String reason, String link, Throwable cause) {
         if (reason.contains("currently building") || reason.contains("not ready")) {
-            return TidemarkException.unavailable(
+            return FirestoreCode.INDEX_BUILDING.unavailable(
                     "Firestore is still building an index that this export needs.",
                     "Run the export again when it is ready: " + link,
                     cause);
         }
-        return TidemarkException.needsFix(
+        return FirestoreCode.INDEX_MISSING.needsFix(
                 "Firestore lacks an index that this export needs; tidemark check lists all that are missing.",
                 "Create it here, and wait until it is built: " + link,
                 cause);

@@ -2,7 +2,7 @@ package dev.tidemark.internal.connector.firestore;
 
 import com.google.api.gax.rpc.ServerStreamingCallable;
 import com.google.api.gax.rpc.UnaryCallable;
-import com.google.cloud.firestore.v1.FirestoreClient;
+import com.google.common.base.Stopwatch;
 import com.google.firestore.v1.ListenRequest;
 import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.Target;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The channel to one database. It is dialled on first use, and each method here is one attempt with a bounded wait. */
 final class FirestoreChannel implements AutoCloseable {
-    /** Firestore gives up on a query after 60 seconds, so a longer silence is the network's. */
-    static final Duration PATIENCE = Duration.ofSeconds(70);
+    /** Firestore gives up on a query after 60 seconds. A new listener can take longer: Google's Node client waits this long. */
+    static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final SourceSettings.FirestoreServer server;
     private final Secrets secrets;
@@ -50,8 +50,16 @@ final class FirestoreChannel implements AutoCloseable {
         return database(server) + "/documents";
     }
 
-    <Q, R> R call(Function<FirestoreClient, UnaryCallable<Q, R>> method, Q request) {
-        Future<R> reply = method.apply(client().generated()).futureCall(request);
+    String database() {
+        return database(server);
+    }
+
+    Failures failures() {
+        return failures;
+    }
+
+    <Q, R> R call(Function<Client, UnaryCallable<Q, R>> method, Q request) {
+        Future<R> reply = method.apply(client()).futureCall(request);
         try {
             R response = reply.get(patience.toMillis(), TimeUnit.MILLISECONDS);
             answered = true;
@@ -98,9 +106,16 @@ final class FirestoreChannel implements AutoCloseable {
                             .setDatabase(database(server))
                             .setAddTarget(target)
                             .build());
+            Stopwatch loading = Stopwatch.createStarted();
             for (ListenResponse reply = replies.next(patience); reply != null; reply = replies.next(patience)) {
                 answered = true;
                 TargetChange change = reply.getTargetChange();
+                if (change.getTargetChangeType() == TargetChange.TargetChangeType.CURRENT) {
+                    loading.reset();
+                } else if (reply.hasTargetChange() && loading.elapsed().compareTo(patience) > 0) {
+                    // Heartbeats keep a call open whose target makes no headway.
+                    throw new TimeoutException();
+                }
                 if (change.getCause().getCode() != Status.Code.OK.value()) {
                     throw failures.explain(
                             Status.fromCodeValue(change.getCause().getCode())
@@ -109,6 +124,9 @@ final class FirestoreChannel implements AutoCloseable {
                 } else if (change.getTargetChangeType() == TargetChange.TargetChangeType.REMOVE
                         || !visitor.test(reply)) {
                     return;
+                } else if (change.getTargetChangeType() == TargetChange.TargetChangeType.RESET
+                        || (loading.isRunning() && !reply.hasTargetChange())) {
+                    loading.reset().start();
                 }
             }
         } catch (ExecutionException | TimeoutException | InterruptedException e) {

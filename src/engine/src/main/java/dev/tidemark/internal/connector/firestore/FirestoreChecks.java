@@ -1,6 +1,8 @@
 package dev.tidemark.internal.connector.firestore;
 
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.Code;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.Cursor;
@@ -8,6 +10,7 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,10 @@ final class FirestoreChecks {
         if (!attempt("Firestore", this::access)) {
             return findings;
         }
-        boolean served = !selection.isFiltered() || attempt("Filter", this::filter);
+        attempt("Edition", this::edition);
+        boolean served = selection.isFiltered()
+                ? attempt("Filter", this::filter)
+                : attempt("Name index", () -> serves(selection.query(), "The documents in the order of their names"));
         if (cursorField != null) {
             Cursor cursor = new Cursor(cursorField, CursorKind.TIMESTAMP);
             served &= attempt("Ascending index", () -> serves(cursors.tracked(cursor), "Windows of " + cursorField));
@@ -42,50 +48,75 @@ final class FirestoreChecks {
         return findings;
     }
 
-    private Verdict access() {
-        if (database.first(selection.unfiltered().keysOnly(), 1).isEmpty()) {
-            return new Verdict(
-                    Warnings.empty(database, selection), "Check the source's project, database and collection.");
+    private Function<String, Finding> access() {
+        CollectionQuery any = selection.hasWildcards()
+                ? selection.unfiltered()
+                : selection.unfiltered().unordered();
+        if (database.first(any.keysOnly(), 1).isEmpty()) {
+            return warning(
+                    FirestoreCode.COLLECTION_EMPTY,
+                    Warnings.empty(database, selection),
+                    "Check the source's project, database and collection.");
         }
-        return new Verdict("The " + selection.label() + " can be read.", "");
+        return ok("The " + selection.label() + " can be read.");
     }
 
-    private Verdict filter() {
+    private Function<String, Finding> edition() {
+        Admin admin = database.admin();
+        if (!admin.isKnown() && !selection.isEmulated()) {
+            return warning(
+                    FirestoreCode.EDITION_UNKNOWN,
+                    "This account may not ask for the database's edition, so it is taken to be Standard. The Enterprise edition would scan and bill the whole collection for each query that has no index.",
+                    "Give the account the role roles/datastore.viewer, or the permissions datastore.databases.getMetadata and datastore.schemas.list.");
+        }
+        return ok("The database is read as the " + (admin.isEnterprise() ? "Enterprise" : "Standard") + " edition."
+                + (admin.refusesListeners()
+                        ? " Its real-time updates are switched off, so it cannot be followed."
+                        : ""));
+    }
+
+    private Function<String, Finding> filter() {
         return database.first(selection.query().keysOnly(), 1).isEmpty()
-                ? new Verdict(
+                ? warning(
+                        FirestoreCode.COLLECTION_EMPTY,
                         "No document matches source.where.",
                         "Check its values and their types: the text \"5\" is not the number 5.")
-                : new Verdict("Firestore serves source.where.", "");
+                : ok("Firestore serves source.where.");
     }
 
-    private Verdict serves(CollectionQuery query, String purpose) {
+    private Function<String, Finding> serves(CollectionQuery query, String purpose) {
         database.first(query.keysOnly(), 1);
-        return new Verdict(purpose + " can be read.", "");
+        return ok(purpose + " can be read.");
     }
 
-    private Verdict cursor(FieldPath field) {
+    private Function<String, Finding> cursor(FieldPath field) {
         CursorKind kind = cursors.kind(field).orElse(null);
         if (kind == null) {
-            return new Verdict("No document has a time or a sequence number in " + field + ".", "Check cursor.field.");
+            return warning(
+                    CommonCode.INVALID_SETTING,
+                    "No document has a time or a sequence number in " + field + ".",
+                    "Check cursor.field.");
         } else if (kind == CursorKind.ISO) {
-            return new Verdict(
+            return warning(
+                    FirestoreCode.CURSOR_UNORDERED,
                     field
                             + " is stored as ISO text, which sorts by time only in UTC. Runs look for other zones in a sample, and can miss a rare one.",
                     "If some writers do not use UTC, set cursor.lookback to 38h or store a timestamp.");
         }
-        return new Verdict(field + " is stored as " + kind.spelling() + ".", "");
+        return ok(field + " is stored as " + kind.spelling() + ".");
     }
 
-    /** @param remedy empty when all is well */
-    private record Verdict(String detail, String remedy) {}
+    private static Function<String, Finding> ok(String detail) {
+        return subject -> Finding.ok(subject, detail);
+    }
 
-    private boolean attempt(String subject, Supplier<Verdict> check) {
+    private static Function<String, Finding> warning(Code code, String detail, String remedy) {
+        return subject -> Finding.warning(code, subject, detail, remedy);
+    }
+
+    private boolean attempt(String subject, Supplier<Function<String, Finding>> check) {
         try {
-            Verdict verdict = check.get();
-            findings.add(
-                    verdict.remedy().isEmpty()
-                            ? Finding.ok(subject, verdict.detail())
-                            : Finding.warning(subject, verdict.detail(), verdict.remedy()));
+            findings.add(check.get().apply(subject));
             return true;
         } catch (TidemarkException e) {
             if (e.kind() == Kind.STOPPED) {

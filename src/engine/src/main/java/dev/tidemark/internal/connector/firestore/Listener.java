@@ -1,5 +1,7 @@
 package dev.tidemark.internal.connector.firestore;
 
+import com.google.firestore.v1.TargetChange.TargetChangeType;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.Times;
@@ -17,9 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class Listener implements ChangeFeed {
     private static final int MOST_SETBACKS = 3;
 
+    /** Three from the saved position, and as many from the present. */
+    static final int MOST_FAILED_LOADS = 2 * MOST_SETBACKS;
+
     private final Database database;
     private final Selection selection;
     private final Ranges.Counter counter;
+
+    /**
+     * How often in a row Firestore began to load the result, which it may bill, and never marked a consistent point. It
+     * outlives a call of {@link #listen}, since a follower makes that again after every transient fault.
+     */
+    private int failedLoads;
 
     Listener(Database database, Selection selection, Ranges.Counter counter) {
         this.database = database;
@@ -29,6 +40,7 @@ final class Listener implements ChangeFeed {
 
     @Override
     public Instant now() {
+        requireRealtimeUpdates();
         return database.readTime(selection.unfiltered());
     }
 
@@ -48,6 +60,7 @@ final class Listener implements ChangeFeed {
 
     @Override
     public void listen(Instant from, boolean deletes, Consumer<Notice> sink) {
+        requireRealtimeUpdates();
         Calls calls = new Calls(
                 new Watch(selection, new Tally(time -> count(time).map(Count::documents)), from, deletes, sink));
         while (true) {
@@ -55,10 +68,29 @@ final class Listener implements ChangeFeed {
         }
     }
 
+    private void requireRealtimeUpdates() {
+        if (database.admin().refusesListeners()) {
+            throw FirestoreCode.REALTIME_UPDATES_OFF.needsFix(
+                    "Real-time updates are switched off for this database, so it cannot be followed.",
+                    "Give the export a schedule instead. Firestore can switch them on only for a new database.");
+        }
+    }
+
+    private TidemarkException neverCurrent(TidemarkException last) {
+        return FirestoreCode.LISTENER_NEVER_CURRENT.needsFix(
+                "Firestore failed " + failedLoads + " times in a row to start a listener on the " + selection.label()
+                        + ", and may bill each try as a read of every document. " + last.problem(),
+                "The collection may be too large for a listener. Give the export a schedule instead, or narrow it with source.where.",
+                last);
+    }
+
     private final class Calls {
         private final Watch watch;
         private @Nullable TidemarkException cutShort;
         private boolean fromPresent;
+
+        /** The loads that the current call has begun. */
+        private int loads;
 
         Calls(Watch watch) {
             this.watch = watch;
@@ -75,12 +107,20 @@ final class Listener implements ChangeFeed {
                 skip("The listener could not catch up with Firestore, and goes on from the present.");
             }
             long before = watch.points();
+            loads = 0;
             try {
-                database.listen(selection.query().listenFrom(watch.position()), reply -> {
+                database.listen(selection.query(), watch.position(), reply -> {
+                    boolean reset = reply.getTargetChange().getTargetChangeType() == TargetChangeType.RESET;
+                    long points = watch.points();
+                    loads += loads == 0 || reset ? 1 : 0;
                     watch.accept(reply);
-                    return watch.setbacks() < MOST_SETBACKS;
+                    if (watch.points() > points) {
+                        failedLoads = 0;
+                        loads = 0;
+                    }
+                    return watch.setbacks() < MOST_SETBACKS && loads <= MOST_FAILED_LOADS;
                 });
-                throw TidemarkException.transientFault("Firestore stopped sending changes.", null);
+                throw CommonCode.SERVICE_ERROR.transientFailure("Firestore stopped sending changes.", null);
             } catch (TidemarkException e) {
                 recover(e, watch.points() > before);
             }
@@ -95,13 +135,24 @@ final class Listener implements ChangeFeed {
                 fromPresent = false;
                 cutShort = failure.kind() == Kind.PASSING
                         ? failure
-                        : TidemarkException.transientFault("Firestore ended the listener.", failure);
+                        : CommonCode.SERVICE_ERROR.transientFailure("Firestore ended the listener.", failure);
             } else if (Failures.isRejection(failure) && !fromPresent) {
                 // Neither how old a read time may be nor the status for one that is too old is documented.
                 skip("Firestore no longer has the changes since the listener was last there.");
             } else {
-                throw failure;
+                throw failure.kind() == Kind.PASSING ? counted(failure) : failure;
             }
+        }
+
+        /** An outage costs nothing and is outlasted, so a call counts only if Firestore was at work on it. */
+        private TidemarkException counted(TidemarkException failure) {
+            if (loads == 0 && failure.is(CommonCode.TIMED_OUT)) {
+                // Throws if the silence is the network's.
+                now();
+                loads = 1;
+            }
+            failedLoads += Math.min(loads, 1 + watch.setbacks());
+            return failedLoads < MOST_FAILED_LOADS ? failure : neverCurrent(failure);
         }
 
         private void skip(String reason) {

@@ -23,8 +23,8 @@ final class Partitions {
                         && selection.contains(edge.getValues(0).getReferenceValue()))
                 .map(edge -> edge.toBuilder().setBefore(true).build())
                 .distinct()
-                .map(edge -> Map.entry(new Ladder(edge, selection.root()).digits(), edge))
-                .sorted(Map.Entry.comparingByKey(Ladder.ORDER))
+                .map(edge -> Map.entry(new SplitPoints(edge, selection.root()).digits(), edge))
+                .sorted(Map.Entry.comparingByKey(SplitPoints.ORDER))
                 .map(Map.Entry::getValue)
                 .toList();
         if (edges.size() != count - 1) {

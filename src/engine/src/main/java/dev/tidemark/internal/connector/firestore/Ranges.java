@@ -114,21 +114,21 @@ final class Ranges {
     private List<Range> divide(Range range) {
         Part part = range.part();
         Cursor first = part.start() != null ? part.start() : firstKey(null, part.end());
-        List<Ladder.Rung> rungs =
-                first == null ? List.of() : new Ladder(first, counter.prefix()).rungsBelow(range.ceiling());
+        List<SplitPoints.Candidate> candidates =
+                first == null ? List.of() : new SplitPoints(first, counter.prefix()).candidatesBelow(range.ceiling());
         Cursor edge = null;
         int occupied = -1;
-        int vacant = rungs.size();
+        int vacant = candidates.size();
         // The answer is mostly near the top, so the search strides down from there before it halves.
         for (int misses = 0; vacant - occupied > 1; ) {
             int tried = edge == null ? Math.max(0, vacant - (1 << Math.max(0, misses - 1))) : (occupied + vacant) / 2;
-            Cursor found = firstKey(rungs.get(tried).start(), part.end());
+            Cursor found = firstKey(candidates.get(tried).start(), part.end());
             if (found == null) {
                 vacant = tried;
                 misses++;
             } else {
                 edge = found;
-                occupied = highestReached(rungs.subList(0, vacant), tried, found);
+                occupied = highestReached(candidates.subList(0, vacant), tried, found);
             }
         }
         long lower = edge == null ? 0 : count(part.start(), edge);
@@ -140,21 +140,23 @@ final class Ranges {
                 : Math.max(0, part.documents() - lower);
         return List.of(
                 new Range(
-                        new Part(part.start(), edge, lower), rungs.get(occupied).digits(), true),
+                        new Part(part.start(), edge, lower),
+                        candidates.get(occupied).digits(),
+                        true),
                 new Range(
                         new Part(edge, part.end(), upper),
-                        vacant < rungs.size() ? rungs.get(vacant).digits() : range.ceiling(),
+                        vacant < candidates.size() ? candidates.get(vacant).digits() : range.ceiling(),
                         true));
     }
 
-    private int highestReached(List<Ladder.Rung> rungs, int atLeast, Cursor key) {
-        List<Long> digits = new Ladder(key, counter.prefix()).digits();
-        int rung = atLeast;
-        while (rung + 1 < rungs.size()
-                && Ladder.ORDER.compare(rungs.get(rung + 1).digits(), digits) <= 0) {
-            rung++;
+    private int highestReached(List<SplitPoints.Candidate> candidates, int atLeast, Cursor key) {
+        List<Long> digits = new SplitPoints(key, counter.prefix()).digits();
+        int candidate = atLeast;
+        while (candidate + 1 < candidates.size()
+                && SplitPoints.ORDER.compare(candidates.get(candidate + 1).digits(), digits) <= 0) {
+            candidate++;
         }
-        return rung;
+        return candidate;
     }
 
     private @Nullable Cursor firstKey(@Nullable Cursor start, @Nullable Cursor end) {

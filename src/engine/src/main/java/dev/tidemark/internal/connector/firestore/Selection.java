@@ -7,7 +7,7 @@ import com.google.firestore.v1.StructuredQuery.Direction;
 import com.google.firestore.v1.StructuredQuery.FieldFilter.Operator;
 import com.google.firestore.v1.StructuredQuery.Filter;
 import com.google.protobuf.ByteString;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
@@ -60,6 +60,10 @@ final class Selection {
 
     boolean isFiltered() {
         return !settings.where().isEmpty();
+    }
+
+    boolean isEmulated() {
+        return settings.server().emulator() != null;
     }
 
     boolean hasWildcards() {
@@ -160,7 +164,7 @@ final class Selection {
 
     private void requireStored(FieldPath field, String setting) {
         if (wildcards.stream().anyMatch(i -> field.equals(FieldPath.of(segments.get(i))))) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     setting + " names " + field + ", which is a part of the path and no stored field.",
                     "Name a stored field. To export one parent's documents, write its id in place of the wildcard.");
         }

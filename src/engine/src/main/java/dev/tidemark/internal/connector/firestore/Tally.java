@@ -8,7 +8,7 @@ import java.util.function.Function;
  * Finds out whether documents left a query untold between two consistent points. Firestore expects a listener to hold
  * every name for that. Counts do it in flat memory: the documents at the earlier point, plus those that joined, less
  * those that were told to have left, must be the documents at the later one. Where it cannot be known whether a
- * document joined, it counts as joined, which can raise a needless doubt but hides no delete.
+ * document joined, it counts as joined, which can report a needless mismatch but hides no delete.
  */
 final class Tally {
     private final Function<Instant, Optional<Long>> counter;

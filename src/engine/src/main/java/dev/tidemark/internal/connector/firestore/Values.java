@@ -13,7 +13,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Timestamp;
 import com.google.type.LatLng;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
@@ -139,7 +139,7 @@ final class Values {
             }
         }
         if (value == null) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.SERVICE_ERROR.needsFix(
                     "Firestore sent a type of value that this release of Tidemark does not know.", "Update Tidemark.");
         }
         return value;

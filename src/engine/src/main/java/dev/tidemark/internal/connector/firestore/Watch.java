@@ -149,11 +149,11 @@ final class Watch {
         points++;
     }
 
-    private void advance(Instant point, boolean doubted) {
+    private void advance(Instant point, boolean mismatch) {
         position = point;
         behind = false;
         setbacks = 0;
-        sink.accept(new Notice.Complete(point, doubted));
+        sink.accept(new Notice.Complete(point, mismatch));
     }
 
     private void gone(String name, Instant at) {

@@ -14,6 +14,6 @@ class EmulatorListenTest extends ListenContract {
     /** The emulator answers every commit with a RESET, and names no delete. */
     @Override
     void assertGone(String path) throws InterruptedException {
-        assertThat(heard.news()).containsExactly("doubted");
+        assertThat(heard.news()).containsExactly("mismatch");
     }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** A listener on a thread of its own. Its notices come as words, such as {@code created items/a} and {@code doubted}. */
+/** A listener on a thread of its own. Its notices come as words, such as {@code created items/a} and {@code mismatch}. */
 final class Heard implements AutoCloseable {
     final List<Notice> notices = new ArrayList<>();
     private final BlockingQueue<Notice> arrived = new LinkedBlockingQueue<>();
@@ -63,7 +63,7 @@ final class Heard implements AutoCloseable {
             } else if (notice instanceof Notice.Missed) {
                 words.add("missed");
             } else if (((Notice.Complete) notice).doubted()) {
-                words.add("doubted");
+                words.add("mismatch");
             }
         } while (!(notice instanceof Notice.Complete));
         return words;

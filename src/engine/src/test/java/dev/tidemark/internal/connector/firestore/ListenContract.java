@@ -79,7 +79,7 @@ abstract class ListenContract {
     }
 
     @Test
-    void doubtsWhenADeleteWhileItWasAwayIsHiddenByACreate() throws InterruptedException {
+    void reportsAMismatchWhenADeleteWhileItWasAwayIsHiddenByACreate() throws InterruptedException {
         set("items/a", 1);
         Source source = fixture.source("items");
         Instant position = Heard.now(source);
@@ -88,7 +88,7 @@ abstract class ListenContract {
 
         heard = new Heard(source, position, true);
 
-        assertThat(heard.next()).containsExactly("created items/b", "doubted");
+        assertThat(heard.next()).containsExactly("created items/b", "mismatch");
     }
 
     @Test

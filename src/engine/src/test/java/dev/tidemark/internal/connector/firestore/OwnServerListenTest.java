@@ -2,9 +2,12 @@ package dev.tidemark.internal.connector.firestore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.Notice;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.firestore.Disturbance;
@@ -17,6 +20,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The contract, and the faults that only our own server can play. */
@@ -40,7 +44,8 @@ class OwnServerListenTest extends ListenContract {
 
     @ParameterizedTest
     @EnumSource
-    void doubtsAfterADisturbanceOnlyIfSomethingWasDeleted(Disturbance disturbance) throws InterruptedException {
+    void reportsAMismatchAfterADisturbanceOnlyIfSomethingWasDeleted(Disturbance disturbance)
+            throws InterruptedException {
         fixture.write(3, i -> "items/" + i, i -> Map.of("n", 1));
         listen(fixture.source("items"));
 
@@ -54,14 +59,14 @@ class OwnServerListenTest extends ListenContract {
             delete("items/1");
             set("items/newer", 1);
         });
-        assertThat(heard.news()).containsExactly("created items/newer", "doubted");
+        assertThat(heard.news()).containsExactly("created items/newer", "mismatch");
 
         delete("items/2");
         assertThat(heard.news()).containsExactly("gone items/2");
     }
 
     @Test
-    void doubtsWhenADocumentThatItPassedOnMayHaveGoneAgain() throws InterruptedException {
+    void reportsAMismatchWhenADocumentThatItPassedOnMayHaveGoneAgain() throws InterruptedException {
         Source source = fixture.source("items");
         Instant position = Heard.now(source);
         set("items/brief", 1);
@@ -69,11 +74,11 @@ class OwnServerListenTest extends ListenContract {
 
         heard = new Heard(source, position, true, () -> delete("items/brief"));
 
-        assertThat(heard.next()).containsExactly("created items/brief", "doubted");
+        assertThat(heard.next()).containsExactly("created items/brief", "mismatch");
     }
 
     @Test
-    void doubtsWhenItsPositionIsTooOldToCountAt() throws InterruptedException {
+    void reportsAMismatchWhenItsPositionIsTooOldToCountAt() throws InterruptedException {
         set("items/same", 1);
         Source source = fixture.source("items");
         Instant position = Heard.now(source);
@@ -82,7 +87,7 @@ class OwnServerListenTest extends ListenContract {
 
         heard = new Heard(source, position, true);
 
-        assertThat(heard.next()).containsExactly("created items/a", "doubted");
+        assertThat(heard.next()).containsExactly("created items/a", "mismatch");
     }
 
     @Test
@@ -136,6 +141,39 @@ class OwnServerListenTest extends ListenContract {
 
         assertThat(heard.next()).contains("created items/a");
         assertThat(fixture.retried).anyMatch(problem -> problem.contains("sent nothing"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, true", "1, true", "0, false", "1, false", "3, false"})
+    void givesUpOnAListenerThatNeverBecomesCurrent(int replies, boolean silent) {
+        Source source = fixture.source("items", Duration.ofMillis(silent ? 300 : 30_000), Ranges.LONGEST_COUNT);
+        ChangeFeed feed = source.changes().orElseThrow();
+        Instant position = feed.now();
+        fixture.write(500, i -> "items/" + i, i -> Map.of("n", 1));
+        project.failListenersAfterLoading(new Fault(replies, silent ? null : Status.DEADLINE_EXCEEDED));
+
+        TidemarkException end = null;
+        for (int call = 0; call < 3 && (end == null || end.kind() == TidemarkException.Kind.PASSING); call++) {
+            end = catchThrowableOfType(TidemarkException.class, () -> feed.listen(position, false, notice -> {}));
+        }
+
+        assertThat(end.kind()).isEqualTo(TidemarkException.Kind.NEEDS_FIX);
+        assertThat(end).hasMessageContaining("too large for a listener");
+        assertThat(project.billedReads()).isLessThan(Listener.MOST_FAILED_LOADS * 500 + 50);
+    }
+
+    @Test
+    void outlastsAnOutageOfAnyLength() {
+        Source source = fixture.source("items");
+        Instant position = Heard.now(source);
+        ChangeFeed feed = source.changes().orElseThrow();
+        project.refuse(Status.UNAVAILABLE);
+
+        for (int call = 0; call < 3; call++) {
+            assertThat(catchThrowableOfType(TidemarkException.class, () -> feed.listen(position, true, notice -> {}))
+                            .kind())
+                    .isEqualTo(TidemarkException.Kind.PASSING);
+        }
     }
 
     @Test

@@ -4,16 +4,20 @@ import com.google.cloud.bigquery.BigQuery.DatasetDeleteOption;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.cloud.bigquery.DatasetId;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
+import dev.tidemark.internal.connector.firestore.FirestoreSource;
 import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -71,6 +75,17 @@ final class RealProject {
 
     Store store() {
         return new GcsStore(new Export.Staging.Bucket(bucket, name + "/"), login, project, null, NO_SECRETS, retries);
+    }
+
+    Source firestore(String database, String collection) {
+        return new FirestoreSource(
+                new SourceSettings.Firestore(
+                        new SourceSettings.FirestoreServer(project, database, login, null),
+                        collection,
+                        false,
+                        List.of()),
+                NO_SECRETS,
+                retries);
     }
 
     void removeDataset() {

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Places after a key, each about twice as far from it as the one before. The highest that still has a document behind
  * it cuts a range roughly in half, whatever its keys look like, and finding it needs no descending index.
  *
- * <p>A key is read as a row of digits: a time or a number is one, a text or a name has one for each character. A rung
+ * <p>A key is read as a row of digits: a time or a number is one, a text or a name has one for each character. A candidate
  * keeps the digits up to some point and raises the last.
  */
-final class Ladder {
+final class SplitPoints {
     static final Comparator<Iterable<Long>> ORDER = Comparators.lexicographical(Comparator.<Long>naturalOrder());
 
     private static final Pattern NUMERIC_ID = Pattern.compile("__id(-?\\d{1,19})__");
@@ -49,14 +49,14 @@ final class Ladder {
         }
     }
 
-    record Rung(List<Long> digits, Cursor start) {}
+    record Candidate(List<Long> digits, Cursor start) {}
 
     private final Cursor key;
     private final List<Long> digits = new ArrayList<>();
-    private final List<Rung> rungs = new ArrayList<>();
+    private final List<Candidate> candidates = new ArrayList<>();
 
-    /** @param prefix the start of the name, which no rung may change */
-    Ladder(Cursor key, String prefix) {
+    /** @param prefix the start of the name, which no candidate may change */
+    SplitPoints(Cursor key, String prefix) {
         this.key = key;
         int name = key.getValuesCount() - 1;
         for (int i = 0; i < name; i++) {
@@ -64,7 +64,7 @@ final class Ladder {
         }
         digits.add(Type.NAME.digit);
         name(name, prefix);
-        rungs.add(new Rung(raised(0), key.toBuilder().setBefore(false).build()));
+        candidates.add(new Candidate(raised(0), key.toBuilder().setBefore(false).build()));
     }
 
     /** They sort as the keys do. */
@@ -73,10 +73,10 @@ final class Ladder {
     }
 
     /** Lowest first. */
-    List<Rung> rungsBelow(@Nullable List<Long> ceiling) {
-        return rungs.stream()
-                .filter(rung -> ceiling == null || ORDER.compare(rung.digits(), ceiling) < 0)
-                .sorted(Comparator.comparing(Rung::digits, ORDER))
+    List<Candidate> candidatesBelow(@Nullable List<Long> ceiling) {
+        return candidates.stream()
+                .filter(candidate -> ceiling == null || ORDER.compare(candidate.digits(), ceiling) < 0)
+                .sorted(Comparator.comparing(Candidate::digits, ORDER))
                 .toList();
     }
 
@@ -100,7 +100,7 @@ final class Ladder {
             Type type = value.hasNullValue()
                     ? Type.NULL
                     : value.hasBooleanValue() || value.hasDoubleValue() ? Type.BOOLEAN : Type.OTHER;
-            rungs.add(new Rung(
+            candidates.add(new Candidate(
                     raised(type.digit + 1),
                     start(index, value).toBuilder().setBefore(false).build()));
             digits.add(type.digit);
@@ -128,7 +128,7 @@ final class Ladder {
 
     private void wide(int index, long digit, long greatest, LongFunction<Value> spelling) {
         for (long step = 1; step > 0 && digit <= greatest - step; step *= 2) {
-            rungs.add(new Rung(raised(digit + step), start(index, spelling.apply(digit + step))));
+            candidates.add(new Candidate(raised(digit + step), start(index, spelling.apply(digit + step))));
         }
         digits.add(digit);
     }
@@ -140,7 +140,8 @@ final class Ladder {
             for (int step = 1; step == 1 || character + step <= greatest; step *= 2) {
                 int next = allowed(character + step);
                 if (next <= Character.MAX_CODE_POINT) {
-                    rungs.add(new Rung(raised(next), start(index, spelling.apply(kept + Character.toString(next)))));
+                    candidates.add(
+                            new Candidate(raised(next), start(index, spelling.apply(kept + Character.toString(next)))));
                 }
             }
             kept.appendCodePoint(character);

@@ -1,0 +1,82 @@
+package dev.tidemark.internal.connector.firestore;
+
+import com.google.common.base.Suppliers;
+import com.google.firestore.admin.v1.Database.DatabaseEdition;
+import com.google.firestore.admin.v1.FirestoreAdminGrpc;
+import com.google.firestore.admin.v1.GetDatabaseRequest;
+import com.google.firestore.admin.v1.Index;
+import com.google.firestore.admin.v1.ListIndexesRequest;
+import com.google.firestore.admin.v1.ListIndexesResponse;
+import com.google.firestore.admin.v1.RealtimeUpdatesMode;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.Retries;
+import io.grpc.MethodDescriptor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What Firestore's admin API tells of a database. None of it is billed. */
+final class Admin {
+    private final FirestoreChannel channel;
+    private final Retries retries;
+    private final Supplier<Optional<com.google.firestore.admin.v1.Database>> database =
+            Suppliers.memoize(this::describe);
+
+    Admin(FirestoreChannel channel, Retries retries) {
+        this.channel = channel;
+        this.retries = retries;
+    }
+
+    /** False for Google's emulator, which has no admin API, and for an account that may only read documents. */
+    boolean isKnown() {
+        return database.get().isPresent();
+    }
+
+    boolean isEnterprise() {
+        return database.get()
+                .filter(found -> found.getDatabaseEdition() == DatabaseEdition.ENTERPRISE)
+                .isPresent();
+    }
+
+    boolean refusesListeners() {
+        return database.get()
+                .filter(found -> found.getRealtimeUpdatesMode() == RealtimeUpdatesMode.REALTIME_UPDATES_MODE_DISABLED)
+                .isPresent();
+    }
+
+    List<Index> indexes(String collection) {
+        ListIndexesRequest.Builder request = ListIndexesRequest.newBuilder().setParent(group(collection));
+        List<Index> indexes = new ArrayList<>();
+        do {
+            ListIndexesResponse page =
+                    call(FirestoreAdminGrpc.getListIndexesMethod(), request.build(), "parent", request.getParent());
+            page.getIndexesList().stream()
+                    .filter(index -> index.getName().startsWith(request.getParent() + "/"))
+                    .forEach(indexes::add);
+            request.setPageToken(page.getNextPageToken());
+        } while (!request.getPageToken().isEmpty());
+        return indexes;
+    }
+
+    private Optional<com.google.firestore.admin.v1.Database> describe() {
+        GetDatabaseRequest request =
+                GetDatabaseRequest.newBuilder().setName(channel.database()).build();
+        try {
+            return Optional.of(call(FirestoreAdminGrpc.getGetDatabaseMethod(), request, "name", request.getName()));
+        } catch (TidemarkException e) {
+            if (Failures.isWithheld(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private String group(String collection) {
+        return channel.database() + "/collectionGroups/" + collection;
+    }
+
+    private <Q, R> R call(MethodDescriptor<Q, R> method, Q request, String routedBy, String resource) {
+        return retries.call(() -> channel.call(client -> client.unary(method, routedBy, resource), request));
+    }
+}

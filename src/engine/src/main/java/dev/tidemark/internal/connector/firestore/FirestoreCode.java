@@ -1,0 +1,14 @@
+package dev.tidemark.internal.connector.firestore;
+
+import dev.tidemark.api.Code;
+
+/** The failures and warnings that are particular to Firestore. */
+enum FirestoreCode implements Code {
+    INDEX_MISSING,
+    INDEX_BUILDING,
+    EDITION_UNKNOWN,
+    REALTIME_UPDATES_OFF,
+    LISTENER_NEVER_CURRENT,
+    COLLECTION_EMPTY,
+    CURSOR_UNORDERED
+}
