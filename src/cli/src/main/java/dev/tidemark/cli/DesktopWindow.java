@@ -2,6 +2,7 @@ package dev.tidemark.cli;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.command.Surroundings;
+import dev.tidemark.cli.command.TerminalCode;
 import dev.tidemark.desktop.Desktop;
 import java.util.Map;
 
@@ -22,7 +23,7 @@ record DesktopWindow(Map<String, String> environment) implements Surroundings.Wi
             if (e.getCause() instanceof InterruptedException) {
                 throw TidemarkException.stopped();
             }
-            throw TidemarkException.needsFix(
+            throw TerminalCode.NO_DISPLAY.needsFix(
                     "The window could not be opened.",
                     "On Linux it needs a working DISPLAY and GTK 3; --debug tells more. For the commands, see: tidemark --help",
                     e);

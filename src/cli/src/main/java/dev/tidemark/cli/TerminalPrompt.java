@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.cli.command.TerminalCode;
 import dev.tidemark.cli.output.Channel;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Terminal;
@@ -32,7 +33,7 @@ record TerminalPrompt(Terminal terminal) implements Vault.Prompt {
             Thread.currentThread().interrupt();
             throw TidemarkException.stopped();
         } catch (ExecutionException e) {
-            throw TidemarkException.needsFix(
+            throw TerminalCode.TERMINAL_UNREADABLE.needsFix(
                     "The terminal cannot be read.", "Set " + Vault.variableFor(name) + " instead.", e);
         }
     }

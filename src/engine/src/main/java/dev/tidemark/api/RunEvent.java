@@ -65,6 +65,9 @@ public interface RunEvent {
      */
     record Following(long changes, long published, Duration lag, double rate) implements RunEvent {}
 
+    /** A repair has published. Only the SQL under {@code after} is left, and if that fails, these counts still hold. */
+    record Compared(VerifySummary summary) implements RunEvent {}
+
     record Warned(Warning warning) implements RunEvent {
         public Warned(String message) {
             this(CommonCode.UNSPECIFIED.warning(message));

@@ -14,7 +14,8 @@ public final class RunOptions {
         RELOAD,
         STAGE_ONLY,
         ALLOW_DELETES,
-        NEW_HASH_KEY
+        NEW_HASH_KEY,
+        SCHEDULED
     }
 
     private final @Nullable String since;
@@ -69,6 +70,11 @@ public final class RunOptions {
         return with(Flag.NEW_HASH_KEY, on);
     }
 
+    /** Says that a schedule started the run, and no person. Such a run audits a document at most daily. */
+    public RunOptions withScheduled(boolean on) {
+        return with(Flag.SCHEDULED, on);
+    }
+
     public Optional<String> since() {
         return Optional.ofNullable(since);
     }
@@ -99,6 +105,10 @@ public final class RunOptions {
 
     public boolean newHashKey() {
         return flags.contains(Flag.NEW_HASH_KEY);
+    }
+
+    public boolean scheduled() {
+        return flags.contains(Flag.SCHEDULED);
     }
 
     private RunOptions with(Flag flag, boolean on) {

@@ -61,6 +61,10 @@ public final class TidemarkException extends RuntimeException {
     }
 
     public static TidemarkException transientFault(String problem, @Nullable Throwable cause) {
+        return passing(problem, cause);
+    }
+
+    public static TidemarkException passing(String problem, @Nullable Throwable cause) {
         return new TidemarkException(Kind.PASSING, problem, "Try again.", cause);
     }
 

@@ -2,6 +2,8 @@ package dev.tidemark.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Terminal;
 import java.util.Collections;
@@ -81,12 +83,12 @@ public final class Commands {
         }
         List<String> near =
                 mistake instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        terminal.fail(
+        terminal.fail(RunSummary.Failure.of(CommonCode.INVALID_OPTION.needsFix(
                 String.valueOf(mistake.getMessage())
                         .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Not understood")
                         .replaceFirst("\\.?$", "."),
                 (near.isEmpty() ? "" : "Did you mean " + near.get(0) + "? ") + "See: "
-                        + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                        + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help")));
         return TidemarkException.Kind.NEEDS_FIX.exitCode();
     }
 }

@@ -1,11 +1,11 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.QueryView;
 import dev.tidemark.workbench.demo.Demo;
 import dev.tidemark.workbench.operations.QueryResult;
+import dev.tidemark.workbench.text.Figures;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,10 +1,10 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Table;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.JsonLines;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

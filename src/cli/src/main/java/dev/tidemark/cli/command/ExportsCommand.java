@@ -1,5 +1,6 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.Exports;
@@ -58,7 +59,7 @@ abstract class ExportsCommand implements Callable<Integer> {
 
     private List<String> chosen() {
         if (all != names.isEmpty()) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_OPTION.needsFix(
                     all ? "--all cannot be used together with names." : "No export was named.",
                     "Name export files or exports in the home, or give --all.");
         } else if (!all) {
@@ -67,7 +68,7 @@ abstract class ExportsCommand implements Callable<Integer> {
         Exports exports = session.workbench().exports();
         List<ExportFile> files = exports.list();
         if (files.isEmpty()) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_OPTION.needsFix(
                     "There are no exports in " + exports.folder() + ".", "Write some with: tidemark init");
         }
         return files.stream().map(file -> file.path().toString()).toList();

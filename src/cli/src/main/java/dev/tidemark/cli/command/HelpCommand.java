@@ -1,6 +1,6 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,7 +22,7 @@ final class HelpCommand implements Runnable {
         CommandLine root = spec.parent().commandLine();
         CommandLine command = name == null ? root : root.getSubcommands().get(name);
         if (command == null) {
-            throw TidemarkException.needsFix("There is no command " + name + ".", "See: tidemark --help");
+            throw CommonCode.INVALID_OPTION.needsFix("There is no command " + name + ".", "See: tidemark --help");
         }
         command.usage(command.getOut());
     }

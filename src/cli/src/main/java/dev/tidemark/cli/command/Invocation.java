@@ -118,7 +118,7 @@ final class Invocation {
         if (failure.kind() == TidemarkException.Kind.STOPPED) {
             terminal.note(Line.of(problem + (failed.runId().isEmpty() ? "" : " " + Flags.remedy(failure))));
         } else {
-            terminal.fail(problem, Flags.remedy(failure));
+            terminal.fail(RunSummary.Failure.of(failure.toException().reworded(problem, failure.remedy())));
         }
     }
 }

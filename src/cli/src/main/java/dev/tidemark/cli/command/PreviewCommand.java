@@ -5,7 +5,6 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.PreviewView;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.Exports;
-import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -36,8 +35,7 @@ final class PreviewCommand extends ExportsCommand {
         session.print(
                 () -> JsonLines.object(preview),
                 () -> new PreviewView(preview, outline).lines(session.terminal().width()));
-        preview.warningDetails()
-                .forEach(warning -> session.terminal().warn(preview.export() + ": " + Flags.message(warning)));
+        preview.warningDetails().forEach(warning -> session.terminal().warn(preview.export(), warning));
         return 0;
     }
 }

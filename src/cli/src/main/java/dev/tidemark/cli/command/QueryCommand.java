@@ -1,11 +1,11 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.cli.output.Figures;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.QueryView;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.operations.QueryResult;
+import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

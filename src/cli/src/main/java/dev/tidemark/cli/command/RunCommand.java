@@ -25,7 +25,9 @@ final class RunCommand extends ExportsCommand {
             description = "Stop before loading. A later run, on any machine, finishes the work.")
     private boolean stageOnly;
 
-    @Option(names = "--allow-deletes", description = "Let a full scan delete more than half of the table's keys.")
+    @Option(
+            names = "--allow-deletes",
+            description = "Apply deletes that wait because they are more than half of the table.")
     private boolean allowDeletes;
 
     RunCommand(Invocation session) {
@@ -47,7 +49,10 @@ final class RunCommand extends ExportsCommand {
                 () -> summary.failure() != null
                         ? List.of()
                         : (unload ? ResultViews.unload(summary) : ResultViews.run(summary))
-                                .wrap(session.terminal().width(), 2));
+                                .stream()
+                                        .flatMap(line ->
+                                                line.wrap(session.terminal().width(), 2).stream())
+                                        .toList());
         session.explain(summary);
         return summary.exitCode();
     }

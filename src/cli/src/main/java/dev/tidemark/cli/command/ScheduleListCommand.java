@@ -2,6 +2,8 @@ package dev.tidemark.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
+import dev.tidemark.cli.output.HistoryView;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.Table;
@@ -17,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +104,7 @@ final class ScheduleListCommand implements Runnable {
                     : JsonLines.object(standing);
             line.set("lastRun", last(false).map(JsonLines::history).orElse(null));
             line.set("lastRepair", last(true).map(JsonLines::history).orElse(null));
+            line.set("outcome", JsonLines.value(outcome()));
             return line.set("failure", JsonLines.value(file.problem()));
         }
 
@@ -130,10 +134,17 @@ final class ScheduleListCommand implements Runnable {
                 }
             }
             return last(repair)
-                    .map(last -> Line.of(
-                            last.state() == RunRecord.State.FAILED ? Style.BAD : Style.PLAIN,
-                            JsonLines.value(last.state()).asText()))
+                    .map(last -> HistoryView.state(last, outcome()))
                     .orElse(Line.of(Style.FAINT, "none yet"));
+        }
+
+        /** How the table stands, by the newest run, repair or verification that tells. */
+        private Verdict.@Nullable Outcome outcome() {
+            return history.stream()
+                    .map(RunRecord::outcome)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
         }
 
         private Optional<RunRecord> last(boolean repair) {

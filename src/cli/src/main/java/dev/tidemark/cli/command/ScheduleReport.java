@@ -13,7 +13,6 @@ import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.text.ExitCodes;
-import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,7 +79,7 @@ final class ScheduleReport implements Schedules.Listener {
     @Override
     public void trouble(TidemarkException trouble) {
         exitCodes.add(trouble.kind().exitCode());
-        session.terminal().fail(trouble.problem(), Flags.remedy(RunSummary.Failure.of(trouble)));
+        session.terminal().fail(RunSummary.Failure.of(trouble));
     }
 
     private final class Watcher implements Schedules.Watcher {
@@ -102,8 +101,8 @@ final class ScheduleReport implements Schedules.Listener {
         @Override
         public void ended(RunSummary run) {
             List<Line> lines = run.failure() != null
-                    ? List.of()
-                    : List.of(unload ? ResultViews.unload(run) : ResultViews.run(run));
+                    ? display.compared().map(ResultViews::verification).orElse(List.of())
+                    : unload ? ResultViews.unload(run) : ResultViews.run(run);
             display.warn(run.warningDetails());
             end(run.exitCode(), JsonLines.run(run), lines);
             session.explain(run);

@@ -1,5 +1,7 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
@@ -28,14 +30,25 @@ final class VerifyCommand extends ExportsCommand {
     int process(Path export) {
         Operations operations = session.workbench().operations();
         VerifySummary summary;
-        try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export))) {
+        ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export));
+        try (display) {
             summary = repair ? operations.repair(export, allowDeletes, display) : operations.verify(export, display);
             display.end(summary);
+        } catch (TidemarkException e) {
+            return failedAfter(display.compared().orElseThrow(() -> e), e);
         }
         session.print(() -> JsonLines.object(summary), () -> ResultViews.verification(summary));
         if (!summary.consistent() && !repair) {
             session.terminal().note(Line.of("To fix the table, give the same command with --repair."));
         }
         return summary.consistent() ? 0 : ExitCodes.DIFFERS;
+    }
+
+    private int failedAfter(VerifySummary repaired, TidemarkException failure) {
+        RunSummary failed = Operations.failed(repaired.export(), failure);
+        session.print(
+                () -> JsonLines.object(repaired).setAll(JsonLines.run(failed).retain("status", "failure")),
+                () -> ResultViews.verification(repaired));
+        return session.explain(failed, failure);
     }
 }

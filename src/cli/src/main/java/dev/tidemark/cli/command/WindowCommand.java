@@ -2,7 +2,6 @@ package dev.tidemark.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.api.TidemarkException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
@@ -49,7 +48,7 @@ final class WindowCommand implements Runnable {
     @Override
     public void run() {
         if (!session.window().hasDisplay()) {
-            throw TidemarkException.needsFix(
+            throw TerminalCode.NO_DISPLAY.needsFix(
                     "There is no display to open the window on.",
                     "For the commands, see: tidemark --help. To try one, run: tidemark demo");
         }

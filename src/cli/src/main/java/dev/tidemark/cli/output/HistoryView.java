@@ -1,13 +1,21 @@
 package dev.tidemark.cli.output;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Figures;
+import dev.tidemark.workbench.text.Verdicts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs, one to a line. */
 public final class HistoryView {
@@ -23,12 +31,25 @@ public final class HistoryView {
         List<Line> lines = new ArrayList<>(List.of(narrow.next()));
         for (RunRecord record : records) {
             lines.add(narrow.next());
-            if (record.kind() != RunRecord.Kind.RUN || record.state() == RunRecord.State.FAILED) {
+            if (record.kind() != RunRecord.Kind.RUN
+                    || record.state() == RunRecord.State.FAILED
+                    || isUnmatched(record.outcome())) {
                 lines.addAll(Line.of(Style.FAINT, "  " + kind(record) + result(record))
                         .wrap(width, 2));
             }
         }
         return lines;
+    }
+
+    /** Success is never shown plainly for a table that is not known to match. */
+    public static Line state(RunRecord record, Verdict.@Nullable Outcome outcome) {
+        return record.state() == RunRecord.State.SUCCEEDED && outcome != null && isUnmatched(outcome)
+                ? Line.of(ResultViews.style(outcome), Figures.word(outcome))
+                : Line.of(style(record.state()), Figures.word(record.state()));
+    }
+
+    private static boolean isUnmatched(Verdict.@Nullable Outcome outcome) {
+        return outcome != null && outcome != Verdict.Outcome.MATCHES;
     }
 
     private static List<Line> table(List<RunRecord> records, boolean withResults) {
@@ -40,7 +61,7 @@ public final class HistoryView {
             table.row(
                     Line.of(Figures.time(record.started()).replace(" UTC", "")),
                     Line.of(record.export()),
-                    Line.of(style(record.state()), Figures.word(record.state())),
+                    state(record, record.outcome()),
                     Line.of(Figures.number(summary == null ? record.rows() : summary.read())),
                     Line.of(summary != null && published ? Figures.number(summary.published()) : ""),
                     Line.of(Figures.duration(Duration.between(record.started(), record.updated()))),
@@ -57,8 +78,11 @@ public final class HistoryView {
         VerifySummary verification = record.verification();
         RunSummary summary = record.summary();
         if (verification != null) {
-            return Figures.number(verification.missing()) + " missing, " + Figures.number(verification.stale())
-                    + " stale, " + Figures.number(verification.deleted()) + " deleted";
+            return (summary == null || summary.failure() == null
+                            ? ""
+                            : summary.failure().problem() + " ") + Figures.number(verification.missing()) + " missing, "
+                    + Figures.number(verification.stale()) + " stale, " + Figures.number(verification.deleted())
+                    + " deleted";
         } else if (summary != null
                 && record.kind() == RunRecord.Kind.FOLLOW
                 && record.state() == RunRecord.State.STOPPED) {
@@ -70,7 +94,15 @@ public final class HistoryView {
                     ? ""
                     : summary.failure().problem();
         }
-        return summary.watermark() == null ? "" : "watermark " + Figures.position(summary.watermark());
+        Verdict verdict = summary.verdict();
+        if (verdict != null && isUnmatched(verdict.outcome())) {
+            return requireNonNullElse(verdict.reason(), Verdicts.headline(verdict));
+        }
+        return Stream.of(
+                        verdict == null ? "" : "matches",
+                        summary.watermark() == null ? "" : "watermark " + Figures.position(summary.watermark()))
+                .filter(part -> !part.isEmpty())
+                .collect(joining(", "));
     }
 
     private static Style style(RunRecord.State state) {

@@ -3,6 +3,8 @@ package dev.tidemark.cli.output;
 import dev.tidemark.api.Preview;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.text.Figures;
+import dev.tidemark.workbench.text.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,7 +38,7 @@ public record PreviewView(Preview preview, ExportOutline outline) {
         if (outline.cursor() != null) {
             fact(plan, "Watermark", preview.watermark() == null ? "none yet" : Figures.position(preview.watermark()));
         }
-        fact(plan, "Window", window());
+        fact(plan, "Range", range());
         if (preview.nextWatermark() != null) {
             fact(plan, "Next watermark", Figures.position(preview.nextWatermark()));
         }
@@ -45,6 +47,9 @@ public record PreviewView(Preview preview, ExportOutline outline) {
             fact(plan, "Untracked", Figures.count(preview.untracked(), "document") + " with no usable cursor");
         }
         fact(plan, "Cost", Figures.cost(preview.cost()));
+        if (preview.checking() != null) {
+            fact(plan, "Checking", Verdicts.cost(preview.checking()));
+        }
         if (preview.followDollarsPerDay() != null) {
             fact(plan, "To follow", Figures.dollars(preview.followDollarsPerDay()) + " a day");
         }
@@ -54,7 +59,7 @@ public record PreviewView(Preview preview, ExportOutline outline) {
         return plan;
     }
 
-    private String window() {
+    private String range() {
         if (preview.windowStart() != null) {
             return outline.cursor() + " from " + Figures.position(preview.windowStart());
         }

@@ -7,9 +7,10 @@ import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.ProgressTracker;
-import dev.tidemark.workbench.text.Flags;
+import dev.tidemark.workbench.text.Figures;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -71,9 +72,14 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
         terminal.log(summary);
     }
 
+    /** What a repair found and fixed, even if it failed afterwards. */
+    public Optional<VerifySummary> compared() {
+        return tracker.compared();
+    }
+
     /** Shows those that have not been shown yet. */
     public synchronized void warn(List<Warning> warnings) {
-        warnings.stream().filter(warned::add).forEach(warning -> terminal.warn(export + ": " + Flags.message(warning)));
+        warnings.stream().filter(warned::add).forEach(warning -> terminal.warn(export, warning));
     }
 
     @Override
@@ -91,8 +97,7 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
                     .and(
                             live.lag().isZero()
                                     ? ""
-                                    : "  " + Figures.number(Math.round(live.rate())) + "/s  lag "
-                                            + Figures.duration(live.lag()));
+                                    : "  " + Figures.rate(live.rate()) + "  lag " + Figures.duration(live.lag()));
         } else if (progress.stage() == RunEvent.Stage.LOADING) {
             long loaded = progress.batches().stream()
                     .filter(batch -> batch.stage() == RunEvent.BatchStage.LOADED)
@@ -109,8 +114,7 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
         line = line.and(" " + Figures.percent(progress.fraction()) + "  " + Figures.number(progress.rows()));
         return progress.left() == null
                 ? line
-                : line.and("  " + Figures.number(Math.round(progress.rate())) + "/s  "
-                        + Figures.duration(progress.left()) + " left");
+                : line.and("  " + Figures.rate(progress.rate()) + "  " + Figures.duration(progress.left()) + " left");
     }
 
     private String describe(RunEvent.Planned plan) {

@@ -2,11 +2,15 @@ package dev.tidemark.cli.output;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line.Style;
+import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.Flags;
+import dev.tidemark.workbench.text.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** How a run, a check and a verification ended. */
 public final class ResultViews {
@@ -15,7 +19,25 @@ public final class ResultViews {
     private ResultViews() {}
 
     /** For a run that succeeded or was staged. */
-    public static Line run(RunSummary run) {
+    public static List<Line> run(RunSummary run) {
+        List<Line> lines = new ArrayList<>(List.of(work(run)));
+        Verdict verdict = run.verdict();
+        if (verdict != null) {
+            lines.add(Line.of("  ").and(style(verdict.outcome()), Verdicts.headline(verdict)));
+            Verdicts.details(verdict).forEach(detail -> lines.add(Line.of("  " + detail)));
+        }
+        return lines;
+    }
+
+    static Style style(Verdict.Outcome outcome) {
+        return switch (outcome) {
+            case MATCHES -> Style.GOOD;
+            case DIFFERS -> Style.BAD;
+            case UNCHECKED -> Style.CAUTION;
+        };
+    }
+
+    private static Line work(RunSummary run) {
         Line line = done(run);
         if (run.status() == RunSummary.Status.STAGED) {
             return line.and("staged " + Figures.bytes(run.bytes()) + " in " + Figures.duration(run.elapsed())
@@ -32,10 +54,10 @@ public final class ResultViews {
                                 + ")");
     }
 
-    public static Line unload(RunSummary run) {
-        return done(run)
+    public static List<Line> unload(RunSummary run) {
+        return List.of(done(run)
                 .and("wrote " + Figures.count(run.published(), "row"))
-                .and(Style.FAINT, " (" + Figures.bytes(run.bytes()) + " in " + Figures.duration(run.elapsed()) + ")");
+                .and(Style.FAINT, " (" + Figures.bytes(run.bytes()) + " in " + Figures.duration(run.elapsed()) + ")"));
     }
 
     /** For a follower that was stopped. */
@@ -91,6 +113,9 @@ public final class ResultViews {
         if (summary.pending() > 0 && summary.repaired() == 0) {
             lines.add(Line.of("  The next run brings " + Figures.number(summary.pending()) + " of these."));
         }
+        if (summary.sharedKeys() > 0) {
+            lines.add(Line.of("  " + Verdicts.apart(Map.of(Verdict.Apart.SHARED_KEYS, summary.sharedKeys()))));
+        }
         return lines;
     }
 
@@ -104,10 +129,22 @@ public final class ResultViews {
     }
 
     private static Line done(RunSummary run) {
-        return mark(CheckReport.Outcome.OK)
+        return (run.verdict() == null
+                        ? mark(CheckReport.Outcome.OK)
+                        : mark(run.verdict().outcome()))
                 .and(" ")
                 .and(Style.STRONG, run.export())
                 .and(": ");
+    }
+
+    private static Line mark(Verdict.Outcome outcome) {
+        return Line.of(
+                style(outcome),
+                switch (outcome) {
+                    case MATCHES -> "✓";
+                    case DIFFERS -> "✗";
+                    case UNCHECKED -> "?";
+                });
     }
 
     private static Line mark(CheckReport.Outcome outcome) {

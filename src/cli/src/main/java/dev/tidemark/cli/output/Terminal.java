@@ -2,10 +2,15 @@ package dev.tidemark.cli.output;
 
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.TerminalLog.Severity;
+import dev.tidemark.workbench.text.Figures;
+import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
+import dev.tidemark.workbench.text.Verdicts;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
@@ -115,16 +120,26 @@ public final class Terminal {
     }
 
     public void warn(String message) {
-        Line line = Line.of(Style.CAUTION, "Warning: ").and(message);
-        say(Severity.WARNING, message, Map.of(), List.of(line), 2);
+        warn(message, Map.of());
     }
 
-    public void fail(String problem, String remedy) {
+    public void warn(String export, Warning warning) {
+        warn(export + ": " + Flags.message(warning), Map.of("code", warning.code()));
+    }
+
+    private void warn(String message, Map<String, ?> details) {
+        Line line = Line.of(Style.CAUTION, "Warning: ").and(message);
+        say(Severity.WARNING, message, details, List.of(line), 2);
+    }
+
+    public void fail(RunSummary.Failure failure) {
+        String problem = failure.problem();
+        String remedy = Flags.remedy(failure);
         Line first = Line.of(Style.BAD, ERROR).and(problem);
         say(
                 Severity.ERROR,
                 (problem + " " + remedy).strip(),
-                Map.of("problem", problem, "remedy", remedy),
+                Map.of("code", failure.code(), "problem", problem, "remedy", remedy),
                 remedy.isEmpty() ? List.of(first) : List.of(first, Line.of(" ".repeat(ERROR.length()) + remedy)),
                 ERROR.length());
     }
@@ -135,7 +150,7 @@ public final class Terminal {
         say(Severity.DEBUG, text.stripTrailing(), Map.of(), lines, 2);
     }
 
-    /** Adds to the log what people see from the prompt and the result: that work began, and that it went well. */
+    /** Adds to the log what people see from the prompt and the result: that work began, and how it went. */
     void log(RunEvent event) {
         if (event instanceof RunEvent.Started started) {
             label("runId", started.runId());
@@ -144,7 +159,14 @@ public final class Terminal {
             RunSummary run = end.summary();
             String message = run.export() + ": " + Figures.word(run.status()) + ", read " + Figures.number(run.read())
                     + ", published " + Figures.number(run.published());
-            say(Severity.INFO, message, Map.of("result", JsonLines.run(run)), List.of(), 0);
+            Verdict verdict = run.verdict();
+            boolean differs = verdict != null && verdict.outcome() == Verdict.Outcome.DIFFERS;
+            say(
+                    differs ? Severity.WARNING : Severity.INFO,
+                    verdict == null ? message : message + ". " + Verdicts.headline(verdict),
+                    Map.of("result", JsonLines.run(run)),
+                    List.of(),
+                    0);
         }
     }
 
@@ -152,7 +174,12 @@ public final class Terminal {
         String message = found.export() + ": " + Figures.number(found.missing()) + " missing, "
                 + Figures.number(found.stale()) + " stale, " + Figures.number(found.deleted()) + " deleted, "
                 + Figures.number(found.repaired()) + " repaired";
-        say(found.consistent() ? Severity.INFO : Severity.WARNING, message, Map.of("result", found), List.of(), 0);
+        say(
+                found.consistent() ? Severity.INFO : Severity.WARNING,
+                message,
+                Map.of("result", JsonLines.object(found)),
+                List.of(),
+                0);
     }
 
     /** Holds back other output, as while the user types. */

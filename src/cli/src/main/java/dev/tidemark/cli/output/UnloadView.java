@@ -3,6 +3,7 @@ package dev.tidemark.cli.output;
 import dev.tidemark.api.Preview;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.text.Figures;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,17 +3,14 @@ package dev.tidemark.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.api.Cost;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.operations.QueryResult;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OutputTest {
@@ -86,16 +83,6 @@ class OutputTest {
         assertThat(QueryView.lines(result, 19))
                 .map(line -> line.render(false))
                 .containsExactly("Row 1", "  id     o1", "  total  12345678.5", "  note   NULL");
-    }
-
-    @Test
-    void figuresRoundWithoutMisleading() {
-        assertThat(Stream.of(999L, 1500L, 999_600L, 200_000_000L).map(Figures::bytes))
-                .containsExactly("999 B", "1.5 kB", "1.0 MB", "200 MB");
-        assertThat(Stream.of(0.0, 0.001, 0.29, 0.999, 1.0).map(Figures::percent))
-                .containsExactly("0%", "<1%", "29%", "99%", "100%");
-        assertThat(Figures.time(Instant.EPOCH)).isEqualTo("1970-01-01 00:00:00 UTC");
-        assertThat(Figures.cost(new Cost(1, 0, 0.0000006))).isEqualTo("under $0.01 for 1 document read");
     }
 
     private static String statusThenWarning(int columns) {

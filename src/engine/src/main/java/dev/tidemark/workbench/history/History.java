@@ -46,6 +46,14 @@ public final class History {
                 History::record);
     }
 
+    /** For each export file, the newest record that has an {@link RunRecord#outcome()}: how its table stands. */
+    public List<RunRecord> latestOutcomes() {
+        return database.query(
+                SELECT + "WHERE id IN (SELECT max(id) FROM runs WHERE " + HistoryDatabase.HAS_OUTCOME
+                        + " GROUP BY file)",
+                History::record);
+    }
+
     /** At most a second old while the run goes on. Empty for a run whose details are no longer kept. */
     public Optional<Progress> progress(long id) {
         return database
@@ -87,10 +95,16 @@ public final class History {
     }
 
     public void end(long id, RunSummary summary) {
+        end(id, summary, null);
+    }
+
+    /** @param compared what a repair had found before it failed */
+    void end(long id, RunSummary summary, @Nullable VerifySummary compared) {
         database.update(
-                "UPDATE runs SET state = ?, summary = ? WHERE id = ?",
+                "UPDATE runs SET state = ?, summary = ?, verification = ? WHERE id = ?",
                 summary.status().name(),
                 Json.write(summary),
+                compared == null ? null : Json.write(compared),
                 id);
     }
 

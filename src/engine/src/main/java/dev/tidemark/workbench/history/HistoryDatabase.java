@@ -1,6 +1,5 @@
 package dev.tidemark.workbench.history;
 
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.PrivateFiles;
 import dev.tidemark.internal.support.Words;
@@ -14,13 +13,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /** The history's SQLite file. It is opened for each statement, so that an idle process holds nothing. */
 final class HistoryDatabase {
     private static final int FORMAT = 2;
     private static final int BUSY_MILLIS = 3000;
-    private static final String SCHEMA = """
+
+    /** The runs that have an {@link RunRecord#outcome()}. SQLite uses their index only for this very condition. */
+    static final String HAS_OUTCOME = "(verification IS NOT NULL OR json_type(summary, '$.verdict') IS NOT NULL)";
+
+    private static final String FORMAT_1 = """
             BEGIN IMMEDIATE;
             CREATE TABLE IF NOT EXISTS runs (
                 id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -38,11 +42,11 @@ final class HistoryDatabase {
                 options TEXT NOT NULL);
             CREATE INDEX IF NOT EXISTS runs_by_file ON runs (file, kind, id);
             CREATE TABLE IF NOT EXISTS details (run INTEGER PRIMARY KEY, progress TEXT NOT NULL);
-            PRAGMA user_version = 2;
+            PRAGMA user_version = 1;
             COMMIT;
             """;
 
-    /** Format 2 gives each warning and failure a code and remedies. Two processes may both run this. */
+    /** Format 2 gives each warning and failure a code and remedies, and a run its verdict. Two processes may both run this. */
     private static final String FROM_FORMAT_1 = "BEGIN IMMEDIATE;"
             + codeWarnings("runs", "summary", "$.warnings", "$.warningDetails")
             + codeWarnings("runs", "verification", "$.warnings", "$.warningDetails")
@@ -50,6 +54,7 @@ final class HistoryDatabase {
             + codeWarnings("details", "progress", "$.summary.warnings", "$.summary.warningDetails")
             + codeFailure("runs", "summary", "$.failure")
             + codeFailure("details", "progress", "$.summary.failure")
+            + "CREATE INDEX IF NOT EXISTS runs_with_outcome ON runs (file, id) WHERE " + HAS_OUTCOME + ";"
             + "PRAGMA user_version = 2; COMMIT;";
 
     interface RowReader<T> {
@@ -76,7 +81,7 @@ final class HistoryDatabase {
                 .get(0);
     }
 
-    void update(String sql, Object... parameters) {
+    void update(String sql, @Nullable Object... parameters) {
         execute(sql, parameters, PreparedStatement::executeUpdate);
     }
 
@@ -91,7 +96,7 @@ final class HistoryDatabase {
     }
 
     /** Synchronized, because SQLite lets the threads of one process wait for each other only by sleeping. */
-    private synchronized <T> T execute(String sql, Object[] parameters, Action<T> action) {
+    private synchronized <T> T execute(String sql, @Nullable Object[] parameters, Action<T> action) {
         try (java.sql.Connection connection = connect()) {
             prepare(connection);
             try (PreparedStatement statement = connection.prepareStatement(sql)) {
@@ -101,7 +106,7 @@ final class HistoryDatabase {
                 return action.apply(statement);
             }
         } catch (SQLException | IOException | UncheckedIOException e) {
-            throw TidemarkException.unavailable(
+            throw HistoryCode.HISTORY_UNUSABLE.unavailable(
                     "The history " + file + " cannot be used: " + Words.sentence(e.getMessage()),
                     "Check the disk, or delete the file: no run depends on it.",
                     e);
@@ -124,8 +129,9 @@ final class HistoryDatabase {
             }
             Json.requireFormat(format, FORMAT, "The history " + file);
             if (format == 0) {
-                statement.executeUpdate(SCHEMA);
-            } else if (format == 1) {
+                statement.executeUpdate(FORMAT_1);
+            }
+            if (format <= 1) {
                 statement.executeUpdate(FROM_FORMAT_1);
             }
         }

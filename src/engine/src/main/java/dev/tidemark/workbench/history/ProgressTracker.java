@@ -5,6 +5,7 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunEvent.BatchStage;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Warning;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
     private RunEvent.@Nullable Retrying retry;
     private RunEvent.@Nullable Following following;
     private @Nullable RunSummary summary;
+    private @Nullable VerifySummary compared;
 
     public ProgressTracker() {
         this(InstantSource.system());
@@ -72,11 +75,18 @@ public final class ProgressTracker implements Consumer<RunEvent> {
             retry = null;
         } else if (event instanceof RunEvent.Warned warning) {
             warnings.add(warning.warning());
+        } else if (event instanceof RunEvent.Compared comparison) {
+            compared = comparison.summary();
         } else if (event instanceof RunEvent.Finished finished) {
             summary = finished.summary();
             warnings.addAll(summary.warningDetails());
             retry = null;
         }
+    }
+
+    /** What a repair found and fixed, even if it failed afterwards. */
+    public synchronized Optional<VerifySummary> compared() {
+        return Optional.ofNullable(compared);
     }
 
     public synchronized Progress snapshot() {

@@ -54,7 +54,8 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
         try {
             id = history.begin(file, kind, options);
         } catch (TidemarkException e) {
-            listener.accept(new RunEvent.Warned("This run is not recorded. " + e.getMessage()));
+            listener.accept(new RunEvent.Warned(
+                    HistoryCode.RUN_NOT_RECORDED.warning("This run is not recorded. " + e.getMessage())));
         }
         Recording recording = new Recording(history, Exports.nameOf(file), id, listener);
         recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
@@ -91,7 +92,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     public void finish(RunSummary summary) {
         tracker.accept(new RunEvent.Finished(summary));
         report();
-        write(run -> history.end(run, summary));
+        write(run -> history.end(run, summary, tracker.compared().orElse(null)));
         ended.accept(summary);
     }
 

@@ -2,6 +2,7 @@ package dev.tidemark.workbench.history;
 
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param updated when it ended, or last reported progress
  * @param rows read so far
  * @param summary of a run that has ended, and of a verification or repair that failed
- * @param verification of a verification or repair that came to its end
+ * @param verification of a verification or repair that came to its end, or failed only in the SQL under {@code after}
  */
 public record RunRecord(
         long id,
@@ -30,6 +31,16 @@ public record RunRecord(
         long rows,
         @Nullable RunSummary summary,
         @Nullable VerifySummary verification) {
+
+    /** What it found of the table. Null if it did not compare the table with the source. */
+    public Verdict.@Nullable Outcome outcome() {
+        if (verification != null) {
+            return verification.consistent() ? Verdict.Outcome.MATCHES : Verdict.Outcome.DIFFERS;
+        }
+        return summary == null || summary.verdict() == null
+                ? null
+                : summary.verdict().outcome();
+    }
 
     /** What it takes to go on with a run. A restart is not among that: it is done once the run has begun. */
     public record Options(

@@ -111,7 +111,7 @@ final class ScheduledWork implements Scheduler.Work {
                 watcher.ended(operations.repair(task.file(), false, watcher));
                 return Outcome.SETTLED;
             }
-            summary = operations.run(task.file(), RunOptions.DEFAULT, watcher);
+            summary = operations.run(task.file(), RunOptions.DEFAULT.withScheduled(true), watcher);
         } catch (RuntimeException | Error e) {
             LOG.debug("The scheduled work failed", e);
             summary = Operations.failed(Exports.nameOf(task.file()), Faults.unexpected(e));

@@ -1,5 +1,7 @@
 package dev.tidemark.workbench.text;
 
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 
 /** Words for failures that nobody foresaw. */
@@ -11,14 +13,16 @@ public final class Faults {
         if (failure instanceof TidemarkException known) {
             return known;
         } else if (failure instanceof OutOfMemoryError) {
-            return TidemarkException.unavailable(
+            return CommonCode.OUT_OF_MEMORY.unavailable(
                     "Tidemark ran out of memory.",
                     "Lower readers in the export, or set TIDEMARK_JAVA_OPTS=-Xmx1g.",
                     failure);
         }
-        return TidemarkException.unavailable(
-                "Tidemark met a fault of its own (" + failure.getClass().getSimpleName() + ").",
-                "Run the command again with --debug, and report what it prints.",
-                failure);
+        return CommonCode.INTERNAL_ERROR
+                .unavailable(
+                        "Tidemark met a fault of its own (" + failure.getClass().getSimpleName() + ").",
+                        "Please report it, with the stack trace.",
+                        failure)
+                .offering(Remedy.DEBUG);
     }
 }

@@ -44,7 +44,7 @@ public final class Flags {
             case REPAIR -> "To repair, use verify --repair.";
             case FOLLOW -> "To follow, use the command follow.";
             case SET -> "In the export file, set \"" + remedy.setting() + ": " + remedy.value() + "\".";
-            case DEBUG -> "To see more, add --debug.";
+            case DEBUG -> "To print logs and stack traces, add --debug.";
         };
     }
 }

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.io.Resources;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.workbench.WorkbenchFixture;
@@ -18,8 +21,10 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest extends WorkbenchFixture {
@@ -60,6 +65,36 @@ class HistoryTest extends WorkbenchFixture {
     }
 
     @Test
+    void aTableStandsAsTheNewestComparisonLeftIt() {
+        History history = workbench.history();
+        Verdict matches = new Verdict(
+                Verdict.Outcome.MATCHES, 5L, 3L, Map.of(Verdict.Apart.SHARED_KEYS, 2L), 0, Instant.EPOCH, null, null);
+        RunSummary checked = new RunSummary(
+                "orders",
+                "r1",
+                RunSummary.Status.SUCCEEDED,
+                false,
+                5,
+                3,
+                0,
+                1,
+                null,
+                Duration.ZERO,
+                List.of(CommonCode.NOT_FOUND.warning("Gone.", Remedy.set("deletes", "apply"))),
+                null,
+                matches);
+        history.end(history.begin(ORDERS, RunRecord.Kind.RUN, RunOptions.DEFAULT), checked);
+        assertThat(history.latestOutcomes()).extracting(RunRecord::summary).containsExactly(checked);
+
+        history.end(
+                history.begin(ORDERS, RunRecord.Kind.VERIFY, RunOptions.DEFAULT),
+                new VerifySummary("orders", 5, 1, 0, 0, 0, 0, 0, List.of(), false, List.of()));
+        history.end(history.begin(ORDERS, RunRecord.Kind.RUN, RunOptions.DEFAULT), DONE);
+
+        assertThat(history.latestOutcomes()).extracting(RunRecord::outcome).containsExactly(Verdict.Outcome.DIFFERS);
+    }
+
+    @Test
     void keepsDetailsOfTheNewestRunsOnly() {
         History history = workbench.history();
         for (int run = 0; run <= History.KEPT_DETAILS; run++) {
@@ -96,6 +131,30 @@ class HistoryTest extends WorkbenchFixture {
                 .isEqualTo("load_1");
         assertThat(history.begin(ORDERS, RunRecord.Kind.RUN, RunOptions.DEFAULT))
                 .isEqualTo(5);
+    }
+
+    @Test
+    void opensWhatTheReleaseWrote() throws Exception {
+        execute(Resources.toString(HistoryTest.class.getResource("history-released.sql"), UTF_8));
+        History history = workbench.history();
+
+        List<RunRecord> records = history.recent(10);
+
+        assertThat(records)
+                .extracting(RunRecord::state, RunRecord::outcome)
+                .containsExactly(
+                        tuple(RunRecord.State.FAILED, null),
+                        tuple(RunRecord.State.SUCCEEDED, Verdict.Outcome.DIFFERS),
+                        tuple(RunRecord.State.SUCCEEDED, null));
+        assertThat(records.get(0).summary().failure().code()).isEqualTo("unspecified");
+        assertThat(records.get(0).summary().failure().problem()).contains("last week");
+        assertThat(records.get(2).summary().warnings()).anyMatch(warning -> warning.contains("cannot be tracked"));
+        assertThat(records)
+                .allSatisfy(run -> assertThat(
+                                history.progress(run.id()).orElseThrow().summary())
+                        .isEqualTo(run.summary()));
+        assertThat(history.progress(1).orElseThrow().warnings())
+                .isEqualTo(records.get(2).summary().warningDetails());
     }
 
     @Test

@@ -1,4 +1,4 @@
-package dev.tidemark.cli.output;
+package dev.tidemark.workbench.text;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.tidemark.api.Cost;
@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Numbers and times for people, the same in every locale and time zone. */
+/** Numbers and times for people, the same in the terminal and the window, in every locale and time zone. */
 public final class Figures {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -26,17 +26,24 @@ public final class Figures {
         return number(number) + " " + noun + (number == 1 ? "" : noun.endsWith("ch") ? "es" : "s");
     }
 
-    static String bytes(long bytes) {
-        List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB");
-        double size = (double) bytes;
-        int power = 0;
-        for (; size >= 999.5 && power < units.size() - 1; power++) {
-            size /= 1000;
-        }
-        return format(power > 0 && size < 9.95 ? "%.1f %s" : "%.0f %s", size, units.get(power));
+    /** Such as {@code 8.1 M}. */
+    public static String shortNumber(long number) {
+        return number < 10_000 ? number(number) : scaled(number, "", "k", "M", "B", "T");
     }
 
-    static String duration(Duration duration) {
+    public static String bytes(long bytes) {
+        return scaled(bytes, "B", "kB", "MB", "GB", "TB", "PB");
+    }
+
+    /** A slow rate keeps its fraction, so that it does not read as none. */
+    public static String rate(double perSecond) {
+        return (perSecond > 0 && perSecond < 9.95
+                        ? format("%.1f", Math.max(0.1, perSecond))
+                        : shortNumber(Math.round(perSecond)))
+                + "/s";
+    }
+
+    public static String duration(Duration duration) {
         if (duration.toSeconds() < 60) {
             return duration.toSeconds() < 10 && duration.toMillisPart() != 0
                     ? format("%.1f s", duration.toMillis() / 1000.0)
@@ -50,19 +57,22 @@ public final class Figures {
     }
 
     /** Neither 0% nor 100% unless it is exactly that. */
-    static String percent(double share) {
-        return share > 0 && share < 0.01 ? "<1%" : (int) (share * 100 + 1e-9) + "%";
+    public static String percent(double share) {
+        if (share > 0 && share < 0.01) {
+            return "<1%";
+        }
+        return Math.min(Math.round(share * 100), share < 1 ? 99 : 100) + "%";
     }
 
-    static String time(Instant time) {
+    public static String time(Instant time) {
         return TIME.format(time);
     }
 
-    static String position(Watermark position) {
+    public static String position(Watermark position) {
         return position.instant().map(Figures::time).orElseGet(position::toString);
     }
 
-    static String cost(Cost cost) {
+    public static String cost(Cost cost) {
         List<String> parts = new ArrayList<>();
         if (cost.sourceReads() > 0) {
             parts.add(count(cost.sourceReads(), "document read"));
@@ -76,13 +86,22 @@ public final class Figures {
         return dollars(cost.dollars()) + " for " + String.join(" and ", parts);
     }
 
-    static String dollars(double dollars) {
+    public static String dollars(double dollars) {
         return dollars < 0.01 ? "under $0.01" : format("about $%,.2f", dollars);
     }
 
     /** A constant's name as a word. */
-    static String word(Enum<?> constant) {
+    public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String scaled(long number, String... units) {
+        double value = (double) number;
+        int unit = 0;
+        for (; value >= 999.5 && unit < units.length - 1; unit++) {
+            value /= 1000;
+        }
+        return (value < 9.95 ? format("%.1f", value).replace(".0", "") : format("%.0f", value)) + " " + units[unit];
     }
 
     private static String part(int amount, String unit) {
