@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import com.anyascii.AnyAscii;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Destination;
@@ -58,9 +58,9 @@ public final class CloudJob {
         this.project = project != null ? project : payer(job);
         this.region = region != null ? region : regionAt(location(job));
         if (!this.project.matches("([a-z0-9.-]+:)?[a-z][a-z0-9-]*")) {
-            throw TidemarkException.needsFix(project + " is no project.", "Write its id, such as shop-dwh.");
+            throw CommonCode.INVALID_OPTION.needsFix(project + " is no project.", "Write its id, such as shop-dwh.");
         } else if (!this.region.matches(REGION)) {
-            throw TidemarkException.needsFix(region + " is no region.", "Write one such as europe-west1.");
+            throw CommonCode.INVALID_OPTION.needsFix(region + " is no region.", "Write one such as europe-west1.");
         }
     }
 

@@ -4,7 +4,7 @@ import static com.google.common.base.CaseFormat.LOWER_CAMEL;
 import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 
 import com.google.common.io.BaseEncoding;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Export;
@@ -90,7 +90,7 @@ final class PortableHome {
                 .toList();
         for (String name : names) {
             if (!name.matches("[A-Za-z_]\\w*")) {
-                throw TidemarkException.needsFix(
+                throw DeployCode.NOT_DEPLOYABLE.needsFix(
                         "A cloud job cannot have the variable " + name + ".", "Name it with letters, digits and _.");
             }
         }
@@ -145,7 +145,7 @@ final class PortableHome {
             }
             return text.toString();
         } catch (IOException | CertificateException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.FILE_ERROR.needsFix(
                     file + " cannot be read as a certificate.", "Give the authority's certificate alone.", e);
         }
     }

@@ -1,6 +1,5 @@
 package dev.tidemark.internal.deploy;
 
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
 import java.time.Duration;
@@ -41,7 +40,7 @@ record Trigger(String kind, String cron, String zone, List<String> arguments) {
         } else if (interval.equals(Duration.ofDays(7))) {
             return "0 0 * * 1";
         }
-        throw TidemarkException.needsFix(
+        throw DeployCode.NOT_DEPLOYABLE.needsFix(
                 "No cron expression means \"" + cadence.text() + "\", and the cloud's schedulers need one.",
                 "Write one, or an interval that divides an hour or a day.");
     }
@@ -56,7 +55,7 @@ record Trigger(String kind, String cron, String zone, List<String> arguments) {
         if (zone.normalized().equals(ZoneOffset.UTC)) {
             return "Etc/UTC";
         } else if (!ZoneId.getAvailableZoneIds().contains(zone.getId())) {
-            throw TidemarkException.needsFix(
+            throw DeployCode.NOT_DEPLOYABLE.needsFix(
                     "The cloud's schedulers do not take the time zone " + zone + ".",
                     "Set schedule.zone to a name such as Europe/Berlin.");
         }

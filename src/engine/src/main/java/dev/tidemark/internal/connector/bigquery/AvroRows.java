@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.spi.result.ResultField;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -54,7 +55,7 @@ final class AvroRows {
                 throw new IOException("The block holds more than its " + rows + " rows");
             }
         } catch (IOException | AvroRuntimeException e) {
-            throw TidemarkException.unavailable(
+            throw CommonCode.SERVICE_ERROR.unavailable(
                     "BigQuery sent rows that cannot be decoded.", "Check any proxy, and try again.", e);
         }
     }
@@ -156,7 +157,7 @@ final class AvroRows {
 
     private static void requireSame(boolean same) {
         if (!same) {
-            throw TidemarkException.unavailable(
+            throw WarehouseCode.CONCURRENT_CHANGE.unavailable(
                     "The columns have changed since the unload began.", "Run the unload again.", null);
         }
     }

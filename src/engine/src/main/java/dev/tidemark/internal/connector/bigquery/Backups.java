@@ -3,8 +3,8 @@ package dev.tidemark.internal.connector.bigquery;
 import static dev.tidemark.internal.spi.warehouse.Dialect.BIGQUERY;
 
 import com.google.api.services.bigquery.model.Table;
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -49,7 +49,7 @@ final class Backups {
         if (original.getStreamingBuffer() != null) {
             throw WriteChecks.streamedInto(name + " is being streamed into, and a backup would miss its newest rows.");
         } else if (!Objects.equals(original.getNumRows(), copy.getNumRows())) {
-            throw TidemarkException.unavailable(
+            throw WarehouseCode.CONCURRENT_CHANGE.unavailable(
                     name + " changed while it was copied to " + backup + ", so it was left in place.",
                     "Stop whatever else writes to it, and run the export again.",
                     null);

@@ -6,8 +6,10 @@ import com.google.cloud.bigquery.Table;
 import com.google.cloud.bigquery.TableId;
 import com.google.common.collect.Streams;
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
@@ -102,6 +104,7 @@ final class BigQueryChecks {
                                         table.getTimePartitioning().getExpirationMs())
                                 .toDays();
                         findings.add(Finding.warning(
+                                BigQueryCode.TABLE_EXPIRES,
                                 DATASET,
                                 "BigQuery deletes the partitions of " + target + " after " + Words.count(days, "day")
                                         + ".",
@@ -111,6 +114,7 @@ final class BigQueryChecks {
                             && usual.filter(life -> TableInfos.expiresAfter(table, life))
                                     .isEmpty()) {
                         findings.add(Finding.warning(
+                                BigQueryCode.TABLE_EXPIRES,
                                 DATASET,
                                 "BigQuery deletes " + target + " at " + Instant.ofEpochMilli(table.getExpirationTime())
                                         + ".",
@@ -136,6 +140,7 @@ final class BigQueryChecks {
         needed.stream()
                 .filter(permission -> !granted.contains(permission))
                 .forEach(permission -> findings.add(Finding.failed(
+                        CommonCode.PERMISSION_DENIED,
                         PERMISSIONS,
                         "The permission " + permission + " is missing on " + name + ".",
                         "Grant roles/bigquery.dataEditor on the dataset.")));
@@ -159,6 +164,7 @@ final class BigQueryChecks {
             findings.add(Finding.ok(LOCATIONS, "The dataset and the staging bucket are both in " + dataset + "."));
         } else {
             findings.add(Finding.warning(
+                    StoreCode.LOCATION_MISMATCH,
                     LOCATIONS,
                     "The dataset is in " + dataset + " and the staging bucket in " + bucket
                             + ", so data leaves its location and Google may charge for the transfer.",

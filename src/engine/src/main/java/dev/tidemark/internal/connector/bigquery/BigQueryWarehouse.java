@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.UrlEscapers;
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Destination;
@@ -17,6 +16,7 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,7 +98,7 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public Rows query(String sql, int limit) {
         if (!queries.dryRun(sql).equals("SELECT")) {
-            throw TidemarkException.needsFix(
+            throw WarehouseCode.INVALID_SQL.needsFix(
                     "Only one SELECT can be run here.", "Use BigQuery's console to change data.");
         }
         return queries.select(sql, limit);

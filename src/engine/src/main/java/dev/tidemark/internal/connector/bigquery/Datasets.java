@@ -7,8 +7,9 @@ import com.google.cloud.bigquery.BigQuery.DatasetView;
 import com.google.cloud.bigquery.Dataset;
 import com.google.cloud.bigquery.DatasetId;
 import com.google.cloud.bigquery.DatasetInfo;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.store.StoreCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -94,15 +95,15 @@ final class Datasets {
         String stated = destination.location();
         String actual = find(name).map(Dataset::getLocation).orElse(null);
         if (actual == null && stated == null) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.NOT_FOUND.needsFix(
                     "The dataset " + name + " does not exist.",
                     "Check the names of project and dataset. To have Tidemark create it, set location in the destination.");
         } else if (actual != null && stated != null && !actual.equalsIgnoreCase(stated)) {
-            throw TidemarkException.needsFix(
+            throw StoreCode.LOCATION_MISMATCH.needsFix(
                     "The dataset " + name + " is in " + actual + ", but location says " + stated + ".",
                     "Correct location or leave it out; a dataset cannot move.");
         } else if (actual != null && !actual.equalsIgnoreCase(location())) {
-            throw TidemarkException.needsFix(
+            throw StoreCode.LOCATION_MISMATCH.needsFix(
                     "The dataset " + name + " is in " + actual + ", but " + target() + " is in " + location() + ".",
                     "Set workDataset to a dataset in " + location() + ".");
         }

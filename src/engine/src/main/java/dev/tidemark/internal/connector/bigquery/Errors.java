@@ -5,9 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.cloud.bigquery.BigQueryError;
 import com.google.cloud.bigquery.Job;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.Refusal;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Words;
 import java.util.List;
 import java.util.Optional;
@@ -54,32 +57,38 @@ final class Errors {
         String message = refusal.message();
         String said = "BigQuery says: " + Words.sentence(message);
         if (isOverLimit(refusal)) {
-            return TidemarkException.needsFix(said, "Raise or remove maxBytesBilled in the export's destination.");
+            return BigQueryCode.BYTES_BILLED_LIMIT.needsFix(
+                    said, "Raise or remove maxBytesBilled in the export's destination.");
         } else if (CONTENTION.matcher(message).find()) {
-            return TidemarkException.transientFault(said, null);
+            return WarehouseCode.CONCURRENT_CHANGE.transientFailure(said, null);
         } else if (STREAMING.matcher(message).find()) {
             return WriteChecks.streamedInto("Rows were streamed into the table not long ago. " + said);
+        } else if (message.contains("Too many partitions")) {
+            return BigQueryCode.TOO_MANY_PARTITIONS
+                    .needsFix(said, "Choose a coarser destination.partition.by, and reload the table.")
+                    .offering(Remedy.RELOAD);
         } else if (refusal.status() == 412) {
-            return TidemarkException.transientFault("Someone else changed the table at the same moment.", null);
+            return WarehouseCode.CONCURRENT_CHANGE.transientFailure(
+                    "Someone else changed the table at the same moment.", null);
         }
         return switch (refusal.reason()) {
             case "backendError", "internalError", "badGateway", "rateLimitExceeded", "tableUnavailable" ->
-                TidemarkException.transientFault(said, null);
+                CommonCode.SERVICE_ERROR.transientFailure(said, null);
             case "jobBackendError", "jobInternalError", "jobRateLimitExceeded" ->
-                TidemarkException.transientFault(said, null);
+                CommonCode.SERVICE_ERROR.transientFailure(said, null);
             case "quotaExceeded" ->
-                TidemarkException.unavailable(
+                CommonCode.QUOTA_EXCEEDED.unavailable(
                         said, "Run the export again when the quota has refilled, or have it raised.", null);
-            case "stopped" -> TidemarkException.unavailable("The job was cancelled. " + said, AGAIN, null);
+            case "stopped" -> CommonCode.REQUEST_REFUSED.unavailable("The job was cancelled. " + said, AGAIN, null);
             case "notFound" ->
                 STAGED.matcher(message).find()
-                        ? TidemarkException.unavailable(said, "Run the export again.", null)
-                        : TidemarkException.needsFix(
+                        ? CommonCode.NOT_FOUND.unavailable(said, "Run the export again.", null)
+                        : CommonCode.NOT_FOUND.needsFix(
                                 said, "Check the names of project, dataset and table, and the location.");
             default ->
                 refusal.hasPassingStatus()
-                        ? TidemarkException.transientFault(said, null)
-                        : TidemarkException.needsFix(said, remedy(refusal));
+                        ? CommonCode.SERVICE_ERROR.transientFailure(said, null)
+                        : needsFix(refusal, said);
         };
     }
 
@@ -93,7 +102,7 @@ final class Errors {
                     case "resourcesExceeded", "timeout" -> "Give the query less to do, or the project more slots.";
                     default -> isOverLimit(refusal) ? "Select less, or raise maxBytesBilled." : usual.remedy();
                 };
-        return new TidemarkException(usual.kind(), usual.problem(), remedy, null);
+        return new TidemarkException(usual.kind(), usual.code(), usual.problem(), remedy, List.of(), null);
     }
 
     private static boolean isOverLimit(Refusal refusal) {
@@ -101,20 +110,33 @@ final class Errors {
                 || refusal.message().contains("limit for bytes billed");
     }
 
-    private static String remedy(Refusal refusal) {
+    private static TidemarkException needsFix(Refusal refusal, String said) {
         return switch (refusal.reason()) {
             case "accessDenied" ->
-                refusal.message().contains("bigquery.datasets.create")
-                        ? "Have the dataset created, or grant roles/bigquery.user on its project."
-                        : GRANT;
-            case "accessNotConfigured" -> "Enable the BigQuery API in the project.";
+                CommonCode.PERMISSION_DENIED.needsFix(
+                        said,
+                        refusal.message().contains("bigquery.datasets.create")
+                                ? "Have the dataset created, or grant roles/bigquery.user on its project."
+                                : GRANT);
+            case "accessNotConfigured" ->
+                CommonCode.REQUEST_REFUSED.needsFix(said, "Enable the BigQuery API in the project.");
             case "billingNotEnabled" ->
-                "Link a billing account to the project: a sandbox cannot run the statements that publish rows.";
+                BigQueryCode.BILLING_NOT_ENABLED.needsFix(
+                        said,
+                        "Link a billing account to the project: a sandbox cannot run the statements that publish rows.");
             case "resourcesExceeded", "timeout" ->
-                "Give the job less to do, for example with --since or fields.exclude, or give the project more slots.";
-            case "responseTooLarge" -> "Select fewer rows or columns.";
-            case "" -> "Check endpoint, and any proxy between this machine and BigQuery.";
-            default -> "Correct the SQL, setting or column that it names, and try again.";
+                BigQueryCode.RESOURCES_EXCEEDED
+                        .needsFix(
+                                said,
+                                "Give the job less to do, with a later start or with fields.exclude, or give the project more slots.")
+                        .offering(Remedy.SINCE);
+            case "responseTooLarge" -> BigQueryCode.RESOURCES_EXCEEDED.needsFix(said, "Select fewer rows or columns.");
+            case "" ->
+                CommonCode.REQUEST_REFUSED.needsFix(
+                        said, "Check endpoint, and any proxy between this machine and BigQuery.");
+            default ->
+                (refusal.reason().equals("invalidQuery") ? WarehouseCode.INVALID_SQL : CommonCode.REQUEST_REFUSED)
+                        .needsFix(said, "Correct the SQL, setting or column that it names, and try again.");
         };
     }
 }

@@ -8,6 +8,7 @@ import com.google.cloud.bigquery.JobInfo;
 import com.google.cloud.bigquery.JobStatus;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.common.collect.Comparators;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.ResumableUpload;
 import dev.tidemark.internal.support.Retries;
@@ -126,14 +127,14 @@ final class Jobs {
         try {
             while (true) {
                 Job job = retries.call(() -> api.once(bigquery -> bigquery.getJob(id))
-                        .orElseThrow(() -> TidemarkException.transientFault(
+                        .orElseThrow(() -> CommonCode.SERVICE_ERROR.transientFailure(
                                 "BigQuery cannot find the job " + id.getJob() + ".", null)));
                 if (job.getStatus() != null
                         && JobStatus.State.DONE.equals(job.getStatus().getState())) {
                     return job;
                 } else if (System.nanoTime() - deadline > 0) {
                     cancel(id);
-                    throw TidemarkException.unavailable(
+                    throw CommonCode.TIMED_OUT.unavailable(
                             "The job " + id.getJob() + " has not ended after seven hours.",
                             "See in BigQuery's console what holds it up, and run the export again.",
                             null);

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -41,10 +42,12 @@ final class JoinedFiles {
                 }
             }
         } catch (IOException e) {
-            throw TidemarkException.needsFix(
-                    "A staged file is damaged: " + Words.sentence(e.getMessage()),
-                    "Run the export again with --restart.",
-                    e);
+            throw CommonCode.STAGING_DAMAGED
+                    .needsFix(
+                            "A staged file is damaged: " + Words.sentence(e.getMessage()),
+                            "Restart the export, which discards its staged work.",
+                            e)
+                    .offering(Remedy.RESTART);
         }
     }
 

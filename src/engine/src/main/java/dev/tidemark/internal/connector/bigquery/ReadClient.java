@@ -15,6 +15,7 @@ import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.cloud.bigquery.storage.v1.stub.BigQueryReadStub;
 import com.google.cloud.bigquery.storage.v1.stub.BigQueryReadStubSettings;
 import com.google.protobuf.util.Timestamps;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.secret.Secrets;
@@ -166,7 +167,7 @@ final class ReadClient implements AutoCloseable {
         boolean anonymous = server.login() instanceof GoogleLogin.None;
         boolean local = server.endpoint() != null && !isSecure(server.endpoint());
         if (server.storageEndpoint() == null && (anonymous || local)) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "The source is set up for a local server, but its rows would be asked of Google.",
                     "Set storageEndpoint to the address of the server's Storage Read API.");
         }

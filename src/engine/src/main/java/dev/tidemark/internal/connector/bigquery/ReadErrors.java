@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.bigquery;
 
 import com.google.api.gax.rpc.WatchdogTimeoutException;
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.NetworkErrors;
 import dev.tidemark.internal.connector.google.TokenFaults;
@@ -34,31 +35,33 @@ final class ReadErrors {
             Thread.currentThread().interrupt();
             return TidemarkException.stopped();
         } else if (causes.stream().anyMatch(WatchdogTimeoutException.class::isInstance)) {
-            return TidemarkException.transientFault(service + " has sent nothing for a long time.", null);
+            return CommonCode.TIMED_OUT.transientFailure(service + " has sent nothing for a long time.", null);
         } else if (status.getCode() == Status.Code.UNAUTHENTICATED) {
             return TokenFaults.transientFault(failure).orElseGet(network::notSignedIn);
         } else if (status.getCause() != null) {
             TidemarkException usual = network.of(status.getCause());
             String remedy = usual.remedy().replace("endpoint", "storageEndpoint");
-            return new TidemarkException(usual.kind(), usual.problem(), remedy, failure);
+            return new TidemarkException(usual.kind(), usual.code(), usual.problem(), remedy, List.of(), failure);
         }
         String reason = Words.sentence(status.getDescription());
         String said = "BigQuery's Storage Read API says: " + reason;
         if (reason.contains("session expired")) {
-            return TidemarkException.unavailable(
+            return CommonCode.TIMED_OUT.unavailable(
                     "The read session expired before all streams were read. It lasts six hours.",
                     "Run the unload again; if it took that long, raise readers and maxParallelism, or select less.",
                     failure);
         }
         return switch (status.getCode()) {
             case UNAVAILABLE, INTERNAL, UNKNOWN, ABORTED, CANCELLED, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED ->
-                TidemarkException.transientFault(said, failure);
-            case PERMISSION_DENIED -> TidemarkException.needsFix(said, Errors.GRANT_READING, failure);
+                CommonCode.SERVICE_ERROR.transientFailure(said, failure);
+            case PERMISSION_DENIED -> CommonCode.PERMISSION_DENIED.needsFix(said, Errors.GRANT_READING, failure);
             case INVALID_ARGUMENT ->
-                TidemarkException.needsFix(said, "Correct filter or fields, or write a query in their place.", failure);
-            case UNIMPLEMENTED -> TidemarkException.needsFix(said, "Check storageEndpoint, and any proxy.", failure);
+                CommonCode.INVALID_SETTING.needsFix(
+                        said, "Correct filter or fields, or write a query in their place.", failure);
+            case UNIMPLEMENTED ->
+                CommonCode.REQUEST_REFUSED.needsFix(said, "Check storageEndpoint, and any proxy.", failure);
             default ->
-                TidemarkException.unavailable(
+                CommonCode.SERVICE_ERROR.unavailable(
                         said,
                         "The table may have been changed, removed or have expired. Run the unload again.",
                         failure);

@@ -10,10 +10,12 @@ import com.google.cloud.bigquery.TableId;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.ResultField;
 import dev.tidemark.internal.spi.result.Results.Plan;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.math.RoundingMode;
 import java.time.LocalDate;
@@ -56,7 +58,7 @@ final class ResultPlanner {
         Table table = tables.require(name);
         String kind = table.<TableDefinition>getDefinition().getType().name();
         if (kind.endsWith("VIEW") && !source.viewsEnabled()) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     name + " is a view, which takes a query to read, and viewsEnabled is false.",
                     "Remove viewsEnabled, or name a table.");
         }
@@ -107,7 +109,7 @@ final class ResultPlanner {
                 source.materialization().project(), source.materialization().dataset());
         String location = api.send(bigquery -> bigquery.getDataset(scratch.id(), Datasets.METADATA))
                 .map(Dataset::getLocation)
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.NOT_FOUND.needsFix(
                         "The dataset " + scratch + " does not exist.",
                         "Create it where the data is, or correct materializationDataset."));
         ResultQueries.DryRun found = dryRun(sql, date, scratch, location);
@@ -134,7 +136,7 @@ final class ResultPlanner {
             return readable;
         } catch (TidemarkException e) {
             throw e.kind() == TidemarkException.Kind.NEEDS_FIX
-                    ? TidemarkException.needsFix(
+                    ? CommonCode.REQUEST_REFUSED.needsFix(
                             "The result has a column that must be read as text, such as an INTERVAL, and the query that casts it failed. "
                                     + e.problem(),
                             "Name every column and STRUCT field with AS, or cast that column to STRING yourself.",
@@ -153,7 +155,7 @@ final class ResultPlanner {
                     : location;
             throw actual.equalsIgnoreCase(location)
                     ? e
-                    : TidemarkException.needsFix(
+                    : StoreCode.LOCATION_MISMATCH.needsFix(
                             "The data is in " + actual + ", but the materialization dataset " + scratch + " is in "
                                     + location + ".",
                             "Set materializationDataset to a dataset in " + actual + ".");
@@ -163,7 +165,7 @@ final class ResultPlanner {
     private void requireStated(String what, String location) {
         String stated = source.location();
         if (stated != null && !stated.equalsIgnoreCase(location)) {
-            throw TidemarkException.needsFix(
+            throw StoreCode.LOCATION_MISMATCH.needsFix(
                     what + " is in " + location + ", but location says " + stated + ".",
                     "Correct location or leave it out.");
         }

@@ -11,10 +11,10 @@ import com.google.cloud.bigquery.JobStatistics.QueryStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.cloud.bigquery.TableId;
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.LocalDate;
 import java.util.List;
@@ -45,7 +45,7 @@ final class ResultQueries {
         Job job = jobs(location).dryRun(configuration(sql, date));
         QueryStatistics found = job.getStatistics();
         if (!QueryStatistics.StatementType.SELECT.equals(found.getStatementType())) {
-            throw TidemarkException.needsFix(
+            throw WarehouseCode.INVALID_SQL.needsFix(
                     "An unload runs one SELECT, and this is a statement of the kind " + found.getStatementType() + ".",
                     "Write a single query; WITH can take the place of variables and temporary tables.");
         }

@@ -8,7 +8,7 @@ import com.google.cloud.bigquery.Table;
 import com.google.cloud.bigquery.TableDefinition;
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.spi.result.ResultField;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ final class ResultSchemas {
         return all.stream()
                 .filter(field -> field.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
                         "The table has no column " + parent + name + ".",
                         Words.nearest(name, all.stream().map(ResultField::name).toList())
                                 .map(nearest -> "Correct fields; the nearest is " + parent + nearest + ".")

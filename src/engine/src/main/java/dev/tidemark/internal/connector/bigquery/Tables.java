@@ -12,12 +12,14 @@ import com.google.api.services.bigquery.model.TableSchema;
 import com.google.api.services.bigquery.model.TimePartitioning;
 import com.google.api.services.bigquery.model.ViewDefinition;
 import com.google.cloud.bigquery.TableId;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.List;
@@ -55,7 +57,7 @@ final class Tables {
 
     com.google.cloud.bigquery.Table require(TableName name) {
         return api.send(bigquery -> bigquery.getTable(id(name)))
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.NOT_FOUND.needsFix(
                         "The table " + name + " does not exist.", "Check the names of project, dataset and table."));
     }
 
@@ -106,10 +108,10 @@ final class Tables {
                 return;
             }
             Table old = existing.or(() -> get(name))
-                    .orElseThrow(
-                            () -> TidemarkException.transientFault("Someone else is replacing " + name + ".", null));
+                    .orElseThrow(() -> WarehouseCode.CONCURRENT_CHANGE.transientFailure(
+                            "Someone else is replacing " + name + ".", null));
             if (!"VIEW".equals(old.getType())) {
-                throw TidemarkException.needsFix(name + " exists, and is not a view.", "Rename it.");
+                throw CommonCode.ALREADY_EXISTS.needsFix(name + " exists, and is not a view.", "Rename it.");
             }
             patch(name, old, view);
         });
@@ -141,7 +143,7 @@ final class Tables {
     }
 
     static TidemarkException gone(TableName name) {
-        return TidemarkException.unavailable("The table " + name + " is gone.", "Run the export again.", null);
+        return CommonCode.NOT_FOUND.unavailable("The table " + name + " is gone.", "Run the export again.", null);
     }
 
     private void removeExpiration(TableName name, Table table, boolean ofPartitionsToo) {

@@ -49,7 +49,7 @@ final class WriteChecks {
     }
 
     static TidemarkException streamedInto(String problem) {
-        return TidemarkException.unavailable(
+        return BigQueryCode.TABLE_STREAMED.unavailable(
                 problem,
                 "Stop what streams into the table, such as the Firebase extension, and run the export again later, or"
                         + " export to another table. After the last streamed row, BigQuery takes up to 90 minutes to allow"

@@ -3,7 +3,7 @@ package dev.tidemark.internal.connector.duckdb;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.duckdb.DatabaseFile.Access;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.settings.Destination;
@@ -86,20 +86,20 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void requireUsable() {
         if (File.separatorChar == '/' && file.toString().matches("(?s).*(\\?.*/|\\\\).*")) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "DuckDB cannot write to " + file + ".",
                     "Choose a path with no backslash, and no question mark in a folder's name.");
         }
         Path existing = NewFiles.nearestExisting(file);
         if (existing.equals(file) == Files.isDirectory(existing)) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.FILE_ERROR.needsFix(
                     existing + (existing.equals(file) ? " is a folder, not a file." : " is a file, not a folder."),
                     DuckErrors.OTHER_PATH);
         }
         // The log of unfinished changes lies beside the file.
         for (Path path : List.of(existing, NewFiles.nearestExisting(file.resolveSibling(".")))) {
             if (!Files.isWritable(path)) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.FILE_ERROR.needsFix(
                         "You may not write to " + path.normalize() + ".", DuckErrors.OTHER_PATH);
             }
         }

@@ -1,6 +1,9 @@
 package dev.tidemark.internal.connector.duckdb;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.spi.store.StoreCode;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,27 +38,27 @@ final class DuckErrors {
         String message = message(failure);
         if (isHeld(failure)) {
             Matcher holder = HOLDER.matcher(message);
-            return TidemarkException.transientFault(
+            return WarehouseCode.DATABASE_BUSY.transientFailure(
                     file + " is open in " + (holder.find() ? holder.group(1) : "another program") + ".", failure);
         } else if (FULL.matcher(message).find()) {
             return full(file, failure);
         } else if (isOutOfMemory(failure)) {
-            return TidemarkException.unavailable(
+            return CommonCode.OUT_OF_MEMORY.unavailable(
                     "DuckDB ran out of memory: "
                             + Words.sentence(message.lines().findFirst().orElse(null)),
                     "Leave very large fields out with fields.exclude, or simplify the SQL.",
                     failure);
         } else if (message.contains("not a valid DuckDB database file")) {
-            return TidemarkException.needsFix(
+            return CommonCode.FILE_ERROR.needsFix(
                     file + " is not a DuckDB database.", "Set path to a DuckDB file, or to a new one.", failure);
         } else if (message.startsWith("IO Error")) {
-            return TidemarkException.needsFix(
+            return CommonCode.FILE_ERROR.needsFix(
                     "DuckDB cannot use a file: " + Words.sentence(message),
                     "Check the path and its permissions.",
                     failure);
         }
         // What follows the first blank line repeats the SQL and points into it.
-        return TidemarkException.needsFix(
+        return WarehouseCode.INVALID_SQL.needsFix(
                 "DuckDB says: " + Words.sentence(message.replaceFirst("(?s)\\n\\nLINE \\d+:.*", "")),
                 "Correct the SQL, setting or column that it names, and try again.",
                 failure);
@@ -67,19 +70,19 @@ final class DuckErrors {
         }
         return FULL.matcher(String.valueOf(failure.getMessage())).find()
                 ? full(file, failure)
-                : TidemarkException.needsFix(
+                : CommonCode.FILE_ERROR.needsFix(
                         file + " cannot be written: " + Words.sentence(failure.getMessage()), OTHER_PATH, failure);
     }
 
     static TidemarkException stillHeld(TidemarkException held) {
-        return TidemarkException.unavailable(
+        return WarehouseCode.DATABASE_BUSY.unavailable(
                 held.problem(),
                 "Only one program at a time can hold a DuckDB file. Close it there, and try again.",
                 held);
     }
 
     private static TidemarkException full(Path file, Exception failure) {
-        return TidemarkException.unavailable(
+        return StoreCode.DISK_FULL.unavailable(
                 "The disk is too full to work on " + file + ".",
                 "Free some space and run the export again; staged work is kept.",
                 failure);

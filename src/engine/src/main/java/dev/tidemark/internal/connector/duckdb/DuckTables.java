@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
@@ -116,7 +117,7 @@ final class DuckTables {
     }
 
     static TidemarkException missing(TableName table) {
-        return TidemarkException.unavailable("The table " + table + " is gone.", "Run the export again.", null);
+        return CommonCode.NOT_FOUND.unavailable("The table " + table + " is gone.", "Run the export again.", null);
     }
 
     static String inSchema(String schema) {

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.connector.duckdb;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.NewFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class FileTurns {
         Lock lock = LOCKS.computeIfAbsent(withoutLinks(file), path -> new ReentrantLock(true));
         try {
             if (!lock.tryLock(LONGEST_WAIT_MINUTES, TimeUnit.MINUTES)) {
-                throw TidemarkException.unavailable(
+                throw WarehouseCode.DATABASE_BUSY.unavailable(
                         "Another export or query has kept " + file + " busy for an hour.",
                         "Stop it or let it end, and try again.",
                         null);

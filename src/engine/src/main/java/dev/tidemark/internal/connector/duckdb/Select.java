@@ -2,10 +2,10 @@ package dev.tidemark.internal.connector.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -46,7 +46,7 @@ final class Select {
                     row -> new DuckType.Field(row.getString(1), TypeParser.parse(row.getString(2))));
         } catch (SQLException e) {
             if (String.valueOf(e.getMessage()).contains("Expected a single SELECT statement")) {
-                throw TidemarkException.needsFix(
+                throw WarehouseCode.INVALID_SQL.needsFix(
                         "Only one SELECT can be run here.", "Use DuckDB itself to change the database.", e);
             }
             throw e;

@@ -19,6 +19,7 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.hash.HashCode;
 import com.google.common.primitives.Ints;
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.GoogleHttp;
 import dev.tidemark.internal.connector.google.Refusal;
@@ -151,7 +152,10 @@ final class Bucket {
         return permissions.stream()
                 .filter(permission -> !granted.get(permissions.indexOf(permission)))
                 .map(permission -> Finding.failed(
-                        subject, "The permission " + permission + " is missing on gs://" + name + ".", GRANT))
+                        CommonCode.PERMISSION_DENIED,
+                        subject,
+                        "The permission " + permission + " is missing on gs://" + name + ".",
+                        GRANT))
                 .toList();
     }
 
@@ -196,19 +200,20 @@ final class Bucket {
         if (refusal.hasPassingStatus()
                 || refusal.reason().matches("(userR|r)ateLimitExceeded")
                 || (refusal.status() == 400 && refusal.message().contains("CRC32C"))) {
-            return TidemarkException.transientFault(said, null);
+            return CommonCode.SERVICE_ERROR.transientFailure(said, null);
         } else if (refusal.reason().equals("forbidden") || refusal.message().contains("storage.objects.")) {
-            return TidemarkException.needsFix(said, GRANT);
+            return CommonCode.PERMISSION_DENIED.needsFix(said, GRANT);
         } else if (refusal.reason().isEmpty()) {
-            return TidemarkException.needsFix(said, "Check endpoint, and any proxy on the way to Cloud Storage.");
+            return CommonCode.REQUEST_REFUSED.needsFix(
+                    said, "Check endpoint, and any proxy on the way to Cloud Storage.");
         } else if (refusal.status() == MISSING) {
-            return TidemarkException.needsFix(
+            return CommonCode.NOT_FOUND.needsFix(
                     "The bucket gs://" + name + " does not exist.",
                     "Create it in the dataset's location, for example in project " + project + ", or correct " + setting
                             + ".");
         } else if (refusal.reason().equals("quotaExceeded")) {
-            return TidemarkException.unavailable(said, "Run the export again later.", null);
+            return CommonCode.QUOTA_EXCEEDED.unavailable(said, "Run the export again later.", null);
         }
-        return TidemarkException.needsFix(said, "Check the settings of the bucket gs://" + name + ".");
+        return CommonCode.REQUEST_REFUSED.needsFix(said, "Check the settings of the bucket gs://" + name + ".");
     }
 }

@@ -3,6 +3,8 @@ package dev.tidemark.internal.connector.gcs;
 import com.google.cloud.storage.BlobInfo;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -23,10 +25,12 @@ final class Download extends InputStream {
     }
 
     static TidemarkException gone(Bucket bucket, String object) {
-        return TidemarkException.unavailable(
-                "The staged file " + bucket.address(object) + " is gone.",
-                "Run the export again with --restart.",
-                null);
+        return CommonCode.STAGING_DAMAGED
+                .unavailable(
+                        "The staged file " + bucket.address(object) + " is gone.",
+                        "Restart the export, which discards its staged work.",
+                        null)
+                .offering(Remedy.RESTART);
     }
 
     @Override
@@ -46,7 +50,7 @@ final class Download extends InputStream {
                     .orElseThrow(() -> gone(bucket, object.getName()));
             checksum.putBytes(bytes);
             if (bytes.length == left && !Bucket.base64(checksum.hash()).equals(object.getCrc32c())) {
-                throw TidemarkException.transientFault(
+                throw CommonCode.SERVICE_ERROR.transientFailure(
                         bucket.address(object.getName()) + " was damaged on its way.", null);
             }
             fetched += bytes.length;

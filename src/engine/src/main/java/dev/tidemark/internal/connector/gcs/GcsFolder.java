@@ -8,6 +8,7 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,7 @@ public final class GcsFolder implements Folder {
         location.ifPresent(rows -> bucket.location()
                 .filter(own -> !own.equalsIgnoreCase(rows))
                 .ifPresent(own -> findings.add(Finding.warning(
+                        StoreCode.LOCATION_MISMATCH,
                         "Locations",
                         "The data is in " + rows + " and the bucket in " + own
                                 + ", so it leaves its location and Google may charge for the transfer.",

@@ -4,7 +4,7 @@ import com.google.api.services.storage.model.StorageObject;
 import com.google.cloud.storage.BlobInfo;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.google.ResumableUpload;
 import dev.tidemark.internal.spi.store.Store;
 import java.util.Map;
@@ -54,11 +54,11 @@ final class GcsUpload extends Store.Upload {
         if (stored.equals(Optional.of(new Content(size, crc32c)))) {
             return;
         } else if (made.isEmpty()) {
-            throw TidemarkException.unavailable(
+            throw CommonCode.ALREADY_EXISTS.unavailable(
                     "The staged file " + bucket.address(object) + " exists already.", "Run the export again.", null);
         }
         bucket.delete(object);
-        throw TidemarkException.transientFault(bucket.address(object) + " was damaged on its way.", null);
+        throw CommonCode.SERVICE_ERROR.transientFailure(bucket.address(object) + " was damaged on its way.", null);
     }
 
     /** An unfinished session makes no object, costs nothing, and ends by itself after a week. */

@@ -6,6 +6,7 @@ import com.google.auth.oauth2.ClientId;
 import com.google.auth.oauth2.DefaultPKCEProvider;
 import com.google.auth.oauth2.UserAuthorizer;
 import com.google.auth.oauth2.UserCredentials;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.TextFiles;
@@ -43,7 +44,7 @@ public final class BrowserSignIn {
             return json(authorizer.getCredentialsFromCode(receiver.awaitCode(patience), null));
         } catch (IOException e) {
             // The cause is left out because it quotes the reply, which may hold a token.
-            throw TidemarkException.unavailable(
+            throw CommonCode.UNAUTHENTICATED.unavailable(
                     "Google did not complete the sign-in.",
                     "Check the network and that the OAuth client still exists, then sign in again.",
                     null);
@@ -52,7 +53,7 @@ public final class BrowserSignIn {
 
     private String json(UserCredentials credentials) {
         if (credentials.getRefreshToken() == null) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.UNAUTHENTICATED.needsFix(
                     "Google granted no lasting access.",
                     "Remove the application from your Google account's connections, then sign in again.");
         }
@@ -69,7 +70,7 @@ public final class BrowserSignIn {
     }
 
     private static JsonNode readClient(Path file) {
-        TidemarkException refusal = TidemarkException.needsFix(
+        TidemarkException refusal = CommonCode.INVALID_SETTING.needsFix(
                 file + " is not the file of an OAuth client for a desktop app.",
                 "In the Google Cloud console, create a client of type Desktop app and download its JSON.");
         try {

@@ -10,7 +10,7 @@ import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
 import com.google.cloud.NoCredentials;
 import com.google.common.base.Strings;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.support.Json;
@@ -39,7 +39,7 @@ public final class GoogleAuth {
             return GoogleCredentials.getApplicationDefault().createScoped(SCOPE);
         } catch (IOException | RuntimeException e) {
             String file = System.getenv("GOOGLE_APPLICATION_CREDENTIALS");
-            throw TidemarkException.needsFix(
+            throw CommonCode.UNAUTHENTICATED.needsFix(
                     Strings.isNullOrEmpty(file)
                             ? "No usable Google application default credentials were found."
                             // The value is left out because people put the key itself there.
@@ -62,7 +62,7 @@ public final class GoogleAuth {
             return credentials.createScoped(SCOPE);
         } catch (IOException | RuntimeException e) {
             // The cause is left out because a parser's message can quote the key.
-            throw TidemarkException.needsFix(
+            throw CommonCode.UNAUTHENTICATED.needsFix(
                     origin + " is not a Google key in JSON.",
                     "Download the service account's key again, and leave its content as it is.");
         }

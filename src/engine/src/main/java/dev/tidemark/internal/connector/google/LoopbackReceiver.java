@@ -6,6 +6,7 @@ import com.google.api.client.http.GenericUrl;
 import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -43,11 +44,11 @@ final class LoopbackReceiver implements AutoCloseable {
         try {
             GenericUrl reply = replies.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
             if (reply == null) {
-                throw TidemarkException.unavailable("The sign-in was not finished in time.", "Sign in again.", null);
+                throw CommonCode.TIMED_OUT.unavailable("The sign-in was not finished in time.", "Sign in again.", null);
             } else if (reply.getFirst("code") instanceof String code) {
                 return code;
             }
-            throw TidemarkException.needsFix(
+            throw CommonCode.UNAUTHENTICATED.needsFix(
                     "The sign-in was refused (" + reply.getFirst("error") + ").",
                     "Sign in again and allow access, or ask who manages the OAuth client.");
         } catch (InterruptedException e) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.api.client.http.HttpResponseException;
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public final class NetworkErrors {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof HttpResponseException reply
                     && Refusal.parse(reply.getStatusCode(), null).hasPassingStatus()) {
-                return TidemarkException.transientFault(
+                return CommonCode.SERVICE_ERROR.transientFailure(
                         tokens + " answered with status " + reply.getStatusCode() + ".", null);
             } else if (cause instanceof SocketException
                     || cause instanceof SocketTimeoutException
@@ -47,23 +48,24 @@ public final class NetworkErrors {
             }
         }
         return TokenFaults.transientFault(failure)
-                .orElseGet(() -> TidemarkException.needsFix(
+                .orElseGet(() -> CommonCode.UNAUTHENTICATED.needsFix(
                         "Google gave no access for these credentials: the sign-in has expired, or the key was revoked.",
                         GoogleAuth.SIGN_IN_AGAIN));
     }
 
     public TidemarkException notSignedIn() {
-        return TidemarkException.needsFix(service + " does not accept the credentials.", GoogleAuth.SIGN_IN_AGAIN);
+        return CommonCode.UNAUTHENTICATED.needsFix(
+                service + " does not accept the credentials.", GoogleAuth.SIGN_IN_AGAIN);
     }
 
     /** The client failed on a reply that is JSON, but not the service's. */
     TidemarkException notUnderstood(Throwable failure) {
-        return TidemarkException.unavailable(
+        return CommonCode.SERVICE_ERROR.unavailable(
                 service + " sent a reply that cannot be understood.", "Check endpoint, and any proxy.", failure);
     }
 
     TidemarkException silence() {
-        return TidemarkException.transientFault(service + " did not answer in time.", null);
+        return CommonCode.TIMED_OUT.transientFailure(service + " did not answer in time.", null);
     }
 
     private TidemarkException of(String who, Throwable failure) {
@@ -73,19 +75,19 @@ public final class NetworkErrors {
                 : Words.sentence(failure.getMessage());
         if (failure instanceof JsonProcessingException) {
             String problem = who + " sent a reply that is cut short or not JSON.";
-            return new TidemarkException(
+            return CommonCode.SERVICE_ERROR.failure(
                     TidemarkException.Kind.PASSING, problem, "Check endpoint and any proxy, and try again.", null);
         } else if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
-            return TidemarkException.needsFix(
+            return CommonCode.UNREACHABLE.needsFix(
                     "The certificate of " + who + " is not trusted.",
                     "If a proxy inspects TLS here, add its certificate to Java's trust store.",
                     failure);
         } else if (!reached && causes.stream().anyMatch(NetworkErrors::isUnreachable)) {
             // What has never answered is more likely a wrong address, or no network, than a transient fault.
-            return TidemarkException.unavailable(
+            return CommonCode.UNREACHABLE.unavailable(
                     who + " cannot be reached: " + reason, "Check the network, any proxy, and endpoint.", failure);
         }
-        return TidemarkException.transientFault("The connection to " + who + " failed: " + reason, failure);
+        return CommonCode.UNREACHABLE.transientFailure("The connection to " + who + " failed: " + reason, failure);
     }
 
     private static boolean isUnreachable(Throwable failure) {

@@ -8,6 +8,7 @@ import com.google.api.client.http.HttpResponse;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.client.http.json.JsonHttpContent;
 import com.google.api.client.json.gson.GsonFactory;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Retries;
 import java.io.IOException;
@@ -106,7 +107,8 @@ public final class ResumableUpload extends OutputStream {
     /** Bytes are missing after a failed write, so nothing that follows may succeed. */
     private void requireWhole() {
         if (failure != null) {
-            throw new TidemarkException(failure.kind(), failure.problem(), failure.remedy(), failure);
+            throw new TidemarkException(
+                    failure.kind(), failure.code(), failure.problem(), failure.remedy(), failure.remedies(), failure);
         }
     }
 
@@ -114,7 +116,7 @@ public final class ResumableUpload extends OutputStream {
         try {
             Optional<Progress> progress = nameTaken ? Optional.empty() : retries.call(() -> attempt(last, headers));
             if (progress.isPresent() && progress.get().lost()) {
-                throw TidemarkException.transientFault("Google dropped an upload that was under way.", null);
+                throw CommonCode.SERVICE_ERROR.transientFailure("Google dropped an upload that was under way.", null);
             }
             nameTaken = progress.isEmpty();
             sent += buffered;
@@ -151,13 +153,13 @@ public final class ResumableUpload extends OutputStream {
             if (progress.isPresent()
                     && progress.get().status() == INCOMPLETE
                     && progress.get().stored() <= from) {
-                throw TidemarkException.transientFault("Google took none of an upload's bytes.", null);
+                throw CommonCode.SERVICE_ERROR.transientFailure("Google took none of an upload's bytes.", null);
             }
         }
         inDoubt = false;
         if (progress.isPresent() && progress.get().lost() && sent == 0) {
             session = null;
-            throw TidemarkException.transientFault("Google dropped an upload that had just begun.", null);
+            throw CommonCode.SERVICE_ERROR.transientFailure("Google dropped an upload that had just begun.", null);
         }
         return progress;
     }

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.connector.google;
 
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import java.io.EOFException;
 import java.security.cert.CertificateException;
@@ -28,8 +29,8 @@ public final class TokenFaults {
                                         .matcher(String.valueOf(cause.getMessage()))
                                         .find());
         return passing
-                ? Optional.of(
-                        TidemarkException.transientFault("The exchange with Google's sign-in service broke off.", null))
+                ? Optional.of(CommonCode.UNREACHABLE.transientFailure(
+                        "The exchange with Google's sign-in service broke off.", null))
                 : Optional.empty();
     }
 }

@@ -1,7 +1,9 @@
 package dev.tidemark.internal.connector.local;
 
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -27,9 +29,10 @@ record FolderErrors(String role, String setting) {
     Finding check(String subject, Path folder) {
         Path existing = NewFiles.nearestExisting(folder);
         if (!Files.isDirectory(existing)) {
-            return Finding.failed(subject, existing + " is a file, not a folder.", elsewhere());
+            return Finding.failed(CommonCode.FILE_ERROR, subject, existing + " is a file, not a folder.", elsewhere());
         } else if (!Files.isWritable(existing) || !Files.isReadable(existing)) {
-            return Finding.failed(subject, "You may not read and write in " + existing + ".", elsewhere());
+            return Finding.failed(
+                    CommonCode.FILE_ERROR, subject, "You may not read and write in " + existing + ".", elsewhere());
         }
         return Finding.ok(subject, folder + (existing.equals(folder) ? " is writable." : " can be created."));
     }
@@ -40,17 +43,17 @@ record FolderErrors(String role, String setting) {
         if (Thread.currentThread().isInterrupted()) {
             return TidemarkException.stopped();
         } else if (FULL.matcher(message).find()) {
-            return TidemarkException.unavailable(
+            return StoreCode.DISK_FULL.unavailable(
                     "The disk that holds the " + role + " " + folder + " is full.",
                     "Free some space and run the export again.",
                     failure);
         } else if (!Files.isDirectory(existing)) {
-            return TidemarkException.needsFix(existing + " is a file, not a folder.", elsewhere(), failure);
+            return CommonCode.FILE_ERROR.needsFix(existing + " is a file, not a folder.", elsewhere(), failure);
         } else if (failure instanceof AccessDeniedException || !Files.isWritable(existing)) {
-            return TidemarkException.needsFix(
+            return CommonCode.FILE_ERROR.needsFix(
                     "You may not read and write in the " + role + " " + folder + ".", elsewhere(), failure);
         }
-        return TidemarkException.unavailable(
+        return CommonCode.FILE_ERROR.unavailable(
                 "The " + role + " " + folder + " cannot be used: " + Words.sentence(message),
                 "Check the disk and run the export again.",
                 failure);

@@ -3,7 +3,8 @@ package dev.tidemark.internal.connector.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.api.CheckReport.Finding;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.spi.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,8 +70,12 @@ public final class LocalStore implements Store {
                 }
             };
         } catch (NoSuchFileException e) {
-            throw TidemarkException.unavailable(
-                    "The staged file " + file(name) + " is gone.", "Run the export again with --restart.", e);
+            throw CommonCode.STAGING_DAMAGED
+                    .unavailable(
+                            "The staged file " + file(name) + " is gone.",
+                            "Restart the export, which discards its staged work.",
+                            e)
+                    .offering(Remedy.RESTART);
         } catch (IOException e) {
             throw FolderErrors.STAGING.of(folder, e);
         }
@@ -146,9 +151,11 @@ public final class LocalStore implements Store {
     private Path file(String name) {
         Path file = folder.resolve(name).normalize();
         if (!file.startsWith(folder)) {
-            throw TidemarkException.needsFix(
-                    "The staged work names " + name + ", which is outside " + folder + ".",
-                    "Run the export again with --restart.");
+            throw CommonCode.STAGING_DAMAGED
+                    .needsFix(
+                            "The staged work names " + name + ", which is outside " + folder + ".",
+                            "Restart the export, which discards its staged work.")
+                    .offering(Remedy.RESTART);
         }
         return file;
     }

@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.local;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.spi.store.Store;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class LocalUpload extends Store.Upload {
     @Override
     public void commit() {
         if (!commitIfAbsent()) {
-            throw TidemarkException.unavailable(
+            throw CommonCode.ALREADY_EXISTS.unavailable(
                     "The staged file " + file + " exists already.", "Run the export again.", null);
         }
     }

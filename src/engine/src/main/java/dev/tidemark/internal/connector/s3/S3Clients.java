@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.s3;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import java.time.Duration;
@@ -70,10 +70,10 @@ final class S3Clients {
                 return usual.resolveCredentials();
             } catch (RuntimeException e) {
                 throw profile == null
-                        ? TidemarkException.needsFix(
+                        ? CommonCode.UNAUTHENTICATED.needsFix(
                                 "No usable AWS credentials were found.",
                                 "Set profile, or accessKeyId and secretAccessKey, or sign in with the aws command.")
-                        : TidemarkException.needsFix(
+                        : CommonCode.UNAUTHENTICATED.needsFix(
                                 "The AWS profile " + profile + " does not exist, or gives no credentials.",
                                 "Check its name, or renew its sign-in with the aws command.");
             }

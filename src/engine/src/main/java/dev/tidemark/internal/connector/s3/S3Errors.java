@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.s3;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.NetworkErrors;
 import dev.tidemark.internal.settings.Unload;
@@ -54,20 +55,21 @@ final class S3Errors {
                         + Words.sentence(
                                 requireNonNullElse(refusal.awsErrorDetails().errorMessage(), code));
         if (PASSING_STATUSES.contains(refusal.statusCode()) || PASSING_CODES.contains(code)) {
-            return TidemarkException.transientFault(said, null);
+            return CommonCode.SERVICE_ERROR.transientFailure(said, null);
         }
         return switch (code) {
             case "NoSuchBucket" ->
-                TidemarkException.needsFix("The bucket " + bucket + " does not exist.", "Create it, or correct uri.");
-            case "AccessDenied", "AllAccessDisabled" -> TidemarkException.needsFix(said, GRANT);
+                CommonCode.NOT_FOUND.needsFix(
+                        "The bucket " + bucket + " does not exist.", "Create it, or correct uri.");
+            case "AccessDenied", "AllAccessDisabled" -> CommonCode.PERMISSION_DENIED.needsFix(said, GRANT);
             case "InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken" ->
-                TidemarkException.needsFix(
+                CommonCode.UNAUTHENTICATED.needsFix(
                         "S3 does not accept the credentials (" + code + ").", "Check the keys, or sign in again.");
-            case "RequestTimeTooSkewed" -> TidemarkException.needsFix(said, "Set this machine's clock.");
+            case "RequestTimeTooSkewed" -> CommonCode.UNAUTHENTICATED.needsFix(said, "Set this machine's clock.");
             case "NoSuchUpload" ->
-                TidemarkException.unavailable(
+                CommonCode.SERVICE_ERROR.unavailable(
                         "An upload to " + bucket + " was aborted by someone else.", "Run the unload again.", null);
-            default -> TidemarkException.needsFix(said, "Check uri, region and endpoint, and any proxy.");
+            default -> CommonCode.REQUEST_REFUSED.needsFix(said, "Check uri, region and endpoint, and any proxy.");
         };
     }
 }

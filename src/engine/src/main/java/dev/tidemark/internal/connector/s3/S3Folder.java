@@ -7,6 +7,7 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
 import java.util.Optional;
@@ -87,6 +88,7 @@ public final class S3Folder implements Folder {
                 : List.of(
                         listed,
                         Finding.warning(
+                                StoreCode.UNFINISHED_UPLOADS,
                                 SUBJECT,
                                 "Unfinished uploads cannot be listed, so those of a run that is killed would stay, and be billed.",
                                 "Allow s3:ListBucketMultipartUploads on the bucket."));

@@ -1,6 +1,6 @@
 package dev.tidemark.internal.connector.s3;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.spi.store.Store;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class S3Upload extends Store.Upload {
                 .isPresent();
         // After a lost reply, the upload is gone because it has become the object.
         if (!completed && !exists()) {
-            throw TidemarkException.unavailable(
+            throw CommonCode.SERVICE_ERROR.unavailable(
                     "The upload of " + key + " was aborted by someone else.", "Run the unload again.", null);
         }
         open = null;

@@ -77,6 +77,10 @@ public enum Dialect {
         return (this == BIGQUERY ? "TIMESTAMP_MICROS(" : "make_timestamptz(") + micros + ")";
     }
 
+    public String microsOfTime(String time) {
+        return (this == BIGQUERY ? "UNIX_MICROS(" : "epoch_us(") + time + ")";
+    }
+
     /** A select list of every column but one. */
     public String allBut(String column) {
         return "* " + (this == BIGQUERY ? "EXCEPT (" : "EXCLUDE (") + column + ")";

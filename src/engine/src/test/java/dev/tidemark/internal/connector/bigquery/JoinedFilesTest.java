@@ -30,6 +30,6 @@ class JoinedFilesTest extends StandInFixture {
         store.putIfAbsent("run/damaged", "not gzip");
         List<String> files = List.of(file("{}"), "run/damaged");
         assertFails(Kind.NEEDS_FIX, () -> JoinedFiles.write(store, files, OutputStream.nullOutputStream(), 1000))
-                .contains("--restart");
+                .contains("Restart the export");
     }
 }

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every {@link Warehouse} does. */
-public abstract class WarehouseContract extends WarehouseFixture {
+public abstract class WarehouseContract extends SqlContract {
     private static final String AWKWARD = "it's \"a\" `b`; \\ */ -- ?\n名前";
 
     static Stream<Arguments> stagedValues() {

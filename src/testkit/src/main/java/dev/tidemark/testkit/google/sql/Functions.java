@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.zetasql.ZetaSQLType.TypeKind;
 import com.google.zetasql.resolvedast.ResolvedFunctionCallBaseEnums.ErrorMode;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedFunctionCall;
+import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedLiteral;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.table.Sql;
 import dev.tidemark.testkit.google.table.Times;
@@ -106,6 +107,8 @@ final class Functions {
             case "error" -> Sql.cast(Sql.errorOf(a.get(0)), Types.toField(call.getType()));
             case "concat", "$concat_op" -> strings ? String.join(" || ", a) : null;
             case "replace" -> strings ? "replace(" + String.join(", ", a) + ")" : null;
+            case "regexp_extract" ->
+                strings && matchesEveryText(call) ? "regexp_extract(" + String.join(", ", a) + ")" : null;
             case "mod" ->
                 integers
                         ? Sql.when(a.get(1) + " = 0", Sql.error("division by zero: MOD"), String.join(" % ", a))
@@ -131,6 +134,13 @@ final class Functions {
             case "st_geogfromtext", "st_geogfromgeojson" -> "geography(" + a.get(0) + ")";
             default -> null;
         };
+    }
+
+    /** Where a pattern does not match, DuckDB gives an empty text and BigQuery NULL. */
+    private static boolean matchesEveryText(ResolvedFunctionCall call) {
+        return call.getArgumentList().get(1) instanceof ResolvedLiteral pattern
+                && !pattern.getValue().isNull()
+                && pattern.getValue().getStringValue().matches("\\^\\[\\^[/\\w]\\]\\*");
     }
 
     /** To DuckDB, NaN equals itself and is the greatest number. */

@@ -1,0 +1,13 @@
+package dev.tidemark.internal.spi.warehouse;
+
+import dev.tidemark.api.Code;
+
+/** Failures that any warehouse can have. */
+public enum WarehouseCode implements Code {
+    /** Someone else changed the table at the same time. */
+    CONCURRENT_CHANGE,
+    /** Another program holds the database. */
+    DATABASE_BUSY,
+    /** A statement was refused, or failed as it ran. */
+    INVALID_SQL
+}
