@@ -185,12 +185,6 @@ public final class ExportReader {
     }
 
     private static void refuseContradictions(Export export, Section root) {
-        if (export.source() instanceof SourceSettings.JsonLines && export.key().isEmpty()) {
-            throw root.require("source")
-                    .error(
-                            "is a file, whose lines have no id of their own.",
-                            "Add \"key:\" with the field that identifies a record.");
-        }
         if (export.firebase() != null) {
             FirebaseLayout.refuseContradictions(export, root);
         }

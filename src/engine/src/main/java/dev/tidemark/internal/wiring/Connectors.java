@@ -36,6 +36,11 @@ public final class Connectors {
         return new Engine.Services() {
             @Override
             public Source source(Retries retries) {
+                if (export.source() instanceof SourceSettings.Elasticsearch indices) {
+                    return new ElasticsearchSource(indices, export, secrets, retries);
+                } else if (export.source() instanceof SourceSettings.JsonLines files) {
+                    return new FileSource(files, export);
+                }
                 return Connectors.source(export.source(), secrets, retries);
             }
 

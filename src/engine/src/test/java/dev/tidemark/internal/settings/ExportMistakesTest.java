@@ -67,7 +67,6 @@ class ExportMistakesTest extends ReaderFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             typ: file                                                             | Did you mean type?
             type: mongo                                                           | Write one of: firestore, elasticsearch, file.
-            type: file, path: a.jsonl                                             | Add "key:"
             type: firestore, project: Shop Prod, collection: a                    | not its display name
             type: firestore, project: p                                           | neither collection nor collectionGroup
             type: firestore, project: p, collection: shops/s1                     | That is the path of a document.

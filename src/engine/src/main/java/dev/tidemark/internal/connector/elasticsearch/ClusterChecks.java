@@ -75,7 +75,7 @@ final class ClusterChecks {
     private void documents() {
         PointInTime view = new PointInTime(indices, PointInTime.open(indices));
         try {
-            view.mappings().requireSource();
+            view.mappings().requireSource(indices.extras());
             Map<String, Object> search = new Part(SearchQuery.ALL, 0, 1, 0).search(indices.filter());
             new SearchPager(indices, view.mappings(), view, search, new PageSize(0)).read(hit -> false);
             findings.add(CheckReport.Finding.ok(

@@ -24,13 +24,20 @@ import org.jspecify.annotations.Nullable;
  * @param types the mapping types that fit the cursor's kind
  * @param fitting the indices that map the field with one of those
  * @param foreign the indices that map it in another way
+ * @param misread the indices whose date format is mistyped, so that no range can be trusted there
  */
 record CursorField(
-        Cursor cursor, String name, SortedSet<String> types, Set<String> fitting, Set<String> foreign, Scale scale) {
+        Cursor cursor,
+        String name,
+        SortedSet<String> types,
+        Set<String> fitting,
+        Set<String> foreign,
+        Set<String> misread,
+        Scale scale) {
     /** The furthest that a zone's offset can put a written time before the same time in UTC. */
     private static final long WIDEST_OFFSET = 18 * 3_600_000_000L;
 
-    static CursorField of(Cursor cursor, FieldTypes mapped) {
+    static CursorField of(Cursor cursor, FieldTypes mapped, Set<String> misread) {
         String name = cursor.kind() == CursorKind.ISO
                 ? mapped.keyword()
                 : cursor.field().dotted();
@@ -38,7 +45,13 @@ record CursorField(
         SortedSet<String> types = new TreeSet<>(fitting.values());
         Set<String> foreign = new TreeSet<>(Sets.difference(mapped.own().keySet(), fitting.keySet()));
         return new CursorField(
-                cursor, name, types, new TreeSet<>(fitting.keySet()), foreign, Scale.of(cursor.kind(), types));
+                cursor,
+                name,
+                types,
+                new TreeSet<>(Sets.difference(fitting.keySet(), misread)),
+                foreign,
+                new TreeSet<>(misread),
+                Scale.of(cursor.kind(), types));
     }
 
     boolean isUsable() {
@@ -48,7 +61,7 @@ record CursorField(
     /** The documents that a window can select. */
     SearchQuery tracked() {
         SearchQuery exists = SearchQuery.of("exists", Map.of("field", name));
-        return foreign.isEmpty() ? exists : exists.andNot(in(foreign));
+        return foreign.isEmpty() ? exists : exists.andNot(SearchQuery.inIndices(foreign));
     }
 
     /** At least the documents from this position on. */
@@ -95,6 +108,14 @@ record CursorField(
                             + cursor.kind().spelling() + " cursor, so only full scans read those documents.",
                     "Give them an export of their own, or run verify --repair."));
         }
+        if (!misread.isEmpty()) {
+            warnings.add(new Warning(
+                    "Cursor",
+                    "In " + Warning.list(misread) + " the date format of the cursor " + cursor.field()
+                            + " has a wrong letter, such as DD for dd, so the server searches by other times than those "
+                            + "written. The table has them as written, and a cursor range reads those indices whole.",
+                    "Correct the format in a new index, and reindex."));
+        }
         if (cursor.kind() == CursorKind.ISO) {
             warnings.add(new Warning(
                     "Cursor",
@@ -115,7 +136,9 @@ record CursorField(
             return inside.andNot(own(bounds(until, null)));
         }
         // An index that comes after the plan is in neither list, so the open end takes all its documents.
-        return foreign.isEmpty() ? inside : inside.or(tracked().andNot(in(fitting)));
+        return foreign.isEmpty() && misread.isEmpty()
+                ? inside
+                : inside.or(tracked().andNot(SearchQuery.inIndices(fitting)));
     }
 
     private SearchQuery bounds(@Nullable Object from, @Nullable Object until) {
@@ -129,11 +152,7 @@ record CursorField(
      * A shard of a foreign index rewrites this to no match before it could fail on the bounds. Version 7 does not do so
      * for a query that names the indices to leave out.
      */
-    private SearchQuery own(SearchQuery query) {
-        return foreign.isEmpty() ? query : query.and(in(fitting));
-    }
-
-    private static SearchQuery in(Set<String> indices) {
-        return SearchQuery.of("terms", Map.of("_index", indices));
+    SearchQuery own(SearchQuery query) {
+        return foreign.isEmpty() && misread.isEmpty() ? query : query.and(SearchQuery.inIndices(fitting));
     }
 }

@@ -1,7 +1,6 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CaseFormat;
@@ -9,19 +8,8 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.text.Format;
-import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
-import java.time.temporal.WeekFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -39,6 +27,15 @@ final class DateFormat {
         /** Returns null or throws {@link DateTimeException} if the text has another form. */
         @Nullable
         Instant parse(String text);
+
+        /** Whether the server reads the text by this alternative, even if it gives no time here. */
+        default boolean claims(String text) {
+            return false;
+        }
+
+        default boolean isMistyped() {
+            return false;
+        }
     }
 
     private final List<Parser> alternatives;
@@ -50,12 +47,24 @@ final class DateFormat {
     static DateFormat of(JsonNode field) {
         String tag = field.path("locale").asText("");
         Locale locale = tag.isEmpty() ? Locale.ENGLISH : Locale.forLanguageTag(tag.replace('_', '-'));
+        return of(field.path("format").asText(DEFAULT), locale);
+    }
+
+    static DateFormat of(String format) {
+        return of(format, Locale.ENGLISH);
+    }
+
+    private static DateFormat of(String format, Locale locale) {
         // A leading 8 chose java.time over Joda-Time in version 6, and is still allowed.
-        String format = field.path("format").asText(DEFAULT).replaceFirst("^8", "");
         return new DateFormat(Splitter.on("||")
-                .splitToStream(format)
+                .splitToStream(format.replaceFirst("^8", ""))
                 .map(alternative -> parser(alternative, locale))
                 .toList());
+    }
+
+    /** Whether the server indexes other times than those that were written. */
+    boolean isMistyped() {
+        return alternatives.stream().anyMatch(Parser::isMistyped);
     }
 
     @Nullable
@@ -63,7 +72,7 @@ final class DateFormat {
         for (Parser alternative : alternatives) {
             try {
                 Instant time = alternative.parse(text);
-                if (time != null) {
+                if (time != null || alternative.claims(text)) {
                     return time;
                 }
             } catch (DateTimeException | ArithmeticException otherForm) {
@@ -86,16 +95,7 @@ final class DateFormat {
             return builtIn;
         }
         try {
-            Format pattern = DateTimeFormatter.ofPattern(format, locale)
-                    .withResolverStyle(ResolverStyle.STRICT)
-                    .toFormat();
-            return text -> {
-                ParsePosition position = new ParsePosition(0);
-                Object parsed = pattern.parseObject(text, position);
-                return parsed instanceof TemporalAccessor fields && position.getIndex() == text.length()
-                        ? instant(fields, locale)
-                        : null;
-            };
+            return new PatternDates(format, locale);
         } catch (IllegalArgumentException nameFromLaterRelease) {
             return text -> null;
         }
@@ -113,35 +113,5 @@ final class DateFormat {
         return Instant.ofEpochSecond(
                 whole.longValueExact(),
                 seconds.subtract(whole).movePointRight(9).longValue());
-    }
-
-    /** What a pattern leaves out is taken from 1970-01-01T00:00Z. */
-    private static @Nullable Instant instant(TemporalAccessor fields, Locale locale) {
-        if (fields.isSupported(ChronoField.INSTANT_SECONDS)) {
-            return Instant.from(fields);
-        }
-        LocalDate date = fields.query(TemporalQueries.localDate());
-        LocalTime time = fields.query(TemporalQueries.localTime());
-        // YYYY for yyyy, or hh for HH: the server then drops the day or the time of day, which an export must not.
-        if ((date == null && fields.isSupported(WeekFields.of(locale).weekBasedYear()))
-                || (time == null && fields.isSupported(ChronoField.HOUR_OF_AMPM))) {
-            return null;
-        }
-        if (date == null) {
-            int year = field(fields, ChronoField.YEAR, field(fields, ChronoField.YEAR_OF_ERA, 1970));
-            date = fields.isSupported(ChronoField.DAY_OF_YEAR)
-                    ? LocalDate.ofYearDay(year, fields.get(ChronoField.DAY_OF_YEAR))
-                    : LocalDate.of(
-                            year,
-                            field(fields, ChronoField.MONTH_OF_YEAR, 1),
-                            field(fields, ChronoField.DAY_OF_MONTH, 1));
-        }
-        return date.atTime(requireNonNullElse(time, LocalTime.MIDNIGHT))
-                .atZone(requireNonNullElse(fields.query(TemporalQueries.zone()), ZoneOffset.UTC))
-                .toInstant();
-    }
-
-    private static int field(TemporalAccessor fields, ChronoField field, int otherwise) {
-        return fields.isSupported(field) ? fields.get(field) : otherwise;
     }
 }

@@ -65,7 +65,7 @@ public final class ElasticsearchCatalog implements Catalog {
     /** On version 7, a role with no privilege but {@code read} may not resolve names. */
     private SortedMap<String, String> searchableIndices() {
         SortedMap<String, String> kinds = new TreeMap<>();
-        new Indices(cluster, "*", SearchQuery.ALL)
+        new Indices(cluster, "*")
                 .capabilities("_id")
                 .path("indices")
                 .forEach(name -> kinds.put(name.asText(), "index"));

@@ -7,6 +7,7 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
@@ -34,11 +35,21 @@ public final class ElasticsearchSource implements Source {
     private final Map<String, PointInTime> views = new ConcurrentHashMap<>();
 
     public ElasticsearchSource(SourceSettings.Elasticsearch settings, Secrets secrets, Retries retries) {
+        this(settings, ExtraFields.NONE, secrets, retries);
+    }
+
+    public ElasticsearchSource(SourceSettings.Elasticsearch settings, Export export, Secrets secrets, Retries retries) {
+        this(settings, ExtraFields.of(export), secrets, retries);
+    }
+
+    private ElasticsearchSource(
+            SourceSettings.Elasticsearch settings, ExtraFields extras, Secrets secrets, Retries retries) {
         this.settings = settings;
         this.indices = new Indices(
                 new Cluster(settings.server(), secrets, retries),
                 settings.index(),
-                settings.query() == null ? SearchQuery.ALL : new SearchQuery(settings.query()));
+                settings.query() == null ? SearchQuery.ALL : new SearchQuery(settings.query()),
+                extras);
         this.cursors = new SearchCursors(indices);
     }
 
@@ -72,7 +83,7 @@ public final class ElasticsearchSource implements Source {
         List<Document> sample = List.of();
         if (full || documents > 0) {
             Mappings mappings = MappingLoader.load(indices);
-            mappings.requireSource();
+            mappings.requireSource(indices.extras());
             warnings.addAll(mappings.warnings());
             warnings.addAll(full ? ClusterChecks.skipped(indices, mappings) : List.of());
             sample = SearchSample.take(indices, mappings, selection, (int) Math.min(sampleSize, documents), now);

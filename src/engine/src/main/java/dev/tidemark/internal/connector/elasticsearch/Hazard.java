@@ -14,6 +14,10 @@ enum Hazard {
             "The _source of %s is synthetic: arrays may come sorted and without repeats, "
                     + "and points less exact than they were sent.",
             "Where that matters, set index.mapping.source.mode to stored in new indices."),
+    UNMAPPED_DROPPED(
+            "_source",
+            "The index mode of %s is columnar, and with dynamic: false it does not keep fields that are not mapped.",
+            "To export such fields, map them before they are written."),
     UNREFRESHED(
             "Refresh",
             "The refresh_interval of %s is -1, so a write can become visible later than the lookback allows for.",
@@ -38,6 +42,9 @@ enum Hazard {
             case PRUNED ->
                 !source.path("includes").isEmpty() || !source.path("excludes").isEmpty();
             case SYNTHETIC -> source.path("mode").asText(sourceMode(settings)).equalsIgnoreCase("synthetic");
+            case UNMAPPED_DROPPED ->
+                settings.path("index.mode").asText().endsWith("columnar")
+                        && index.path("mappings").findValuesAsText("dynamic").contains("false");
             case UNREFRESHED -> settings.path("index.refresh_interval").asText().equals("-1");
             case FROZEN -> settings.path("index.frozen").asBoolean();
         };
@@ -48,7 +55,11 @@ enum Hazard {
     }
 
     private static String sourceMode(JsonNode settings) {
-        String byDefault = settings.path("index.mode").asText().matches("logsdb|time_series") ? "synthetic" : "stored";
-        return settings.path("index.mapping.source.mode").asText(byDefault);
+        String mode = settings.path("index.mode").asText();
+        // A columnar index rebuilds _source from its columns even where it stores the result.
+        return mode.endsWith("columnar")
+                ? "synthetic"
+                : settings.path("index.mapping.source.mode")
+                        .asText(mode.matches("logsdb|time_series") ? "synthetic" : "stored");
     }
 }

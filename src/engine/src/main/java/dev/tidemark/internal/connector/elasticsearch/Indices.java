@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What an export names: indices, and the query that narrows them. */
-record Indices(Cluster cluster, String names, SearchQuery filter) {
+/** What an export names: indices, the query that narrows them, and fields beyond their {@code _source}. */
+record Indices(Cluster cluster, String names, SearchQuery filter, ExtraFields extras) {
+    Indices(Cluster cluster, String names) {
+        this(cluster, names, SearchQuery.ALL, ExtraFields.NONE);
+    }
+
     String path(String endpoint) {
         return Call.segment(names) + endpoint;
     }

@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Table;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -101,15 +102,18 @@ final class MappingLoader {
                 dates.add(name);
             }
         }
+        Table<String, String, String> formats = HiddenFormats.mistyped(indices, dates);
+        dates.removeIf(formats::containsColumn);
         SortedMap<String, Mapping> byIndex = new TreeMap<>();
-        Map<Map<String, String>, Mapping> variants = new HashMap<>();
+        Map<List<Map<String, String>>, Mapping> variants = new HashMap<>();
         for (JsonNode index : capabilities.path("indices")) {
-            byIndex.put(
-                    index.asText(), variants.computeIfAbsent(disputed.getOrDefault(index.asText(), Map.of()), own -> {
-                        Map<String, String> types = new HashMap<>(agreed);
-                        types.putAll(own);
-                        return Mapping.ofTypes(types);
-                    }));
+            Map<String, String> own = disputed.getOrDefault(index.asText(), Map.of());
+            Map<String, String> ownFormats = formats.row(index.asText());
+            byIndex.put(index.asText(), variants.computeIfAbsent(List.of(own, ownFormats), unused -> {
+                Map<String, String> types = new HashMap<>(agreed);
+                types.putAll(own);
+                return Mapping.ofTypes(types, ownFormats);
+            }));
         }
         return new Mappings(byIndex, dates, warnings);
     }

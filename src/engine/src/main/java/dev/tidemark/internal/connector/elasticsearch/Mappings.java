@@ -1,5 +1,6 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
@@ -24,17 +25,14 @@ record Mappings(SortedMap<String, Mapping> byIndex, List<String> askedDates, Lis
         Map<FieldPath, FieldKind> kinds = new HashMap<>();
         Set<FieldPath> disputed = new HashSet<>();
         Map<FieldPath, ColumnType> types = new LinkedHashMap<>();
-        Set<Mapping> distinct = Sets.newIdentityHashSet();
-        for (Mapping mapping : byIndex.values()) {
-            if (distinct.add(mapping)) {
-                mapping.root().walk(FieldPath.ROOT, (path, field) -> {
-                    if (kinds.computeIfAbsent(path, unused -> field.kind()) != field.kind()) {
-                        disputed.add(path);
-                    } else if (field.stored()) {
-                        field.kind().column().ifPresent(type -> types.put(path, type));
-                    }
-                });
-            }
+        for (Mapping mapping : distinct()) {
+            mapping.root().walk(FieldPath.ROOT, (path, field) -> {
+                if (kinds.computeIfAbsent(path, unused -> field.kind()) != field.kind()) {
+                    disputed.add(path);
+                } else if (field.stored()) {
+                    field.kind().column().ifPresent(type -> types.put(path, type));
+                }
+            });
         }
         types.keySet()
                 .removeIf(path -> IntStream.rangeClosed(1, path.segments().size())
@@ -43,13 +41,30 @@ record Mappings(SortedMap<String, Mapping> byIndex, List<String> askedDates, Lis
         return types;
     }
 
+    List<Mapping> distinct() {
+        Set<Mapping> seen = Sets.newIdentityHashSet();
+        return byIndex.values().stream().filter(seen::add).toList();
+    }
+
+    Mapping of(String index) {
+        return byIndex.getOrDefault(index, Mapping.EMPTY);
+    }
+
+    /** The indices in which the server holds other times for the field than those that were written. */
+    Set<String> misreading(String field) {
+        return Maps.filterValues(
+                        byIndex,
+                        mapping -> mapping.field(mapping.target(field)).format().isMistyped())
+                .keySet();
+    }
+
     boolean haveVectors() {
         return byIndex.values().stream().anyMatch(Mapping::vectors);
     }
 
-    void requireSource() {
+    void requireSource(ExtraFields extras) {
         byIndex.forEach((index, mapping) -> {
-            if (!mapping.sourceEnabled()) {
+            if (!mapping.sourceEnabled() && extras.storedIn(mapping).isEmpty()) {
                 throw Mapping.sourceDisabled(index);
             }
         });

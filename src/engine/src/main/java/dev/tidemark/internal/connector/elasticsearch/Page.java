@@ -16,6 +16,8 @@ import dev.tidemark.internal.support.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +39,13 @@ final class Page implements Closeable {
 
     private final JsonParser parser;
     private final Function<String, Mapping> mappings;
+    private final ExtraFields extras;
+    private final List<String> stored;
 
-    Page(InputStream reply, Function<String, Mapping> mappings) throws IOException {
+    Page(InputStream reply, Function<String, Mapping> mappings, ExtraFields extras, List<String> stored)
+            throws IOException {
+        this.extras = extras;
+        this.stored = stored;
         this.parser = FACTORY.createParser(reply);
         this.mappings = mappings;
     }
@@ -69,7 +76,7 @@ final class Page implements Closeable {
         String id = null;
         String routing = null;
         Value.Struct fields = null;
-        Value dates = null;
+        Value found = Value.NULL;
         Value sort = null;
         try {
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
@@ -80,7 +87,7 @@ final class Page implements Closeable {
                     case "_routing" -> routing = JsonValues.wellFormed(parser.getText());
                     case "_source" ->
                         fields = SourceParser.read(parser, mappings.apply(index).root());
-                    case "fields" -> dates = JsonValues.read(parser);
+                    case "fields" -> found = JsonValues.read(parser);
                     case "sort" -> sort = JsonValues.read(parser);
                     default -> parser.skipChildren();
                 }
@@ -91,12 +98,15 @@ final class Page implements Closeable {
         long bytes = position() - start;
         if (id == null || sort == null) {
             throw new JsonParseException(parser, "A hit has no id or no sort values");
-        } else if (fields == null) {
+        } else if (fields == null && stored.isEmpty()) {
             throw Mapping.sourceDisabled(index);
         } else if (bytes > Document.SIZE_LIMIT) {
             throw beyondLimits(index);
-        } else if (dates != null) {
-            ServerDates.apply(dates, fields);
+        }
+        fields = fields == null ? new Value.Struct(new LinkedHashMap<>()) : fields;
+        extras.addTo(fields, mappings.apply(index), stored, found);
+        if (found instanceof Value.Struct parsed) {
+            ServerDates.apply(parsed, fields);
         }
         return new Hit(index, id, routing, fields, sort, bytes);
     }

@@ -48,6 +48,11 @@ final class Rejection extends RuntimeException {
         }
     }
 
+    /** Each has an {@code index} and a {@code reason}. They are listed in one place if all shards failed, else in another. */
+    static JsonNode shardFailures(JsonNode reply) {
+        return reply.has("error") ? reply.at("/error/failed_shards") : reply.at("/_shards/failures");
+    }
+
     /** 200 stands for a partial result. */
     int status() {
         return status;

@@ -42,6 +42,7 @@ final class SearchBatches {
         // Text is not in the order of its positions, so it has no ranges to offer.
         boolean ranged = field != null
                 && field.cursor().kind() != CursorKind.ISO
+                && field.misread().isEmpty()
                 && cut.shares(survey.documents()) > 1
                 && cut.addRanges(field);
         if (!ranged) {

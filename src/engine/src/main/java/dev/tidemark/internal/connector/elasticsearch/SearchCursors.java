@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.Source;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -31,23 +34,29 @@ import org.jspecify.annotations.Nullable;
 /** Asks the indices about a cursor's values. */
 final class SearchCursors {
     private static final int HITS = 20;
+    private static final int LATEST_WRITES = 1_000;
     private static final List<CursorKind> BY_PREFERENCE =
             List.of(CursorKind.TIMESTAMP, CursorKind.SEQUENCE, CursorKind.ISO);
 
     private final Indices indices;
+    private final Supplier<Mappings> mappings;
 
     SearchCursors(Indices indices) {
         this.indices = indices;
+        this.mappings = Suppliers.memoize(() -> MappingLoader.load(indices));
     }
 
     CursorField field(Cursor cursor) {
-        return CursorField.of(cursor, new FieldTypes(indices, cursor.field()));
+        return CursorField.of(
+                cursor,
+                new FieldTypes(indices, cursor.field()),
+                mappings.get().misreading(cursor.field().dotted()));
     }
 
     Optional<CursorKind> kind(FieldPath path, @Nullable CursorKind stated) {
         FieldTypes types = new FieldTypes(indices, path);
         CursorField field = Stream.concat(Stream.ofNullable(stated), BY_PREFERENCE.stream())
-                .map(kind -> CursorField.of(new Cursor(path, kind), types))
+                .map(kind -> CursorField.of(new Cursor(path, kind), types, Set.of()))
                 .filter(CursorField::isUsable)
                 .findFirst()
                 .orElse(null);
@@ -68,8 +77,8 @@ final class SearchCursors {
         if (values.isEmpty()) {
             throw unusable(
                     path,
-                    "is not a field of _source: it is an alias, a runtime field or a multi-field, is pruned, "
-                            + "or lies in an array of objects");
+                    "is not a field of _source: it is a runtime field or a multi-field, is pruned, lies in an array of "
+                            + "objects, or is an alias that the role cannot see without view_index_metadata");
         } else if (mapped == stated || mapped == CursorKind.TIMESTAMP) {
             return Optional.of(mapped);
         }
@@ -80,8 +89,26 @@ final class SearchCursors {
     }
 
     OptionalLong greatest(CursorField field, long atMost) {
+        return LongStream.concat(
+                        greatestIndexed(field, atMost).stream(),
+                        latestWritten(field).filter(position -> position <= atMost))
+                .max();
+    }
+
+    /** Where the server cannot sort by the written times, the latest writes are the best guess at the greatest. */
+    private LongStream latestWritten(CursorField field) {
+        if (field.misread().isEmpty()) {
+            return LongStream.empty();
+        }
+        Map<String, Object> options = options(field.cursor().field());
+        options.put("sort", List.of(Map.of("_doc", "desc")));
+        SearchQuery query = field.tracked().and(SearchQuery.inIndices(field.misread()));
+        return written(indices.hits(query, options, LATEST_WRITES, Set.of()), field.cursor());
+    }
+
+    private OptionalLong greatestIndexed(CursorField field, long atMost) {
         for (SearchQuery candidates : field.isUsable() ? field.upTo(atMost) : List.<SearchQuery>of()) {
-            JsonNode hits = top(field, candidates, "desc");
+            JsonNode hits = top(field, field.own(candidates), "desc");
             OptionalLong greatest = positions(hits, field)
                     .filter(position -> position <= atMost)
                     .max();
@@ -95,12 +122,13 @@ final class SearchCursors {
     OptionalLong least(CursorField field, SearchQuery among) {
         SearchQuery storable = field.between(field.scale().least(), null);
         return field.isUsable()
-                ? positions(top(field, among.and(storable), "asc"), field).min()
+                ? positions(top(field, field.own(among.and(storable)), "asc"), field)
+                        .min()
                 : OptionalLong.empty();
     }
 
     List<Source.Bucket> timeline(CursorField field, long atMost, int buckets) {
-        OptionalLong greatest = greatest(field, atMost);
+        OptionalLong greatest = greatestIndexed(field, atMost);
         OptionalLong least = least(field, SearchQuery.ALL);
         if (greatest.isEmpty() || least.isEmpty()) {
             return List.of();
@@ -151,17 +179,28 @@ final class SearchCursors {
         return indices.hits(query, options, HITS, Set.of());
     }
 
-    private static Map<String, Object> options(FieldPath path) {
-        return new HashMap<>(Map.of("track_total_hits", false, "_source", List.of(path.dotted())));
+    private Map<String, Object> options(FieldPath path) {
+        Mappings known = mappings.get();
+        known.requireSource(indices.extras());
+        List<String> names = Stream.concat(Stream.of(Mapping.EMPTY), known.distinct().stream())
+                .map(mapping -> mapping.target(path.dotted()))
+                .distinct()
+                .toList();
+        // The server refuses to filter a _source that is disabled.
+        Object source = known.distinct().stream().allMatch(Mapping::sourceEnabled) ? names : true;
+        Map<String, Object> options = new HashMap<>(Map.of("track_total_hits", false, "_source", source));
+        List<String> stored = indices.extras().withCursor(path).storedIn(known);
+        if (!stored.isEmpty()) {
+            options.put("stored_fields", stored);
+        }
+        return options;
     }
 
     /** A date's sort value is exact whatever its format. A float's is rounded, so there the document has the say. */
-    private static LongStream positions(JsonNode hits, CursorField field) {
+    private LongStream positions(JsonNode hits, CursorField field) {
         Cursor cursor = field.cursor();
         if (cursor.kind() != CursorKind.TIMESTAMP) {
-            return values(hits, cursor).stream()
-                    .flatMap(value -> Stream.ofNullable(cursor.position(value)))
-                    .mapToLong(Long::longValue);
+            return written(hits, cursor);
         }
         boolean millis = field.types().contains("date");
         return hits.valueStream()
@@ -170,16 +209,25 @@ final class SearchCursors {
                 .filter(micros -> micros >= Times.LEAST_MICROS && micros <= Times.GREATEST_MICROS);
     }
 
-    private static List<Value> values(JsonNode hits, Cursor cursor) {
-        String type = Scale.fits("long", cursor.kind()) ? "long" : "keyword";
-        MappedField root =
-                Mapping.ofTypes(Map.of(cursor.field().dotted(), type)).root();
+    private LongStream written(JsonNode hits, Cursor cursor) {
+        return values(hits, cursor).stream()
+                .flatMap(value -> Stream.ofNullable(cursor.position(value)))
+                .mapToLong(Long::longValue);
+    }
+
+    private List<Value> values(JsonNode hits, Cursor cursor) {
+        ExtraFields extras = indices.extras().withCursor(cursor.field());
         List<Value> values = new ArrayList<>();
         for (JsonNode hit : hits) {
+            Mapping mapping = mappings.get().of(hit.path("_index").asText());
             try (JsonParser source = hit.path("_source").traverse()) {
-                Value value = source.nextToken() == JsonToken.START_OBJECT
-                        ? cursor.field().find(SourceParser.read(source, root))
-                        : Value.NULL;
+                Value.Struct document = source.nextToken() == JsonToken.START_OBJECT
+                        ? SourceParser.read(source, mapping.root())
+                        : new Value.Struct(new HashMap<>());
+                Value found =
+                        hit.has("fields") ? JsonValues.parse(hit.path("fields").toString()) : Value.NULL;
+                extras.addTo(document, mapping, extras.storedIn(mapping), found);
+                Value value = cursor.field().find(document);
                 values.addAll(value instanceof Value.Array array ? array.items() : List.of(value));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

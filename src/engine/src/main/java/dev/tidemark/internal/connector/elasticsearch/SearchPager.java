@@ -8,6 +8,7 @@ import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -45,6 +46,7 @@ final class SearchPager {
     private final PageSize size;
     private final Map<String, Mapping> mappings;
     private final Map<String, Object> body;
+    private final List<String> stored;
     private @Nullable Value after;
 
     /** @param search the query, a sort that no two hits tie in, and any slice */
@@ -58,6 +60,11 @@ final class SearchPager {
         body.put("track_total_hits", false);
         if (!mappings.askedDates().isEmpty()) {
             body.put("fields", ServerDates.request(mappings.askedDates()));
+        }
+        this.stored = indices.extras().storedIn(mappings);
+        if (!stored.isEmpty()) {
+            body.put("stored_fields", stored);
+            body.put("_source", true);
         }
         if (mappings.haveVectors()) {
             body.put("_source", Map.of("exclude_vectors", false));
@@ -78,7 +85,7 @@ final class SearchPager {
 
     private boolean attempt(Predicate<Hit> sink) {
         int asked = size.hits();
-        try (Page page = new Page(cluster.connection().send(call()), this::mapping)) {
+        try (Page page = new Page(cluster.connection().send(call()), this::mapping, indices.extras(), stored)) {
             JsonNode head = page.head();
             indices.requireComplete(head);
             view.answered(head);
@@ -120,7 +127,9 @@ final class SearchPager {
                 throw Page.beyondLimits(indices.names());
             }
             size.failed();
-        } else if (rejection.find(NO_VECTOR_OPTION).isEmpty() || body.remove("_source") == null) {
+        } else if (rejection.find(NO_VECTOR_OPTION).isPresent() && body.get("_source") instanceof Map) {
+            body.put("_source", true);
+        } else {
             if (rejection.has("circuit_breaking_exception")) {
                 size.failed();
             }
@@ -132,7 +141,7 @@ final class SearchPager {
     private Mapping mapping(String index) {
         Mapping known = mappings.get(index);
         if (known == null) {
-            known = MappingLoader.load(new Indices(cluster, index, SearchQuery.ALL))
+            known = MappingLoader.load(new Indices(cluster, index))
                     .byIndex()
                     .values()
                     .iterator()

@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tidemark.internal.support.Json;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -12,6 +13,10 @@ record SearchQuery(@JsonValue @JsonRawValue String json) {
 
     static SearchQuery of(String type, Map<String, ?> body) {
         return new SearchQuery(Json.write(Map.of(type, body)));
+    }
+
+    static SearchQuery inIndices(Collection<String> indices) {
+        return of("terms", Map.of("_index", indices));
     }
 
     SearchQuery and(SearchQuery other) {

@@ -18,14 +18,19 @@ final class SourceParser {
     /** Below this level names keep their dots, so that one long name cannot make a tree of any depth. */
     private static final int DEEPEST_EXPANSION = 50;
 
+    /** What the server derives from {@code semantic_text}. It adds that to the document of whoever asks for vectors. */
+    private static final String EMBEDDINGS = "_inference_fields";
+
     private SourceParser() {}
 
     /** Reads the object that starts at the current token. */
     static Value.Struct read(JsonParser parser, MappedField root) throws IOException {
-        return object(parser, root, 1);
+        Value.Struct document = object(parser, root, 1);
+        document.fields().remove(EMBEDDINGS);
+        return document;
     }
 
-    private static Value value(JsonParser parser, MappedField field, int level) throws IOException {
+    static Value value(JsonParser parser, MappedField field, int level) throws IOException {
         JsonToken token = parser.currentToken();
         if (field.kind() == FieldKind.POINT) {
             return GeoPoints.convert(JsonValues.read(parser));

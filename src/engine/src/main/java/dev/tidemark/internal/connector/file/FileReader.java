@@ -1,5 +1,6 @@
 package dev.tidemark.internal.connector.file;
 
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
 import java.io.EOFException;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the documents between two places, in order. */
 final class FileReader {
-    /** @param offset as a {@link Place} has it */
-    record Line(SourceFile file, long offset, long number, int bytes, Value.Struct fields) {
+    /**
+     * @param offset as a {@link Place} has it
+     * @param key the record's own identity, or else its place
+     */
+    record Line(SourceFile file, long offset, long number, int bytes, String key, String id, Value.Struct fields) {
         Document document(Instant readAt) {
-            String place = file.place(number);
-            return new Document(place, place, null, readAt, fields);
+            return new Document(key, id, null, readAt, fields);
         }
     }
 
@@ -27,11 +30,11 @@ final class FileReader {
      * @param until null for the end of the last file
      * @param visitor returns whether to go on
      */
-    void read(List<SourceFile> files, Place from, @Nullable Place until, Predicate<Line> visitor) {
+    void read(List<SourceFile> files, DumpLines dumps, Place from, @Nullable Place until, Predicate<Line> visitor) {
         for (SourceFile file : files) {
             long start = from.offsetIn(file);
             long end = until == null ? Long.MAX_VALUE : until.offsetIn(file);
-            if (start < Math.min(end, file.size()) && !read(file, start, end, visitor)) {
+            if (start < Math.min(end, file.size()) && !read(file, start, end, line -> visitor.test(dumps.read(line)))) {
                 return;
             }
         }
@@ -39,31 +42,34 @@ final class FileReader {
 
     private boolean read(SourceFile file, long start, long end, Predicate<Line> visitor) {
         long number = 0;
-        try (Lines lines = Lines.open(file)) {
-            if (start > 0 && !lines.isSeekable()) {
-                return true;
-            } else if (start > 0) {
-                lines.skipTo(start);
-                number = numbers.breaksBefore(file, lines.offset());
-            }
-            while (lines.advance()) {
-                long offset = lines.isSeekable() ? lines.offset() : 0;
-                if (offset >= end) {
-                    break;
+        try (Records records = Records.open(file)) {
+            if (start > 0) {
+                if (!(records instanceof Lines lines && lines.isSeekable())) {
+                    return true;
                 }
-                Value.Struct fields = LineParser.parse(lines, file, ++number);
+                lines.skipTo(start, numbers);
+            }
+            while (records.advance() && records.offset() < end) {
+                number = records.line();
+                Value.Struct fields = RecordParser.parse(records);
+                String place = records.place();
                 if (fields != null
-                        && !visitor.test(new Line(file, offset, number, lines.end() - lines.start(), fields))) {
+                        && !visitor.test(new Line(
+                                file, records.offset(), number, records.end - records.start, place, place, fields))) {
                     return false;
                 }
             }
             return true;
         } catch (EOFException | ZipException e) {
-            throw file.badLine(number + 1, "the file is damaged or cut short.", "Copy or compress it again.");
+            throw damaged(file, number, "the file is damaged or cut short.", "Copy or compress it again.");
         } catch (CharacterCodingException e) {
-            throw file.badLine(number + 1, "the text here or soon after is not UTF-16.", "Save the file as UTF-8.");
+            throw damaged(file, number, "the text here or soon after is not UTF-16.", "Save the file as UTF-8.");
         } catch (IOException e) {
             throw file.unreadable(e);
         }
+    }
+
+    private static TidemarkException damaged(SourceFile file, long lastLine, String cause, String remedy) {
+        return TidemarkException.needsFix(file.name() + ", line " + (lastLine + 1) + ": " + cause, remedy);
     }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
@@ -31,7 +32,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON Lines files. Batches follow each other in the order of names and lines, and deliver their lines in order. Files
+ * Files of JSON Lines or JSON arrays. Batches follow each other in the order of names and lines, and deliver their lines in order. Files
  * have no index, so each question about them is a pass over them.
  */
 public final class FileSource implements Source {
@@ -41,17 +42,31 @@ public final class FileSource implements Source {
 
     private final String pattern;
     private final Glob glob;
+    private final DumpLines dumps;
     private final FileReader reader = new FileReader();
     private volatile @Nullable Surveyed lastSurvey;
 
     public FileSource(SourceSettings.JsonLines settings) {
+        this(settings, DumpLines.AS_WRITTEN);
+    }
+
+    public FileSource(SourceSettings.JsonLines settings, Export export) {
+        this(
+                settings,
+                export.key().isEmpty()
+                        ? DumpLines.of(export)
+                        : DumpLines.of(export).wrapped());
+    }
+
+    private FileSource(SourceSettings.JsonLines settings, DumpLines dumps) {
+        this.dumps = dumps;
         pattern = settings.pattern();
         glob = new Glob(settings.folder(), pattern);
     }
 
     @Override
     public Traits traits() {
-        return new Traits(false, false, false);
+        return new Traits(!dumps.keyed(), false, false);
     }
 
     @Override
@@ -84,7 +99,7 @@ public final class FileSource implements Source {
         FileSample sample = new FileSample(sampleSize);
         AtomicLong untracked = new AtomicLong();
         List<SourceFile> files = glob.list();
-        reader.read(files, Place.START, null, line -> {
+        reader.read(files, dumps, Place.START, null, line -> {
             if (selects(scan, line)) {
                 marks.note(line);
                 sample.offer(line);
@@ -152,7 +167,7 @@ public final class FileSource implements Source {
         Place from = requireNonNullElse(Place.read(batch.part(), "from"), Place.START);
         List<SourceFile> files = unchangedFiles(snapshot);
         try {
-            reader.read(files, from, Place.read(batch.part(), "until"), line -> {
+            reader.read(files, dumps, from, Place.read(batch.part(), "until"), line -> {
                 if (selects(scan, line)) {
                     sink.accept(line.document(snapshot.openedAt()));
                 }
@@ -176,8 +191,8 @@ public final class FileSource implements Source {
             if (files.isEmpty()) {
                 return List.of(Finding.warning("Files", nothingMatches(), "Check source.path."));
             }
-            files.forEach(file -> reader.read(List.of(file), Place.START, null, firstLine -> false));
-            findings.add(Finding.ok("Files", Words.count(files.size(), "file") + " of JSON Lines can be read."));
+            files.forEach(file -> reader.read(List.of(file), dumps, Place.START, null, firstLine -> false));
+            findings.add(Finding.ok("Files", Words.count(files.size(), "file") + " of JSON can be read."));
             if (cursorField != null) {
                 findings.add(cursorKind(cursorField, null)
                         .map(kind -> Finding.ok("Cursor", cursorField + " is stored as " + kind.spelling() + "."))
@@ -203,7 +218,7 @@ public final class FileSource implements Source {
     }
 
     private void pass(Predicate<FileReader.Line> visitor) {
-        reader.read(glob.list(), Place.START, null, visitor);
+        reader.read(glob.list(), dumps, Place.START, null, visitor);
     }
 
     private void positions(Cursor cursor, long atMost, LongConsumer consumer) {

@@ -11,14 +11,6 @@ import java.nio.file.attribute.FileTime;
  * @param name relative to the export's folder where it can be, so that it means the same on another machine
  */
 record SourceFile(String name, Path path, long size, FileTime modified) {
-    String place(long line) {
-        return name + ", line " + line;
-    }
-
-    TidemarkException badLine(long line, String cause, String remedy) {
-        return TidemarkException.needsFix(place(line) + ": " + cause, remedy);
-    }
-
     TidemarkException unreadable(IOException cause) {
         return Thread.currentThread().isInterrupted()
                 ? TidemarkException.stopped()

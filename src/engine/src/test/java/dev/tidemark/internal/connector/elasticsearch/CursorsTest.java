@@ -185,11 +185,11 @@ class CursorsTest {
         sandbox.create(
                 sandbox.name,
                 "{'mappings':{'dynamic':false,'properties':{'flag':{'type':'boolean'},'at':{'type':'date'},"
-                        + "'alias':{'type':'alias','path':'at'},'off':{'type':'date','index':false,'doc_values':false}}}}",
+                        + "'off':{'type':'date','index':false,'doc_values':false}}}}",
                 "{'flag':true,'at':0,'off':0,'unmapped':'2025-03-01'}");
         Source source = sandbox.source();
 
-        Map.of("flag", "mapped as boolean", "alias", "an alias", "off", "cannot be searched", "unmapped", "not indexed")
+        Map.of("flag", "mapped as boolean", "off", "cannot be searched", "unmapped", "not indexed")
                 .forEach((field, why) -> assertThat(
                                 failure(NEEDS_FIX, () -> source.cursorKind(FieldPath.of(field), null)))
                         .contains("cursor " + field, why));

@@ -2,23 +2,31 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import static dev.tidemark.internal.connector.elasticsearch.Sandbox.field;
 import static dev.tidemark.internal.connector.elasticsearch.Sandbox.time;
-import static dev.tidemark.internal.connector.elasticsearch.Sandbox.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.Cursor;
+import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.SourceContract;
 import dev.tidemark.internal.support.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server is the judge of what a date means. */
 class DatesTest {
@@ -101,18 +109,67 @@ class DatesTest {
                 .containsExactly(time("2025-03-02T04:05:06.123456789Z"), time("2025-03-02T04:05:06.123456Z"));
     }
 
-    /** With YYYY or hh the server indexes another day or hour than the one that was meant. */
+    /** The server takes each of these, and indexes another time. */
     @Test
-    void leavesTextThatAMistakenPatternWouldCut() {
-        sandbox.index(
-                "'week':{'type':'date','format':'YYYY-MM-dd'},'clock':{'type':'date','format':'yyyy-MM-dd hh:mm'}",
-                "{'week':'2025-03-02','clock':'2025-03-02 04:05'}");
+    void readsDatesUnderMistypedPatternsAsTheyWereWritten() {
+        Map<String, String> texts = new TreeMap<>();
+        Stream.of("yyyy-MM-DD", "yyyy-mm-dd", "YYYY-MM-dd", "YYYY-MM-DD", "yyyy-mm-DD", "yyyy-MM-DD||epoch_millis")
+                .forEach(format -> texts.put(format, "2026-09-25"));
+        texts.putAll(Map.of("DD/MM/YYYY", "25/09/2026", "dd.mm.yy", "25.09.26", "yyyymmdd", "20260925"));
+        Stream.of("yyyy-MM-dd hh:mm:ss", "yyyy-MM-DD HH:mm:ss", "yyyy-mm-dd HH:MM:ss", "yyyy-MM-dd HH:mm:SS")
+                .forEach(format -> texts.put(format, "2026-09-25 04:05:06"));
+        List<Written> dates = texts.entrySet().stream()
+                .map(date -> new Written(date.getKey(), "", Json.write(date.getValue())))
+                .toList();
 
-        assertThat(sandbox.documents()).extracting(Document::fields).containsExactly((Value.Struct)
-                value("{'week':'2025-03-02','clock':'2025-03-02 04:05'}"));
+        Map<String, Value> read = storeAndRead(dates);
+
+        assertSoftly(softly -> IntStream.range(0, dates.size())
+                .forEach(i -> softly.assertThat(read.get("d" + i))
+                        .as("%s", dates.get(i))
+                        .isEqualTo(time(
+                                dates.get(i).json().contains(":") ? "2026-09-25T04:05:06Z" : "2026-09-25T00:00:00Z"))));
     }
 
-    private void assertAgreement(List<Written> dates) {
+    @ParameterizedTest
+    @CsvSource({
+        "yyyy-MM-DD||epoch_millis, 2026-02-31",
+        "yyyymmdd||epoch_millis, 20261325",
+        "yyyy-QQ, 2026-03",
+        "yyyy-MM-dd ss, 2026-09-25 07"
+    })
+    void givesNoTimeThatLacksAPartOfTheText(String format, String text) {
+        assertThat(DateFormat.of(format).parse(text)).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "yyyy-DDD HH",
+                "YYYY-ww",
+                "M/d/yy h:mm a",
+                "mm:ss",
+                "HH:mm dd/MM",
+                "HH MM/dd",
+                "yyyy-MM-dd'mm DD'HH:mm:ss.SS"
+            })
+    void takesASoundPatternAsItIs(String pattern) {
+        assertThat(PatternTypos.corrected(pattern)).isEqualTo(pattern);
+    }
+
+    @Test
+    void aCursorUnderAMistypedPatternGoesByTheWrittenDates() {
+        sandbox.index("'at':{'type':'date','format':'yyyy-MM-DD'}", "{'at':'2025-01-31'}", "{'at':'2025-05-02'}");
+        Cursor cursor = Sandbox.cursor("at", CursorKind.TIMESTAMP);
+        long may = Times.micros(Instant.parse("2025-05-02T00:00:00Z"));
+
+        assertThat(sandbox.source().greatest(cursor, Times.micros(Sandbox.NOW))).hasValue(may);
+        assertThat(SourceContract.readAll(sandbox.source(), Scan.window(cursor, may), 2))
+                .extracting(document -> cursor.positionIn(document.fields()))
+                .contains(may);
+    }
+
+    private Map<String, Value> storeAndRead(List<Written> dates) {
         Map<String, Object> properties = new HashMap<>();
         List<String> members = new ArrayList<>();
         for (Written date : dates) {
@@ -127,9 +184,12 @@ class DatesTest {
         sandbox.server.request("PUT", "/" + sandbox.name + "/_mapping", Json.write(Map.of("properties", properties)));
         sandbox.server.put(sandbox.name, "0", "{" + String.join(",", members) + "}");
 
-        JsonNode expected = fields(sandbox.name, "d*", ISO);
-        Map<String, Value> read = sandbox.documents().get(0).fields().fields();
+        return sandbox.documents().get(0).fields().fields();
+    }
 
+    private void assertAgreement(List<Written> dates) {
+        Map<String, Value> read = storeAndRead(dates);
+        JsonNode expected = fields(sandbox.name, "d*", ISO);
         assertSoftly(softly -> IntStream.range(0, dates.size())
                 .forEach(i -> softly.assertThat(read.get("d" + i))
                         .as("%s", dates.get(i))

@@ -107,6 +107,28 @@ class DocumentedShapesTest {
     }
 
     @Test
+    void warnsThatAColumnarIndexDropsUnmappedFields() {
+        proxy.on("flat_settings").answer(200, json("""
+                {'open':{'mappings':{},'settings':{'index.mode':'columnar'}},
+                 'plain':{'mappings':{'dynamic':'false'},'settings':{}},
+                 'shut':{'mappings':{'properties':{'a':{'dynamic':'false'}}},'settings':{'index.mode':'logsdb_columnar'}}}"""));
+        sandbox.index("");
+
+        assertThat(sandbox.source(proxy).survey(Scan.full(null), 1, NOW).warnings())
+                .satisfiesExactly(
+                        text -> assertThat(text).contains("of open, shut is synthetic"),
+                        text -> assertThat(text).contains("of shut is columnar"));
+    }
+
+    @Test
+    void theEmbeddingsOfSemanticTextAreNoPartOfTheDocument() throws IOException {
+        Mapping mapping = mapping("{'properties':{'f':{'type':'semantic_text'},'v':{'type':'dense_vector'}}}");
+
+        assertThat(read(mapping, "{'f':'a','v':[0.5],'_inference_fields':{'f':{'inference':{'chunks':{}}}}}"))
+                .containsOnlyKeys("f", "v");
+    }
+
+    @Test
     void listsDataStreams() {
         proxy.on("/_resolve").answer(200, json("""
                 {'indices':[],'aliases':[],'data_streams':[
@@ -134,7 +156,8 @@ class DocumentedShapesTest {
     private static Map<String, Value> read(Mapping mapping, String source) throws IOException {
         String reply =
                 json("{" + SHARDS + ",'hits':{'hits':[{'_index':'i','_id':'1','_source':" + source + ",'sort':[0]}]}}");
-        try (Page page = new Page(new ByteArrayInputStream(reply.getBytes(UTF_8)), index -> mapping)) {
+        try (Page page = new Page(
+                new ByteArrayInputStream(reply.getBytes(UTF_8)), index -> mapping, ExtraFields.NONE, List.of())) {
             page.head();
             return page.next().fields().fields();
         }

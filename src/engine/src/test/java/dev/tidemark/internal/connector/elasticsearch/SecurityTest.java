@@ -99,6 +99,16 @@ class SecurityTest {
     }
 
     @Test
+    void aRoleThatMayOnlyReadGetsMistypedDatesAsWrittenToo() {
+        sandbox.index("'at':{'type':'date','format':'yyyy-MM-DD[ HH]'}", "{'at':'2025-05-02'}");
+        Source reader = source(as(Account.READER));
+
+        assertThat(Sandbox.field("at", documents(reader))).containsExactly(Sandbox.time("2025-05-02T00:00:00Z"));
+        assertThat(reader.greatest(cursor("at", CursorKind.TIMESTAMP), Times.micros(NOW)))
+                .hasValue(1_746_144_000_000_000L);
+    }
+
+    @Test
     void aMissingPrivilegeIsNamed() {
         sandbox.series(1, "");
         Source source = source(as(Account.ONLOOKER));

@@ -45,12 +45,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSourceTest {
     private static final Instant NOW = Instant.parse("2025-06-01T00:00:00Z");
     private static final Scan ALL = Scan.full(null);
     private static final String BOM = Character.toString(0xfeff);
     private static final String CLEAN = "{\"a\":\"İ😀\"}\n{\"a\":2}\n";
+    private static final String ARRAY = "[{\"a\":\"İ😀\"},{\"a\":2}]";
 
     @TempDir
     Path folder;
@@ -60,6 +62,11 @@ class FileSourceTest {
                 argumentSet("byte order mark", utf8(BOM + CLEAN)),
                 argumentSet("joined files", utf8(BOM + CLEAN.replaceFirst("\n", "\n" + BOM))),
                 argumentSet("CRLF", utf8(CLEAN.replace("\n", "\r\n"))),
+                argumentSet("CR", utf8(CLEAN.replace("\n", "\r"))),
+                argumentSet("array", utf8(ARRAY)),
+                argumentSet("pretty array", utf8(BOM + "\r\n" + ARRAY.replaceAll("[\\[{:,]", "$0\r\n  ") + "\n")),
+                argumentSet("arrays in a row", utf8("[]\n" + ARRAY.replace(",", "]\n["))),
+                argumentSet("gzip of an array in UTF-16", gzip((BOM + ARRAY).getBytes(UTF_16LE))),
                 argumentSet("blank lines", utf8("\n \t\r\n" + CLEAN.replace("\n", "\n\n"))),
                 argumentSet("no final line break", utf8(CLEAN.strip())),
                 argumentSet("UTF-16LE", (BOM + CLEAN.replace("\n", "\r\n")).getBytes(UTF_16LE)),
@@ -80,7 +87,12 @@ class FileSourceTest {
     static Stream<Arguments> badFiles() {
         byte[] packed = gzip(utf8(numbered(0, 3)));
         return Stream.of(
-                argumentSet("array", utf8("[{\"a\":\"secret\"}]"), "line 1: this is a JSON array"),
+                argumentSet("cut array", utf8("[{},\n{\"a\":\"secret"), "line 2, item 2: the file ends before"),
+                argumentSet("open array", utf8("[{\"a\":\"secret\"}"), "the file ends before the array"),
+                argumentSet("array of text", utf8("[\"secret\"]"), "item 1: this item of the array is not"),
+                argumentSet("no comma", utf8("[{}\r\n{}]"), "line 2, item 2: a comma is missing"),
+                argumentSet("after the array", utf8("[{}] secret"), "text after the end of the array"),
+                argumentSet("bad item", utf8("[{},{\"a\":secret}]"), "item 2: this is not valid JSON"),
                 argumentSet("pretty", utf8("{\n  \"a\": \"secret\"\n}"), "line 1: the object does not end"),
                 argumentSet("cut in text", utf8("{}\n\n{\"a\":\"secret"), "line 3: the object does not end"),
                 argumentSet("bare word", utf8("{}\n{\"a\":secret}"), "line 2: this is not valid JSON near byte"),
@@ -115,7 +127,7 @@ class FileSourceTest {
 
         assertThat(source("fits.jsonl").survey(ALL, 1, NOW).documents()).isEqualTo(2);
         assertThatThrownBy(() -> source("long.jsonl").survey(ALL, 1, NOW))
-                .hasMessageContaining("line 2: the line is longer than the limit of 32 MB");
+                .hasMessageContaining("line 2: the record is longer than the limit of 32 MB");
     }
 
     @Test
@@ -141,6 +153,25 @@ class FileSourceTest {
         assertThat(read.get(40_999).id()).isEqualTo("2.jsonl.gz, line 1000");
         assertThat(read.get(41_999).key()).isEqualTo("3.jsonl, line 1000");
         assertThat(read.get(0).readAt()).isEqualTo(NOW);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\r", "\r\n"})
+    void everyKindOfLineEndIsCutAndCountedAlike(String end) {
+        save("a.jsonl", utf8(numbered(0, 20_000).replace("\n", end)));
+
+        List<Document> read = readAll(source("a.jsonl"), ALL, 7);
+
+        assertThat(json(read)).isEqualTo(numbered(0, 20_000));
+        assertThat(read.get(19_999).key()).isEqualTo("a.jsonl, line 20000");
+    }
+
+    @Test
+    void anArrayIsReadItemByItemWhateverItsTextsHold() {
+        String item = "{\"a\":\"}]\\\"{\\\\\",\"b\":[{}]}";
+        save("a.json", utf8("[" + (item + ",").repeat(9_999) + item + "]"));
+
+        assertThat(json(readAll(source("a.json"), ALL, 3))).isEqualTo((item + "\n").repeat(10_000));
     }
 
     @Test
