@@ -2,9 +2,21 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.DateRange;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +63,47 @@ class UnloadCommandsTest extends CommandFixture {
                         .asLong())
                 .isEqualTo(2);
         assertThat(tidemark("run", unload, "--date", "2025-03-01").refusal(2)).contains("mode: replace");
+    }
+
+    @Test
+    void writesARangeOfDaysAndRecordsIt() {
+        assertThat(tidemark("run", unload, "--date", "2025-03-01..2025-03-02")
+                        .exits(0)
+                        .out())
+                .contains("sales: wrote 3 rows");
+
+        assertThat(folder.resolve("lake").toFile().list()).containsOnly("2025-03-01", "2025-03-02");
+        assertThat(Workbench.open(environment, Keychain.none())
+                        .history()
+                        .recent(1)
+                        .get(0)
+                        .options()
+                        .toRunOptions()
+                        .dates())
+                .contains(DateRange.parse("2025-03-01..2025-03-02"));
+    }
+
+    @Test
+    void theSchedulerMakesUpForMissedDaysThoughAnotherDayWasRunByHand() throws IOException {
+        // It is about noon there, so no day ends during the test.
+        ZoneId zone = ZoneId.of(String.format(
+                Locale.ROOT, "Etc/GMT%+d", OffsetDateTime.now(ZoneOffset.UTC).getHour() - 12));
+        String scheduled = write(
+                "home/exports/sales.yaml",
+                Files.readString(Path.of(unload)) + "schedule: {run: '0 6 * * *', zone: '" + zone + "'}\n");
+        Files.setLastModifiedTime(
+                Path.of(scheduled), FileTime.from(Instant.now().minus(Duration.ofDays(5))));
+        LocalDate today = LocalDate.now(zone);
+        tidemark("run", "sales", "--date", today.minusDays(2).toString()).exits(0);
+
+        assertThat(tidemark("schedule", "--once").exits(0).err()).contains("made up for");
+
+        assertThat(home().resolve("exports/lake").toFile().list())
+                .containsOnly(today.minusDays(4)
+                        .datesUntil(today.plusDays(1))
+                        .map(String::valueOf)
+                        .toArray(String[]::new));
+        assertThat(tidemark("schedule", "--once").exits(0).err()).contains("Nothing is due.");
     }
 
     @Test

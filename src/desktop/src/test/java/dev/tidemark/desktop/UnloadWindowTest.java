@@ -67,6 +67,8 @@ class UnloadWindowTest {
             pilot.fill("#date", "31.1.2025");
             pilot.see("Write a day such as");
             assertThat(pilot.get(pilot::words)).doesNotContain("--since");
+            pilot.fill("#date", "2025-01-30..2025-01-31");
+            assertThat(pilot.get(pilot::words)).doesNotContain("Write a day such as");
             pilot.fill("#date", "2025-01-31");
             pilot.click("#runWithOptions");
             pilot.seeRow("Stream 1", "Written");

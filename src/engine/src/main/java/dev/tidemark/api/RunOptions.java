@@ -1,5 +1,6 @@
 package dev.tidemark.api;
 
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run does differently from an ordinary one. Start from {@link #DEFAULT}. */
 public final class RunOptions {
-    public static final RunOptions DEFAULT = new RunOptions(null, null, null, EnumSet.noneOf(Flag.class));
+    public static final RunOptions DEFAULT = new RunOptions(null, null, null, null, EnumSet.noneOf(Flag.class));
 
     private enum Flag {
         RESTART,
@@ -20,11 +21,18 @@ public final class RunOptions {
 
     private final @Nullable String since;
     private final @Nullable String until;
-    private final @Nullable LocalDate date;
+    private final @Nullable DateRange dates;
+    private final @Nullable Instant missedSince;
     private final EnumSet<Flag> flags;
 
-    private RunOptions(@Nullable String since, @Nullable String until, @Nullable LocalDate date, EnumSet<Flag> flags) {
-        this.date = date;
+    private RunOptions(
+            @Nullable String since,
+            @Nullable String until,
+            @Nullable DateRange dates,
+            @Nullable Instant missedSince,
+            EnumSet<Flag> flags) {
+        this.dates = dates;
+        this.missedSince = missedSince;
         this.since = since;
         this.until = until;
         this.flags = flags;
@@ -32,17 +40,30 @@ public final class RunOptions {
 
     /** Widens the cursor range back to an ISO date or time (UTC unless it has an offset), or a sequence number. */
     public RunOptions withSince(@Nullable String position) {
-        return new RunOptions(position, until, date, flags);
+        return new RunOptions(position, until, dates, missedSince, flags);
     }
 
     /** Ends the cursor range at a position, written as for {@link #withSince}, so that a backfill is bounded. */
     public RunOptions withUntil(@Nullable String position) {
-        return new RunOptions(since, position, date, flags);
+        return new RunOptions(since, position, dates, missedSince, flags);
     }
 
     /** The day that an unload takes for {@code @run_date} and {@code {date}}, in place of today. */
     public RunOptions withDate(@Nullable LocalDate day) {
-        return new RunOptions(since, until, day, flags);
+        return withDates(day == null ? null : DateRange.of(day));
+    }
+
+    /** Has an unload write each of these days into its folder, oldest first. */
+    public RunOptions withDates(@Nullable DateRange days) {
+        return new RunOptions(since, until, days, missedSince, flags);
+    }
+
+    /**
+     * Says that the run stands for every time of its schedule after this one. An unload with a folder for each day then
+     * makes up for the days that were missed. Other runs catch up by themselves.
+     */
+    public RunOptions withMissedSince(@Nullable Instant time) {
+        return new RunOptions(since, until, dates, time, flags);
     }
 
     /** Discards staged work instead of resuming it. */
@@ -83,8 +104,17 @@ public final class RunOptions {
         return Optional.ofNullable(until);
     }
 
+    /** The first of {@link #dates}. */
     public Optional<LocalDate> date() {
-        return Optional.ofNullable(date);
+        return dates().map(DateRange::first);
+    }
+
+    public Optional<DateRange> dates() {
+        return Optional.ofNullable(dates);
+    }
+
+    public Optional<Instant> missedSince() {
+        return Optional.ofNullable(missedSince);
     }
 
     public boolean restart() {
@@ -118,6 +148,6 @@ public final class RunOptions {
         } else {
             changed.remove(flag);
         }
-        return new RunOptions(since, until, date, changed);
+        return new RunOptions(since, until, dates, missedSince, changed);
     }
 }

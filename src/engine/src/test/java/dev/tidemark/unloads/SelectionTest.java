@@ -307,7 +307,7 @@ class SelectionTest extends UnloadRig {
     void optionsOfExportsAreRefused() {
         RunSummary summary = open("table: raw.orders", "").run(RunOptions.DEFAULT.withStageOnly(true), event -> {});
 
-        assertThat(assertFailed(Kind.NEEDS_FIX, summary)).contains("--stage-only");
+        assertThat(assertFailed(Kind.NEEDS_FIX, summary)).contains("no cursor range, reload or staging");
     }
 
     @Test

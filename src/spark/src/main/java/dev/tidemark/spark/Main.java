@@ -2,6 +2,7 @@ package dev.tidemark.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.internal.home.Home;
@@ -9,7 +10,6 @@ import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -40,8 +40,11 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--since", paramLabel = "T", description = "Widen the window back to T.")
     private @Nullable String since;
 
-    @Option(names = "--date", paramLabel = "DAY", description = "For an unload: the day to take in place of today.")
-    private @Nullable LocalDate date;
+    @Option(
+            names = "--date",
+            paramLabel = "DAY",
+            description = "For an unload: the day to take in place of today, or FIRST..LAST.")
+    private @Nullable DateRange dates;
 
     @Option(names = "--restart", description = "Discard staged work instead of resuming it.")
     private boolean restart;
@@ -70,7 +73,10 @@ public final class Main implements Callable<Integer> {
     }
 
     static CommandLine parser(Main main) {
-        CommandLine parser = new CommandLine(main).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        CommandLine parser = new CommandLine(main)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .registerConverter(DateRange.class, DateRange::parse);
         parser.getCommandSpec()
                 .addOption(CommandLine.Model.OptionSpec.builder("--json")
                         .hidden(true)
@@ -106,7 +112,7 @@ public final class Main implements Callable<Integer> {
     RunOptions options() {
         return RunOptions.DEFAULT
                 .withSince(since)
-                .withDate(date)
+                .withDates(dates)
                 .withRestart(restart)
                 .withReload(reload)
                 .withStageOnly(stageOnly)

@@ -1,9 +1,7 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,7 +16,10 @@ final class PlanFlags {
     @Option(names = "--until", paramLabel = "T", description = "Read only up to T, which is written as for --since.")
     private @Nullable String until;
 
-    @Option(names = "--date", paramLabel = "DAY", description = "For an unload: the day to take in place of today.")
+    @Option(
+            names = "--date",
+            paramLabel = "DAY",
+            description = "For an unload: the day to take in place of today, or FIRST..LAST.")
     private @Nullable String date;
 
     @Option(names = "--restart", description = "Discard staged work instead of resuming it.")
@@ -34,18 +35,9 @@ final class PlanFlags {
         return RunOptions.DEFAULT
                 .withSince(since)
                 .withUntil(until)
-                .withDate(day())
+                .withDates(date == null ? null : DateRange.parse(date))
                 .withRestart(restart)
                 .withReload(reload)
                 .withNewHashKey(newHashKey);
-    }
-
-    private @Nullable LocalDate day() {
-        try {
-            return date == null ? null : LocalDate.parse(date.strip());
-        } catch (DateTimeParseException e) {
-            throw CommonCode.INVALID_OPTION.needsFix(
-                    "--date cannot be " + date + ".", "Write a day such as 2025-12-31.", e);
-        }
     }
 }

@@ -2,11 +2,11 @@ package dev.tidemark.desktop.export;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.ui.FormField;
 import dev.tidemark.desktop.ui.Views;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.binding.Bindings;
@@ -65,7 +65,7 @@ final class OptionsController {
         Views.showWhen(new SimpleBooleanProperty(!unload), exportOptions);
         FormField.around(date).offer(unload);
         Views.follow(date.textProperty(), typed -> {
-            boolean wrong = !typed.isBlank() && day() == null;
+            boolean wrong = !typed.isBlank() && days() == null;
             FormField.around(date).showError(wrong ? text("options.date.wrong") : "");
             runWithOptions.setDisable(wrong);
         });
@@ -96,17 +96,17 @@ final class OptionsController {
         start.accept(options());
     }
 
-    private @Nullable LocalDate day() {
+    private @Nullable DateRange days() {
         try {
-            return LocalDate.parse(date.getText().strip());
-        } catch (DateTimeParseException e) {
+            return DateRange.parse(date.getText());
+        } catch (TidemarkException e) {
             return null;
         }
     }
 
     private RunOptions options() {
         return RunOptions.DEFAULT
-                .withDate(day())
+                .withDates(days())
                 .withSince(since.getText().isBlank() ? null : since.getText().strip())
                 .withRestart(restart.isSelected())
                 .withReload(reload.isSelected())

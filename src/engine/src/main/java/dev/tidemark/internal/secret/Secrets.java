@@ -1,7 +1,6 @@
 package dev.tidemark.internal.secret;
 
 import com.google.common.base.CharMatcher;
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.TextFiles;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -24,14 +23,14 @@ public final class Secrets {
             case LITERAL -> secret.text();
             case ENV ->
                 variable(secret.text())
-                        .orElseThrow(() -> TidemarkException.needsFix(
+                        .orElseThrow(() -> SecretCode.SECRET_MISSING.needsFix(
                                 "The environment variable " + secret.text() + " is not set.",
                                 "Set it where Tidemark runs."));
             case FILE -> file(Path.of(secret.text()));
             case KEYCHAIN ->
                 variable(variableFor(secret.text()))
                         .or(() -> keychain.apply(secret.text()))
-                        .orElseThrow(() -> TidemarkException.needsFix(
+                        .orElseThrow(() -> SecretCode.SECRET_MISSING.needsFix(
                                 "No keychain on this machine has the entry " + secret.text() + ".",
                                 "Enter the secret when Tidemark asks for it, or set the environment variable "
                                         + variableFor(secret.text()) + "."));
@@ -47,7 +46,7 @@ public final class Secrets {
     private static String file(Path file) {
         String secret = CharMatcher.anyOf("\r\n").trimTrailingFrom(TextFiles.read(file));
         if (secret.isEmpty()) {
-            throw TidemarkException.needsFix(file + " is empty.", "Put the secret into it.");
+            throw SecretCode.SECRET_MISSING.needsFix(file + " is empty.", "Put the secret into it.");
         }
         return secret;
     }

@@ -1,7 +1,6 @@
 package dev.tidemark.internal.secret;
 
 import com.github.javakeyring.PasswordAccessException;
-import dev.tidemark.api.TidemarkException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,7 +27,7 @@ record SplitEntries(KeyringEntries entries, int longest) implements KeyringEntri
         StringBuilder secret = new StringBuilder();
         for (String part : parts) {
             secret.append(entries.get(part)
-                    .orElseThrow(() -> TidemarkException.needsFix(
+                    .orElseThrow(() -> SecretCode.SECRET_MISSING.needsFix(
                             "The keychain has lost " + part + ", which is a part of the entry " + name + ".",
                             "Save the secret again.")));
         }

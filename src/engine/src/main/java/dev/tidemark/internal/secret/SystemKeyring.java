@@ -88,7 +88,7 @@ public final class SystemKeyring {
         } catch (PasswordAccessException | RuntimeException e) {
             // On Linux a refusal surfaces as whatever the library trips over. So does a keychain that was restarted.
             connected = Optional.empty();
-            throw TidemarkException.unavailable(
+            throw SecretCode.KEYCHAIN_LOCKED.unavailable(
                     "The keychain did not let Tidemark " + verb + " the entry " + name
                             + ". It is locked, or access was refused.",
                     "Unlock it and allow access, or set the environment variable " + Secrets.variableFor(name) + ".",

@@ -17,7 +17,7 @@ public final class Agenda {
     /** A clock that goes back further than this was wrong, and what was done by it says nothing about today. */
     private static final Duration CORRECTION = Duration.ofHours(3);
 
-    /** Longer than a wait for a free place, or for a run on another machine to get going. */
+    /** Longer than a wait for a free slot, or for a run on another machine to get going. */
     private static final Duration GRACE = Duration.ofMinutes(15);
 
     private final Ledger ledger;
@@ -37,7 +37,7 @@ public final class Agenda {
             mark = new Mark(now);
         }
         if (lastSuccess != null && lastSuccess.isAfter(mark.settled()) && !lastSuccess.isAfter(now)) {
-            mark = new Mark(lastSuccess);
+            mark = new Mark(lastSuccess, 0, null, mark.keptUntil());
         }
         ledger.put(task, mark);
         Instant regular = task.after(mark.settled());
@@ -52,17 +52,22 @@ public final class Agenda {
                 .filter(since -> since.plus(GRACE).isBefore(now));
     }
 
-    /** @param mayPass whether it failed in a way that can end by itself */
-    void ended(Task task, Instant started, boolean mayPass, Instant now) {
+    /** An unload with a folder for each day makes up for the days after this, which one run cannot stand in for. */
+    Instant keptUntil(Task task, Instant now) {
+        return ledger.find(task).map(Mark::keptUntil).orElse(now);
+    }
+
+    void ended(Task task, Instant started, Scheduler.Outcome outcome, Instant now) {
         int failures = ledger.find(task)
                 .filter(mark -> task.after(mark.settled()).isAfter(started))
                 .map(Mark::failures)
                 .orElse(0);
+        Instant missedSince = outcome == Scheduler.Outcome.SUCCEEDED ? null : keptUntil(task, started);
         ledger.put(
                 task,
-                mayPass && failures < RETRIES.size()
-                        ? new Mark(started, failures + 1, now.plus(RETRIES.get(failures)))
-                        : new Mark(started));
+                outcome == Scheduler.Outcome.RETRYABLE && failures < RETRIES.size()
+                        ? new Mark(started, failures + 1, now.plus(RETRIES.get(failures)), missedSince)
+                        : new Mark(started, 0, null, missedSince));
     }
 
     /** A new schedule counts from when it was written. "Every hour" includes the hour that has begun. */

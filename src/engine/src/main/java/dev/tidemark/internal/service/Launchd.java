@@ -74,7 +74,7 @@ record Launchd(String id, Path errors, Programs programs) implements ServiceMana
         Retries.standard((problem, attempt, delay) -> {}).run(() -> {
             Programs.Reply reply = programs.call("launchctl", "bootstrap", domain, file().toString());
             if (reply.code() != 0) {
-                throw new TidemarkException(
+                throw ServiceCode.SERVICE_MANAGER.failure(
                         reply.code() == STILL_THERE ? TidemarkException.Kind.PASSING : TidemarkException.Kind.NEEDS_FIX,
                         Programs.refusal("launchctl", reply),
                         REMEDY + " " + Programs.OTHERWISE,

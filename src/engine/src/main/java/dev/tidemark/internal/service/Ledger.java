@@ -1,6 +1,6 @@
 package dev.tidemark.internal.service;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.PrivateFiles;
@@ -26,14 +26,24 @@ public final class Ledger {
      * @param settled no time up to this one is owed
      * @param failures in a row, since the last regular time
      * @param retry when to try again, ahead of the next regular time
+     * @param missedSince when the last scheduled run that went well began, if that was before {@code settled}
      */
-    record Mark(Instant settled, int failures, @Nullable Instant retry) {
+    record Mark(
+            Instant settled,
+            int failures,
+            @Nullable Instant retry,
+            @Nullable Instant missedSince) {
         Mark {
             Objects.requireNonNull(settled);
         }
 
         Mark(Instant settled) {
-            this(settled, 0, null);
+            this(settled, 0, null, null);
+        }
+
+        /** After this, the schedule's times have had no run of the scheduler that went well. */
+        Instant keptUntil() {
+            return Objects.requireNonNullElse(missedSince, settled);
         }
     }
 
@@ -68,7 +78,7 @@ public final class Ledger {
         changed |= marks.keySet().removeIf(keys.negate());
     }
 
-    /** Only for the process that holds the {@link SchedulerLock}. */
+    /** Only for the process that holds the scheduler's lock. */
     void save() {
         if (!changed) {
             return;
@@ -78,7 +88,7 @@ public final class Ledger {
             NewFiles.replace(Files.writeString(draft, Json.write(new Stored(VERSION, marks))), file);
             changed = false;
         } catch (IOException e) {
-            throw TidemarkException.unavailable(
+            throw CommonCode.FILE_ERROR.unavailable(
                     file + " cannot be written, so a restart may repeat a run.",
                     "Check that you may write there, and that the disk has room.",
                     e);

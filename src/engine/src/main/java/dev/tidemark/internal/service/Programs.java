@@ -49,7 +49,8 @@ final class Programs {
 
     Path userHome() {
         return folder("HOME")
-                .orElseThrow(() -> TidemarkException.needsFix("HOME is not set.", "Set it to your home folder."));
+                .orElseThrow(
+                        () -> ServiceCode.SERVICE_MANAGER.needsFix("HOME is not set.", "Set it to your home folder."));
     }
 
     String variable(String name) {
@@ -59,7 +60,7 @@ final class Programs {
     void require(String remedy, String program, String... arguments) {
         Reply reply = call(program, arguments);
         if (reply.code() != 0) {
-            throw TidemarkException.needsFix(refusal(program, reply), remedy + " " + OTHERWISE);
+            throw ServiceCode.SERVICE_MANAGER.needsFix(refusal(program, reply), remedy + " " + OTHERWISE);
         }
     }
 
@@ -73,7 +74,7 @@ final class Programs {
         command.add(
                 0,
                 find(program)
-                        .orElseThrow(() -> TidemarkException.needsFix(
+                        .orElseThrow(() -> ServiceCode.SERVICE_MANAGER.needsFix(
                                 program + " is not on the PATH.", "Add its folder. " + OTHERWISE))
                         .toString());
         try {
@@ -88,7 +89,7 @@ final class Programs {
                 Files.deleteIfExists(output);
             }
         } catch (IOException e) {
-            throw TidemarkException.needsFix(
+            throw ServiceCode.SERVICE_MANAGER.needsFix(
                     program + " cannot be started: " + Words.sentence(e.getMessage()), "Fix that. " + OTHERWISE, e);
         }
     }
@@ -97,7 +98,7 @@ final class Programs {
         try {
             process.getOutputStream().close();
             if (!process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-                throw TidemarkException.unavailable(
+                throw ServiceCode.SERVICE_MANAGER.unavailable(
                         program + " did not answer in " + LIMIT.toSeconds() + " seconds.", "Try again.", null);
             }
             return process.exitValue();

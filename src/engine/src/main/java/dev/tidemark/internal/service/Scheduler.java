@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts what is due, longest waiting first, and never two things of one export. For use by one thread. */
 public final class Scheduler implements AutoCloseable {
-    private static final int PLACES = 2;
+    private static final int SLOTS = 2;
 
-    /** After this a run goes on without a place, so that first loads and hung servers hold up nothing else. */
-    private static final Duration PLACE_KEPT = Duration.ofMinutes(5);
+    /** After this a run goes on without a slot, so that first loads and hung servers hold up nothing else. */
+    private static final Duration SLOT_KEPT = Duration.ofMinutes(5);
 
     /** A run needs up to a quarter of the heap. */
     private static final int MOST_AT_ONCE = 4;
@@ -37,9 +37,11 @@ public final class Scheduler implements AutoCloseable {
     private static final Duration LONGEST_SLEEP = Duration.ofSeconds(10);
 
     public enum Outcome {
-        /** It went well, or failed in a way that only a person can fix. */
-        SETTLED,
-        MAY_PASS,
+        SUCCEEDED,
+        /** Only a person can fix it, so it waits for the next time. */
+        FAILED,
+        /** It failed in a way that can end by itself. */
+        RETRYABLE,
         /** Still owed. */
         STOPPED
     }
@@ -56,8 +58,12 @@ public final class Scheduler implements AutoCloseable {
         /** Whether someone else is at work on the export. The task then stays owed. */
         boolean isBusy(Task task);
 
-        /** Called on a thread of its own, which is interrupted to stop it. */
-        Outcome perform(Task task);
+        /**
+         * Called on a thread of its own, which is interrupted to stop it.
+         *
+         * @param missedSince the task's times after this are those that the work stands for
+         */
+        Outcome perform(Task task, Instant missedSince);
 
         /** Called for as long as the trouble lasts. */
         void trouble(TidemarkException trouble);
@@ -138,7 +144,7 @@ public final class Scheduler implements AutoCloseable {
             if (due.time().isAfter(now)) {
                 sleep = Comparators.min(sleep, Duration.between(now, due.time()).plusMillis(1));
             } else if (!running.containsKey(due.task().file())
-                    && hasPlace(now)
+                    && hasFreeSlot(now)
                     && !work.isBusy(due.task())
                     && admitted.test(due)) {
                 start(due.task(), now);
@@ -171,20 +177,21 @@ public final class Scheduler implements AutoCloseable {
         return all;
     }
 
-    private boolean hasPlace(Instant now) {
-        long placed = running.values().stream()
-                .filter(run -> Duration.between(run.started(), now).abs().compareTo(PLACE_KEPT) < 0)
+    private boolean hasFreeSlot(Instant now) {
+        long taken = running.values().stream()
+                .filter(run -> Duration.between(run.started(), now).abs().compareTo(SLOT_KEPT) < 0)
                 .count();
-        return placed < PLACES && running.size() < MOST_AT_ONCE;
+        return taken < SLOTS && running.size() < MOST_AT_ONCE;
     }
 
     private void start(Task task, Instant now) {
         begun.add(task.file());
+        Instant missedSince = agenda.keptUntil(task, now);
         Workers thread = new Workers("schedule", 1);
         running.put(task.file(), new Running(now, thread, thread.submit(() -> {
-            Outcome outcome = Outcome.MAY_PASS;
+            Outcome outcome = Outcome.RETRYABLE;
             try {
-                outcome = work.perform(task);
+                outcome = work.perform(task, missedSince);
                 return outcome;
             } finally {
                 ended.add(new Ended(task, now, outcome));
@@ -198,7 +205,7 @@ public final class Scheduler implements AutoCloseable {
             run.thread().close();
         }
         if (end.outcome() != Outcome.STOPPED) {
-            agenda.ended(end.task(), end.started(), end.outcome() == Outcome.MAY_PASS, clock.instant());
+            agenda.ended(end.task(), end.started(), end.outcome(), clock.instant());
             save();
         }
     }

@@ -3,6 +3,7 @@ package dev.tidemark.internal.service;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.support.PrivateFiles;
@@ -62,7 +63,7 @@ public final class Service {
      */
     public List<String> install(Path launcher) {
         if (launcher.toString().contains("/AppTranslocation/")) {
-            throw TidemarkException.needsFix(
+            throw ServiceCode.NOT_INSTALLABLE.needsFix(
                     "macOS runs Tidemark from a temporary place, where a service would not find it again.",
                     "Move Tidemark to Applications, and open it there.");
         }
@@ -124,7 +125,7 @@ public final class Service {
     }
 
     private TidemarkException unwritable(IOException cause) {
-        return TidemarkException.needsFix(
+        return CommonCode.FILE_ERROR.needsFix(
                 file() + " or " + logs() + " cannot be written.",
                 "Check that you may write there, and that the disk has room.",
                 cause);
@@ -132,7 +133,7 @@ public final class Service {
 
     private static void requireOneLine(String text) {
         if (CharMatcher.javaIsoControl().matchesAnyOf(text)) {
-            throw TidemarkException.needsFix(
+            throw ServiceCode.NOT_INSTALLABLE.needsFix(
                     text + " holds a line break or another control character, which a service cannot be given.",
                     "Rename it.");
         }

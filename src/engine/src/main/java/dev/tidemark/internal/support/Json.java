@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import java.io.UncheckedIOException;
 
 /** Reads and writes Tidemark's own records: plans, manifests, state and history. */
@@ -42,7 +42,7 @@ public final class Json {
     /** Refuses what a later release stored, since reading it with today's rules could skip or repeat rows. */
     public static void requireFormat(long found, int supported, String what) {
         if (found > supported) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.NEWER_FORMAT.needsFix(
                     what + " has format version " + found + ", and this Tidemark reads up to " + supported + ".",
                     "Upgrade Tidemark on this machine.");
         }

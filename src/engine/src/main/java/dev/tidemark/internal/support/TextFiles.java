@@ -2,7 +2,7 @@ package dev.tidemark.internal.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -28,15 +28,15 @@ public final class TextFiles {
                 .get()) {
             byte[] bytes = in.readNBytes(SIZE_LIMIT + 1);
             if (bytes.length > SIZE_LIMIT) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.INVALID_SETTING.needsFix(
                         file + " is larger than the limit of 3 MB for settings.",
                         "Check that this is the file you meant.");
             }
             return decode(file, bytes, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
         } catch (NoSuchFileException e) {
-            throw TidemarkException.needsFix(file + " does not exist.", "Check the path.", e);
+            throw CommonCode.NOT_FOUND.needsFix(file + " does not exist.", "Check the path.", e);
         } catch (IOException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.FILE_ERROR.needsFix(
                     file + " cannot be read.", "Check that it is a file that you may read.", e);
         }
     }
@@ -50,7 +50,7 @@ public final class TextFiles {
                     + IntStream.range(0, buffer.position())
                             .filter(i -> bytes[i] == '\n')
                             .count();
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     file + ", line " + line + ": the text is not " + charset + ".", "Save the file as UTF-8.", e);
         }
     }

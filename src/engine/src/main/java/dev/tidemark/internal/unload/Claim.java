@@ -35,7 +35,7 @@ record Claim(int version, Set<String> replaces) {
     }
 
     private static TidemarkException damaged(String run, String address, @Nullable Throwable cause) {
-        return TidemarkException.needsFix(
+        return UnloadCode.MANIFEST_DAMAGED.needsFix(
                 address + " is damaged.",
                 "Delete it, and those of the files " + Output.prefix(run) + "* that " + UnloadManifest.NAME
                         + " does not name.",

@@ -1,7 +1,9 @@
 package dev.tidemark.internal.unload;
 
 import com.google.common.collect.Sets;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.support.Json;
@@ -51,7 +53,7 @@ final class Output {
     }
 
     /** Refuses a folder that the mode does not allow, and returns a warning if files of others will stay in it. */
-    Optional<String> inspect(Unload.Mode mode) {
+    Optional<Warning> inspect(Unload.Mode mode) {
         List<String> names = folder.list("");
         List<String> claims = claims(names);
         // A damaged claim is refused before anything is written.
@@ -63,22 +65,33 @@ final class Output {
                 .filter(name -> claims.stream().noneMatch(claim -> name.startsWith(prefix(claim))))
                 .count();
         if (earlier.isEmpty() && names.contains(SUCCESS)) {
-            throw TidemarkException.needsFix(
+            throw UnloadCode.FOREIGN_OUTPUT.needsFix(
                     address + " holds the output of another tool, which Tidemark never removes.",
                     "Empty the folder, or set uri to another one.");
         }
-        boolean finished = names.contains(SUCCESS)
-                || earlier.filter(found -> !claims.contains(found.runId())).isPresent();
-        if (finished && mode == Unload.Mode.FAIL) {
-            throw TidemarkException.needsFix(
-                    "An earlier unload is in " + address + ".",
-                    "Set mode: replace in the destination, or set uri to another folder, for example with {date}.");
+        if (isFinished(names, earlier) && mode == Unload.Mode.FAIL) {
+            throw UnloadCode.EARLIER_UNLOAD
+                    .needsFix(
+                            "An earlier unload is in " + address + ".",
+                            "Set mode: replace in the destination, or set uri to another folder, for example with {date}.")
+                    .offering(Remedy.set("destination.mode", "replace"));
         }
         return others == 0
                 ? Optional.empty()
                 : Optional.of(
-                        address + " holds " + Words.count(others, "file")
-                                + " that no manifest names. Tidemark leaves those, and whoever reads the whole folder gets them too.");
+                        UnloadCode.OTHER_FILES.warning(
+                                address + " holds " + Words.count(others, "file")
+                                        + " that no manifest names. Tidemark leaves those, and whoever reads the whole folder gets them too."));
+    }
+
+    boolean isFinished() {
+        return isFinished(folder.list("_"), manifest());
+    }
+
+    private static boolean isFinished(List<String> names, Optional<UnloadManifest> manifest) {
+        return names.contains(SUCCESS)
+                || manifest.filter(found -> !claims(names).contains(found.runId()))
+                        .isPresent();
     }
 
     /** Takes the folder, and removes what unfinished runs have left in it. */
@@ -163,7 +176,7 @@ final class Output {
         boolean whole = isWhole(manifest);
         requireHeld();
         if (!whole) {
-            throw TidemarkException.needsFix(
+            throw UnloadCode.FILES_GONE.needsFix(
                     "Files that this run wrote are gone from " + address + ".",
                     "Let nothing else delete files there, and run the unload again.");
         }
@@ -177,7 +190,7 @@ final class Output {
     }
 
     private TidemarkException takenOver() {
-        return new TidemarkException(
+        return UnloadCode.FOLDER_TAKEN_OVER.failure(
                 TidemarkException.Kind.SUPERSEDED,
                 "Another unload has taken over " + address + ".",
                 "Let only one at a time write to a folder.",

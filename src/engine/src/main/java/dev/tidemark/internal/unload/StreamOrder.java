@@ -22,7 +22,7 @@ public record StreamOrder(String run, LocalDate date, int number, Results.Stream
     public String execute(UnloadSession session) {
         Output output = session.output();
         if (!output.takesFiles()) {
-            throw TidemarkException.needsFix(
+            throw UnloadCode.FOLDER_NOT_SHARED.needsFix(
                     "The machine that was to write stream " + number + " does not find the unload under way in "
                             + session.address() + ".",
                     "Set uri to a bucket, or to a folder that every machine has under the same path.");
@@ -57,7 +57,7 @@ public record StreamOrder(String run, LocalDate date, int number, Results.Stream
     private void requireWanted(UnloadSession session, List<String> written) {
         if (!session.output().takesFiles()) {
             written.forEach(session.folder()::delete);
-            throw new TidemarkException(
+            throw UnloadCode.FOLDER_TAKEN_OVER.failure(
                     TidemarkException.Kind.SUPERSEDED,
                     "The unload ended while this attempt at stream " + number + " was under way.",
                     "Its files were removed.",

@@ -42,7 +42,7 @@ public final class UnloadCheck {
                 SOURCE,
                 "Signed in. The result has " + Words.count(plan.fields().size(), "column") + ", and is in "
                         + plan.location() + "."));
-        dryRun.warnings().forEach(warning -> findings.add(Finding.warning("Settings", warning, "")));
+        dryRun.warnings().forEach(warning -> findings.add(Finding.warning("Settings", warning)));
         dryRun.overLimit().ifPresent(refusal -> findings.add(Finding.failed("Cost", refusal)));
         findings.addAll(session.results().check(plan));
         return findings;
@@ -50,7 +50,11 @@ public final class UnloadCheck {
 
     private List<Finding> contents() {
         return session.output().inspect(session.unload().target().mode()).stream()
-                .map(warning -> Finding.warning(Folder.SUBJECT, warning, "Move them away, or choose another folder."))
+                .map(warning -> Finding.warning(
+                        UnloadCode.OTHER_FILES,
+                        Folder.SUBJECT,
+                        warning.message(),
+                        "Move them away, or choose another folder."))
                 .toList();
     }
 }

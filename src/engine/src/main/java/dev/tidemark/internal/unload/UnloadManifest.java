@@ -95,7 +95,7 @@ record UnloadManifest(
     }
 
     private static TidemarkException foreign(String address, @Nullable Throwable cause) {
-        return TidemarkException.needsFix(
+        return UnloadCode.MANIFEST_DAMAGED.needsFix(
                 address + " is damaged, or was not written by Tidemark.",
                 "Move it away, or set uri to another folder.",
                 cause);

@@ -1,8 +1,10 @@
 package dev.tidemark.internal.unload;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.export.Prices;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.ResultField;
@@ -10,6 +12,7 @@ import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,14 +30,25 @@ public final class UnloadPreview {
         this.plan = session.results().plan(session.date());
     }
 
-    /** The target is not contacted: a window asks for a preview while its address is still being typed. */
-    public Preview preview() {
-        List<String> warnings = warnings();
-        if (plan.query() != null && egress(plan.readBytes()) >= NOTABLE_DOLLARS) {
-            warnings.add("Egress and streams are estimated as if the result were as large as what the query scans."
-                    + " One that filters or aggregates needs less.");
+    /** The target is not contacted: the window asks for a preview while its address is still being typed. */
+    public Preview preview(RunDays days) {
+        List<Warning> warnings = warnings();
+        if (days.days().size() > 1) {
+            warnings.add(UnloadCode.SEVERAL_DAYS.warning(String.format(
+                    Locale.ROOT,
+                    "This shows %s, the first of %d days. If the others are like it, all cost $%,.2f.",
+                    days.first(),
+                    days.days().size(),
+                    days.days().size() * cost(plan.readBytes()).dollars())));
         }
-        overLimit().ifPresent(refusal -> warnings.add("A run would be refused. " + refusal.getMessage()));
+        if (plan.query() != null && egress(plan.readBytes()) >= NOTABLE_DOLLARS) {
+            warnings.add(UnloadCode.ROUGH_ESTIMATE.warning(
+                    "Egress and streams are estimated as if the result were as large as what the query scans."
+                            + " One that filters or aggregates needs less."));
+        }
+        overLimit()
+                .ifPresent(refusal -> warnings.add(
+                        UnloadCode.MAX_BYTES_BILLED.warning("A run would be refused. " + refusal.getMessage())));
         return new Preview(
                 session.unload().name(),
                 true,
@@ -58,17 +72,21 @@ public final class UnloadPreview {
                         plan.streams(),
                         egress(plan.readBytes()),
                         session.address()),
+                null,
                 warnings);
     }
 
     /** Those that hold for a run too. */
-    List<String> warnings() {
-        List<String> warnings = new ArrayList<>(session.unload().warnings());
+    List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>(session.unload().warnings().stream()
+                .map(CommonCode.INVALID_SETTING::warning)
+                .toList());
         if (session.unload().target().encoding().format() == Unload.Format.CSV
                 && plan.fields().size() == 1
                 && plan.fields().get(0).mode() == ResultField.Mode.NULLABLE) {
-            warnings.add("In a CSV file of one column a NULL is an empty line, which many readers skip."
-                    + " If the column has any, add another column or choose another format.");
+            warnings.add(UnloadCode.NULL_AS_EMPTY_LINE.warning(
+                    "In a CSV file of one column a NULL is an empty line, which many readers skip."
+                            + " If the column has any, add another column or choose another format."));
         }
         return warnings;
     }
@@ -83,7 +101,7 @@ public final class UnloadPreview {
         long bytes = plan.query() == null ? plan.readBytes() : queryBytesBilled();
         return limit == null || bytes <= limit
                 ? Optional.empty()
-                : Optional.of(TidemarkException.needsFix(
+                : Optional.of(UnloadCode.MAX_BYTES_BILLED.needsFix(
                         "The unload is billed for " + Words.count(bytes, "byte") + ", and maxBytesBilled allows "
                                 + Words.count(limit, "byte") + ".",
                         "Select less, or raise maxBytesBilled."));

@@ -3,9 +3,7 @@ package dev.tidemark.internal.unload;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RemoteExecutor;
@@ -24,21 +22,21 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of an unload. Nothing of it is resumed: an offset means nothing outside its read session. */
+/** The unload of one day. Nothing of it is resumed: an offset means nothing outside its read session. */
 public final class UnloadRun {
     private final String id;
-    private final String export;
+
     private final Events events;
-    private final long started = System.nanoTime();
+
     private final AtomicLong read = new AtomicLong();
     private volatile boolean claimed;
     private volatile boolean materialised;
     private volatile Optional<String> removedMarker = Optional.empty();
     private volatile @Nullable UnloadManifest published;
 
-    public UnloadRun(String id, String export, Events events) {
+    UnloadRun(String id, Events events) {
         this.id = id;
-        this.export = export;
+
         this.events = events;
     }
 
@@ -116,23 +114,16 @@ public final class UnloadRun {
         }
     }
 
-    /** @param failure what {@link #perform} threw, if anything */
-    public RunSummary summary(@Nullable TidemarkException failure) {
-        UnloadManifest manifest = published;
-        RunSummary.Failure counted = failure == null || manifest != null ? null : RunSummary.Failure.of(failure);
-        return new RunSummary(
-                export,
-                id,
-                counted == null ? RunSummary.Status.SUCCEEDED : Run.statusOf(counted.kind()),
-                false,
-                read.get(),
-                manifest == null ? 0 : manifest.rows(),
-                0,
-                manifest == null ? 0 : manifest.bytes(),
-                null,
-                Duration.ofNanos(System.nanoTime() - started),
-                events.warnings(),
-                counted);
+    public String id() {
+        return id;
+    }
+
+    long rowsRead() {
+        return read.get();
+    }
+
+    Optional<UnloadManifest> published() {
+        return Optional.ofNullable(published);
     }
 
     private List<UnloadManifest.File> write(
@@ -144,8 +135,8 @@ public final class UnloadRun {
         int wanted = Math.max(1, Math.min(session.unload().readers(), orders.size()));
         Memory memory = Memory.here(wanted, snapshot.bytes() / Math.max(1, snapshot.mostRows()));
         if (executor == null && memory.streams() < wanted) {
-            events.warn("Memory allows " + Words.count(memory.streams(), "stream")
-                    + " at once, fewer than readers asks for.");
+            events.warn(UnloadCode.FEWER_STREAMS.warning("Memory allows " + Words.count(memory.streams(), "stream")
+                    + " at once, fewer than readers asks for."));
         }
         try {
             return Workers.map(
@@ -179,7 +170,7 @@ public final class UnloadRun {
 
     private void requireAll(@Nullable Long expected) {
         if (expected != null && expected != read.get()) {
-            throw TidemarkException.unavailable(
+            throw UnloadCode.ROW_COUNT_MISMATCH.unavailable(
                     "The result has " + Words.count(expected, "row") + ", but its streams gave "
                             + Words.count(read.get(), "row") + ".",
                     "Run the unload again.",
@@ -209,12 +200,13 @@ public final class UnloadRun {
                     Uninterruptibles.getUninterruptibly(step, afterStop.minus(sinceStop.elapsed()));
                 }
             } catch (TimeoutException e) {
-                events.warn(otherwise + " Cleaning did not end in time after the stop.");
+                events.warn(UnloadCode.CLEANUP_INCOMPLETE.warning(
+                        otherwise + " Cleaning did not end in time after the stop."));
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof TidemarkException failure)) {
                     throw new IllegalStateException(e);
                 }
-                events.warn(otherwise + " " + failure.problem());
+                events.warn(UnloadCode.CLEANUP_INCOMPLETE.warning(otherwise + " " + failure.problem()));
             }
         });
     }

@@ -17,6 +17,11 @@ public record UnloadSession(String run, Unload unload, LocalDate date, Results r
         return unload.target().place().on(date).address();
     }
 
+    /** Whether the day's folder holds a finished unload, of Tidemark or of another tool. */
+    public boolean isFinished() {
+        return output().isFinished();
+    }
+
     Output output() {
         return new Output(folder, address(), run);
     }

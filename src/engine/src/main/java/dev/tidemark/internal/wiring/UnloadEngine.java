@@ -1,32 +1,34 @@
 package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Preview;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.export.Session;
-import dev.tidemark.internal.home.ExportLock;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.home.HomeLock;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Workers;
+import dev.tidemark.internal.unload.DayByDay;
+import dev.tidemark.internal.unload.RunDays;
 import dev.tidemark.internal.unload.StreamOrder;
 import dev.tidemark.internal.unload.UnloadCheck;
 import dev.tidemark.internal.unload.UnloadPreview;
 import dev.tidemark.internal.unload.UnloadRun;
 import dev.tidemark.internal.unload.UnloadSession;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,43 +56,53 @@ public final class UnloadEngine implements JobEngine {
 
     @Override
     public CheckReport check() {
-        return perform(Session.newId(), today(), Events.unheard(), session -> new UnloadCheck(session).check());
+        return perform(RunIds.next(), today(), Events.unheard(), session -> new UnloadCheck(session).check());
     }
 
     @Override
     public Preview preview(RunOptions options) {
+        RunDays days = days(options);
         return perform(
-                Session.newId(), date(options), Events.unheard(), session -> new UnloadPreview(session).preview());
+                RunIds.next(), days.first(), Events.unheard(), session -> new UnloadPreview(session).preview(days));
     }
 
     @Override
     public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable RemoteExecutor executor) {
-        String id = Session.newId();
+        String id = RunIds.next();
         Events events = new Events(listener);
-        UnloadRun run = new UnloadRun(id, unload.name(), events);
-        Runnable work = () -> {
-            LocalDate date = date(options);
-            String address = unload.target().place().on(date).address();
-            ExportLock.holding(home, address, address, () -> {
-                try {
-                    return perform(id, date, events, session -> {
-                        run.perform(session, executor);
-                        return run;
-                    });
-                } finally {
-                    try (UnloadSession fresh = open(id, date, events)) {
-                        run.clean(fresh, cleaningAfterStop);
-                    }
-                }
-            });
+        DayByDay dayByDay = new DayByDay(id, unload.name(), events);
+        DayByDay.Work work = new DayByDay.Work() {
+            @Override
+            public boolean isFinished(LocalDate day) {
+                return UnloadEngine.this.perform(id, day, events, UnloadSession::isFinished);
+            }
+
+            @Override
+            public void perform(UnloadRun run, LocalDate day) {
+                String address = unload.target().place().on(day).address();
+                HomeLock.holding(home, address, address, () -> write(run, day, events, executor));
+            }
         };
-        return Summaries.of(unload.name(), id, events, work, run::summary);
+        return Summaries.of(unload.name(), id, events, () -> dayByDay.perform(days(options), work), dayByDay::summary);
     }
 
     @Override
     public String execute(String json, Consumer<RunEvent> listener) {
         StreamOrder order = Json.read(json, StreamOrder.class);
         return perform(order.run(), order.date(), new Events(listener), order::execute);
+    }
+
+    private UnloadRun write(UnloadRun run, LocalDate day, Events events, @Nullable RemoteExecutor executor) {
+        try {
+            return perform(run.id(), day, events, session -> {
+                run.perform(session, executor);
+                return run;
+            });
+        } finally {
+            try (UnloadSession fresh = open(run.id(), day, events)) {
+                run.clean(fresh, cleaningAfterStop);
+            }
+        }
     }
 
     private <T> T perform(String id, LocalDate date, Events events, Function<UnloadSession, T> work) {
@@ -117,19 +129,20 @@ public final class UnloadEngine implements JobEngine {
                 events);
     }
 
-    private LocalDate date(RunOptions options) {
-        if (options.since().isPresent() || options.reload() || options.stageOnly()) {
-            throw TidemarkException.needsFix(
-                    "An unload always writes its whole result, so --since, --reload and --stage-only do not apply.",
-                    "Leave them out. To unload for another day, use --date.");
+    private RunDays days(RunOptions options) {
+        if (options.since().isPresent() || options.until().isPresent() || options.reload() || options.stageOnly()) {
+            throw CommonCode.INVALID_OPTION
+                    .needsFix(
+                            "An unload always writes its whole result, so it has no cursor range, reload or staging.",
+                            "Leave those options out. An unload can be run for another day.")
+                    .offering(Remedy.DATE);
         }
-        return options.date().orElseGet(this::today);
+        try (Results results = Connectors.results(unload, secrets, Retries.standard(Events.unheard()))) {
+            return RunDays.of(unload, options, results.dependsOnDate(), Instant.now());
+        }
     }
 
-    /** The same on every machine, so that a laptop and a server agree on the day's folder. */
     private LocalDate today() {
-        Optional<ZoneId> zone =
-                Optional.ofNullable(unload.unattended().schedule()).map(Schedule::zone);
-        return LocalDate.now(zone.orElse(ZoneOffset.UTC));
+        return RunDays.dayOf(unload, Instant.now());
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.workbench.history;
 
+import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
@@ -7,6 +8,7 @@ import dev.tidemark.api.VerifySummary;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ public record RunRecord(
             @Nullable String since,
             @Nullable String until,
             @Nullable LocalDate date,
+            @Nullable LocalDate lastDate,
             boolean reload,
             boolean stageOnly,
             boolean allowDeletes,
@@ -56,6 +59,10 @@ public record RunRecord(
                     options.since().orElse(null),
                     options.until().orElse(null),
                     options.date().orElse(null),
+                    options.dates()
+                            .filter(days -> days.length() > 1)
+                            .map(DateRange::last)
+                            .orElse(null),
                     options.reload(),
                     options.stageOnly(),
                     options.allowDeletes(),
@@ -66,7 +73,7 @@ public record RunRecord(
             return RunOptions.DEFAULT
                     .withSince(since)
                     .withUntil(until)
-                    .withDate(date)
+                    .withDates(date == null ? null : new DateRange(date, Objects.requireNonNullElse(lastDate, date)))
                     .withReload(reload)
                     .withStageOnly(stageOnly)
                     .withAllowDeletes(allowDeletes)

@@ -29,6 +29,9 @@ final class ScheduleHistory {
     Instant lastSuccess(Task task) {
         return records.stream()
                 .filter(record -> record.kind() == kind(task) && record.state() == RunRecord.State.SUCCEEDED)
+                // A run for another day, or one that stops short of the present, does not do what the schedule asks.
+                .filter(record ->
+                        record.options().date() == null && record.options().until() == null)
                 .map(RunRecord::started)
                 .findFirst()
                 .orElse(null);

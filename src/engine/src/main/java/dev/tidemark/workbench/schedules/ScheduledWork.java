@@ -102,27 +102,28 @@ final class ScheduledWork implements Scheduler.Work {
     }
 
     @Override
-    public Outcome perform(Task task) {
+    public Outcome perform(Task task, Instant missedSince) {
         Schedules.Watcher watcher = listener.started(task.file(), ScheduleHistory.kind(task));
         RunSummary summary;
         try {
             requireReadable(task, watcher);
             if (task.repair()) {
                 watcher.ended(operations.repair(task.file(), false, watcher));
-                return Outcome.SETTLED;
+                return Outcome.SUCCEEDED;
             }
-            summary = operations.run(task.file(), RunOptions.DEFAULT.withScheduled(true), watcher);
+            summary = operations.run(
+                    task.file(), RunOptions.DEFAULT.withScheduled(true).withMissedSince(missedSince), watcher);
         } catch (RuntimeException | Error e) {
             LOG.debug("The scheduled work failed", e);
             summary = Operations.failed(Exports.nameOf(task.file()), Faults.unexpected(e));
         }
         watcher.ended(summary);
         return summary.failure() == null
-                ? Outcome.SETTLED
+                ? Outcome.SUCCEEDED
                 : switch (summary.failure().kind()) {
-                    case NEEDS_FIX -> Outcome.SETTLED;
+                    case NEEDS_FIX -> Outcome.FAILED;
                     case STOPPED -> Outcome.STOPPED;
-                    case PASSING, UNAVAILABLE, SUPERSEDED -> Outcome.MAY_PASS;
+                    case PASSING, UNAVAILABLE, SUPERSEDED -> Outcome.RETRYABLE;
                 };
     }
 

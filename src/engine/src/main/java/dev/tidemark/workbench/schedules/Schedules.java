@@ -1,15 +1,17 @@
 package dev.tidemark.workbench.schedules;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.home.HomeLock;
 import dev.tidemark.internal.service.Agenda;
 import dev.tidemark.internal.service.Ledger;
 import dev.tidemark.internal.service.Scheduler;
-import dev.tidemark.internal.service.SchedulerLock;
 import dev.tidemark.internal.service.Service;
+import dev.tidemark.internal.service.ServiceCode;
 import dev.tidemark.internal.service.Task;
 import dev.tidemark.internal.service.Variables;
 import dev.tidemark.internal.settings.Cadence;
@@ -129,7 +131,7 @@ public final class Schedules {
                     .map(time -> time.atZone(place))
                     .toList();
         } catch (IllegalArgumentException e) {
-            throw TidemarkException.needsFix(Words.sentence(e.getMessage()), "", e);
+            throw CommonCode.INVALID_SETTING.needsFix(Words.sentence(e.getMessage()), "", e);
         }
     }
 
@@ -180,7 +182,7 @@ public final class Schedules {
 
     /** Whether a scheduler is at work for this home, be it installed or started by hand. */
     public boolean running() {
-        return SchedulerLock.isTaken(post());
+        return HomeLock.isTaken(lock());
     }
 
     public boolean installed() {
@@ -195,7 +197,7 @@ public final class Schedules {
     public List<String> install() {
         String launcher = System.getProperty("tidemark.launcher", "");
         if (launcher.isEmpty()) {
-            throw TidemarkException.needsFix(
+            throw ServiceCode.NOT_INSTALLABLE.needsFix(
                     "Tidemark was started without its launcher, so it cannot tell the system how to start it.",
                     "Start it as ./tidemark in a checkout, or as the installed app.");
         }
@@ -272,11 +274,11 @@ public final class Schedules {
         return task == null ? null : task.cadence().text();
     }
 
-    @SuppressWarnings("try") // The post is only held.
+    @SuppressWarnings("try") // The lock is only held.
     private void keep(Listener listener, Consumer<Scheduler> use) {
         ScheduledWork work = new ScheduledWork(
                 home, environment, reader, operations, history, new Webhook(vault.secrets()), listener);
-        try (SchedulerLock held = SchedulerLock.take(post()).orElseThrow(this::taken);
+        try (HomeLock held = HomeLock.take(lock()).orElseThrow(this::taken);
                 Scheduler scheduler = new Scheduler(ledger(), work, clock)) {
             listener.began();
             use.accept(scheduler);
@@ -284,10 +286,10 @@ public final class Schedules {
     }
 
     private TidemarkException taken() {
-        return new TidemarkException(
+        return ServiceCode.SCHEDULER_RUNNING.failure(
                 TidemarkException.Kind.SUPERSEDED,
                 "Another scheduler is at work for " + home.folder() + ".",
-                "It runs whatever is due. See: tidemark schedule list",
+                "It runs whatever is due, so there is no need for a second.",
                 null);
     }
 
@@ -295,7 +297,7 @@ public final class Schedules {
         return new Ledger(home.folder().resolve("schedule.json"));
     }
 
-    private Path post() {
+    private Path lock() {
         return home.locks().resolve("schedule.lock");
     }
 }

@@ -8,6 +8,7 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.service.ServiceCode;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.workbench.history.RunRecord;
@@ -71,8 +72,9 @@ public final class Webhook {
             // A lost reply makes it arrive twice, which is better than an alert that never comes.
             Retries.brief().run(() -> post(url, message));
         } catch (RuntimeException e) {
-            listener.accept(new RunEvent.Warned("The webhook was not told of the failure. "
-                    + Faults.unexpected(e).getMessage()));
+            listener.accept(new RunEvent.Warned(
+                    ServiceCode.WEBHOOK_UNDELIVERED.warning("The webhook was not told of the failure. "
+                            + Faults.unexpected(e).getMessage())));
         }
     }
 
@@ -104,14 +106,15 @@ public final class Webhook {
             reply.body().close();
             status = reply.statusCode();
         } catch (IllegalArgumentException e) {
-            throw TidemarkException.needsFix("Its address is no URL.", "Give one that starts with https://.");
+            throw ServiceCode.WEBHOOK_UNDELIVERED.needsFix(
+                    "Its address is no URL.", "Give one that starts with https://.");
         } catch (HttpTimeoutException e) {
             throw undelivered(PASSING, "It did not answer in time.");
         } catch (IOException e) {
             throw undelivered(PASSING, "It cannot be reached (" + e.getClass().getSimpleName() + ").");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw TidemarkException.unavailable("Tidemark was stopped first.", "", null);
+            throw ServiceCode.WEBHOOK_UNDELIVERED.unavailable("Tidemark was stopped first.", "", null);
         }
         if (status / 100 != 2) {
             throw undelivered(
@@ -120,7 +123,7 @@ public final class Webhook {
     }
 
     private static TidemarkException undelivered(TidemarkException.Kind kind, String problem) {
-        return new TidemarkException(kind, problem, "Check its address.", null);
+        return ServiceCode.WEBHOOK_UNDELIVERED.failure(kind, problem, "Check its address.", null);
     }
 
     private static String word(Enum<?> constant) {

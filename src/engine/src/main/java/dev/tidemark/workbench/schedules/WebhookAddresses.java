@@ -1,7 +1,8 @@
 package dev.tidemark.workbench.schedules;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.secret.SecretCode;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.secrets.SecretUsers;
@@ -53,7 +54,7 @@ public final class WebhookAddresses {
      */
     public synchronized ExportText save(Path file, ExportText text, String webhook) {
         objection(webhook).ifPresent(remedy -> {
-            throw TidemarkException.needsFix("The webhook is no address.", remedy);
+            throw CommonCode.INVALID_SETTING.needsFix("The webhook is no address.", remedy);
         });
         Optional<String> own = text.yaml().get(KEY).filter(reference -> isOwn(reference, file));
         String written = isAddress(webhook) ? own.orElseGet(() -> freeReference(file)) : webhook;
@@ -71,7 +72,7 @@ public final class WebhookAddresses {
     /** Held in memory, as a password would be, the address would be missing in just the runs that nobody watches. */
     private void keep(String reference, String address) {
         if (!vault.hasKeychain()) {
-            throw TidemarkException.needsFix(
+            throw SecretCode.NO_KEYCHAIN.needsFix(
                     "This system has no keychain for the webhook's address.",
                     "Put the address into a file that only you can read, and write ${file:PATH} in its place.");
         }

@@ -2,6 +2,7 @@ package dev.tidemark.workbench.secrets;
 
 import com.google.common.io.BaseEncoding;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.secret.SecretCode;
 import dev.tidemark.internal.secret.Secrets;
 import java.security.SecureRandom;
 import java.util.Map;
@@ -139,7 +140,7 @@ public final class Vault {
         }
         // The result of signing in is nothing that a person could type.
         if (kept.isEmpty() && name.endsWith(SIGN_IN_SUFFIX)) {
-            throw TidemarkException.needsFix(
+            throw SecretCode.SECRET_MISSING.needsFix(
                     "No keychain on this machine has the Google sign-in " + name + ".",
                     "Sign in again: in the window, edit the connection under File > Connections. Or use a key file,"
                             + " or set the environment variable " + variableFor(name) + ".");

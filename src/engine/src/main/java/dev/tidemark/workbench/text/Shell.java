@@ -23,7 +23,7 @@ public enum Shell {
         List<String> words = new ArrayList<>(List.of("tidemark", "run"));
         options.since().ifPresent(since -> words.add("--since=" + since));
         options.until().ifPresent(until -> words.add("--until=" + until));
-        options.date().ifPresent(date -> words.add("--date=" + date));
+        options.dates().ifPresent(dates -> words.add("--date=" + dates));
         addIf(options.restart(), "--restart", words);
         addIf(options.reload(), "--reload", words);
         addIf(options.newHashKey(), "--new-hash-key", words);

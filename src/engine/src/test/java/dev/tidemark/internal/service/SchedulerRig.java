@@ -34,6 +34,7 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     Instant lastSuccess;
     boolean busy;
     volatile Instant now;
+    volatile Instant missedSince;
     Scheduler scheduler;
 
     private final List<String> begun = new CopyOnWriteArrayList<>();
@@ -120,7 +121,8 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     }
 
     @Override
-    public Outcome perform(Task task) {
+    public Outcome perform(Task task, Instant since) {
+        missedSince = since;
         begun.add((task.repair() ? "repair " : "") + task.file() + " " + STAMP.format(now.atZone(zone)));
         CountDownLatch release = held.get(task.file());
         if (release != null) {
@@ -132,7 +134,7 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
                 return Outcome.STOPPED;
             }
         }
-        return outcomes.isEmpty() ? Outcome.SETTLED : outcomes.remove();
+        return outcomes.isEmpty() ? Outcome.SUCCEEDED : outcomes.remove();
     }
 
     @Override

@@ -186,7 +186,7 @@ class SchedulerTest {
     @Test
     void aFailureThatMayPassIsTriedTwiceMoreEachTime() {
         rig.runs("orders", AT_SIX);
-        rig.outcomes.addAll(nCopies(4, Outcome.MAY_PASS));
+        rig.outcomes.addAll(nCopies(4, Outcome.RETRYABLE));
 
         rig.passUntil("01-05 06:00");
         rig.restart();
@@ -218,7 +218,7 @@ class SchedulerTest {
         List.of("a", "b", "c").forEach(export -> rig.runs(export, "every 1m"));
         rig.repairs("a", AT_SIX);
         rig.now = time("01-05 06:00");
-        rig.outcomes.add(Outcome.MAY_PASS);
+        rig.outcomes.add(Outcome.RETRYABLE);
 
         rig.scheduler.once();
         rig.restart();
@@ -284,5 +284,23 @@ class SchedulerTest {
         Files.writeString(rig.ledger, "{\"version\": 2, \"marks\": {}}");
 
         assertThatThrownBy(rig::restart).hasMessageContaining("Upgrade Tidemark");
+    }
+
+    @Test
+    void remembersMissedTimesThroughFailuresRunsByHandAndRestarts() {
+        rig.jumpTo("02-01 05:00");
+        rig.runs("orders", "0 6 * * *");
+        rig.jumpTo("02-01 06:00");
+
+        rig.outcomes.add(Outcome.FAILED);
+        rig.jumpTo("02-02 06:00");
+        rig.lastSuccess = SchedulerRig.time("02-04 07:00");
+        rig.jumpTo("02-04 08:00");
+        rig.restart();
+        rig.jumpTo("02-05 06:00");
+        assertThat(rig.missedSince).isEqualTo(SchedulerRig.time("02-01 06:00"));
+
+        rig.jumpTo("02-06 06:00");
+        assertThat(rig.missedSince).isEqualTo(SchedulerRig.time("02-05 06:00"));
     }
 }

@@ -125,7 +125,7 @@ class HistoryTest extends WorkbenchFixture {
         assertThat(records.get(2).summary().exitCode()).isEqualTo(2);
         assertThat(records.get(3).summary()).isEqualTo(DONE);
         assertThat(records.get(2).options())
-                .isEqualTo(new RunRecord.Options("2025-01-01", null, null, true, false, false, false));
+                .isEqualTo(new RunRecord.Options("2025-01-01", null, null, null, true, false, false, false));
         assertThat(records.get(3).started()).isEqualTo("2025-01-01T00:01:00Z");
         assertThat(history.progress(1).orElseThrow().batches().get(0).job().jobId())
                 .isEqualTo("load_1");
