@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Destination;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The scripts run against a gcloud and a bq that only note their arguments. */
+/** The scripts run against a gcloud and a bq that stand for a new project. */
 @DisabledOnOs(OS.WINDOWS)
 class DeploymentsTest extends WorkbenchFixture {
     private static final String NAME = "Jo's \"x\" $(touch hit) `id` \\ {{job}}";
@@ -79,6 +80,20 @@ class DeploymentsTest extends WorkbenchFixture {
                                         "--schedule=0 3 * * 0",
                                         "--message-body={\"overrides\": {\"containerOverrides\": [{\"args\": [\"verify\",\"--repair\",\"--all\"]}]}}"));
         assertThat(written.folder().resolve("hit")).doesNotExist();
+    }
+
+    @Test
+    void theScriptsCanBeRunAgainAndThenEnableNothing() throws Exception {
+        Deployments.Written written = deploy("a", EXPORT + "webhook: ${env:HOOK}", Starter.CLOUD_SCHEDULER);
+        List<String> scripts = List.of("roles.sh", "job.sh", "trigger.sh");
+        for (String script : scripts) {
+            calls(written, script);
+        }
+        assertThat(folder.resolve("cloud/api-bigquerystorage.googleapis.com")).exists();
+        assertThat(folder.resolve("cloud/secret-tidemark-a-TIDEMARK_WEBHOOK")).hasContent("s3cret");
+        for (String script : scripts) {
+            assertThat(calls(written, script)).noneMatch(call -> call.contains("enable") || call.contains("create"));
+        }
     }
 
     @Test
@@ -194,20 +209,26 @@ class DeploymentsTest extends WorkbenchFixture {
                         new Deployments.Request(starter, folder.resolve("my job"), null, null, List.of()));
     }
 
-    /** Each call's arguments. Whatever is described does not exist. */
+    /** The arguments of each call that the script makes. The project stays as earlier scripts have left it. */
     private List<List<String>> calls(Deployments.Written written, String script) throws Exception {
+        Path cloud = Files.createDirectories(folder.resolve("cloud"));
+        String mock = Resources.toString(Resources.getResource(DeploymentsTest.class, "gcloud.sh"), UTF_8);
         ProcessBuilder builder = new ProcessBuilder(
-                        "bash", "-c", """
-                gcloud() { printf '%s\\t' "$@"; echo; [[ $* != *--data-file* ]] || cat >/dev/null; [[ $* != *describe* ]]; }
-                bq() { gcloud "$@"; }
-                . "$0"
-                """, written.folder().resolve(script).toString())
+                        "bash",
+                        "-c",
+                        mock + ". \"$0\"",
+                        written.folder().resolve(script).toString())
                 .redirectErrorStream(true);
         builder.environment().put("TIDEMARK_WEBHOOK", "s3cret");
+        builder.environment().put("CLOUD", cloud.toString());
+        Files.deleteIfExists(cloud.resolve("calls"));
         Process process = builder.start();
+        process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        return output.lines()
+        int status = process.waitFor();
+        assertThat(cloud.resolve("prompts")).as("a question that waits").doesNotExist();
+        assertThat(status).as(output).isZero();
+        return Files.readAllLines(cloud.resolve("calls")).stream()
                 .map(Splitter.on('\t').omitEmptyStrings()::splitToList)
                 .toList();
     }

@@ -18,6 +18,8 @@ trigger() {
     --message-body="{\"overrides\": {\"containerOverrides\": [{\"args\": $4}]}}"
 }
 
+enable_apis cloudscheduler
+
 gcloud run jobs add-iam-policy-binding "$job" --project="$project" --region="$region" \
   --member="serviceAccount:$account" --role=roles/run.jobsExecutorWithOverrides --format=none
 

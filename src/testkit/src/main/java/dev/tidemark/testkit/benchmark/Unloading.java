@@ -9,6 +9,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
 import com.google.common.math.Quantiles;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.testkit.google.read.Routing;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
@@ -86,13 +87,15 @@ final class Unloading {
                 .build();
         String project = "projects/" + GoogleServer.PROJECT;
         try {
+            CreateReadSessionRequest request = CreateReadSessionRequest.newBuilder()
+                    .setParent(project)
+                    .setReadSession(ReadSession.newBuilder()
+                            .setTable(project + "/datasets/" + DATASET + "/tables/" + TABLE)
+                            .setDataFormat(DataFormat.AVRO))
+                    .build();
             BigQueryReadGrpc.newBlockingStub(channel)
-                    .createReadSession(CreateReadSessionRequest.newBuilder()
-                            .setParent(project)
-                            .setReadSession(ReadSession.newBuilder()
-                                    .setTable(project + "/datasets/" + DATASET + "/tables/" + TABLE)
-                                    .setDataFormat(DataFormat.AVRO))
-                            .build());
+                    .withInterceptors(Routing.of(request))
+                    .createReadSession(request);
         } finally {
             channel.shutdownNow();
         }

@@ -9,6 +9,7 @@ import com.google.cloud.bigquery.storage.v1.DataFormat;
 import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
 import com.google.cloud.bigquery.storage.v1.ReadRowsResponse;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
+import dev.tidemark.testkit.google.read.Routing;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.StatusRuntimeException;
@@ -31,7 +32,7 @@ abstract class ReadStandIn extends StandIn {
                     SERVER.storageEndpoint().getHost(), SERVER.storageEndpoint().getPort())
             .usePlaintext()
             .build();
-    private static final BigQueryReadBlockingStub READS = BigQueryReadGrpc.newBlockingStub(CHANNEL);
+    static final BigQueryReadBlockingStub READS = BigQueryReadGrpc.newBlockingStub(CHANNEL);
 
     static void createNumbers(int rows) {
         SERVER.execute("CREATE TABLE raw.t AS SELECT n FROM UNNEST(GENERATE_ARRAY(1, " + rows + ")) AS n");
@@ -46,11 +47,12 @@ abstract class ReadStandIn extends StandIn {
                 .setTable("projects/demo-tidemark/datasets/raw/tables/t")
                 .setDataFormat(DataFormat.AVRO);
         change.accept(session);
-        return READS.createReadSession(CreateReadSessionRequest.newBuilder()
+        CreateReadSessionRequest request = CreateReadSessionRequest.newBuilder()
                 .setParent("projects/demo-tidemark")
                 .setMaxStreamCount(streams)
                 .setReadSession(session)
-                .build());
+                .build();
+        return READS.withInterceptors(Routing.of(request)).createReadSession(request);
     }
 
     static ReadRowsRequest from(ReadSession session, int stream, long offset) {
@@ -61,7 +63,8 @@ abstract class ReadStandIn extends StandIn {
     }
 
     static Iterator<ReadRowsResponse> responses(ReadSession session, int stream, long offset) {
-        return READS.readRows(from(session, stream, offset));
+        ReadRowsRequest request = from(session, stream, offset);
+        return READS.withInterceptors(Routing.of(request)).readRows(request);
     }
 
     static Schema schema(ReadSession session) {

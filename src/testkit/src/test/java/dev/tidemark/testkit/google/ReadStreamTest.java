@@ -3,10 +3,10 @@ package dev.tidemark.testkit.google;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.api.gax.core.NoCredentialsProvider;
-import com.google.api.gax.grpc.GrpcTransportChannel;
-import com.google.api.gax.rpc.FixedTransportChannelProvider;
+import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
 import com.google.cloud.bigquery.storage.v1.BigQueryReadClient;
 import com.google.cloud.bigquery.storage.v1.BigQueryReadSettings;
+import com.google.cloud.bigquery.storage.v1.CreateReadSessionRequest;
 import com.google.cloud.bigquery.storage.v1.ReadRowsResponse;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.common.base.Stopwatch;
@@ -93,7 +93,11 @@ class ReadStreamTest extends ReadStandIn {
         List<Object> numbers = new ArrayList<>();
         try (BigQueryReadClient client = BigQueryReadClient.create(BigQueryReadSettings.newBuilder()
                 .setCredentialsProvider(NoCredentialsProvider.create())
-                .setTransportChannelProvider(FixedTransportChannelProvider.create(GrpcTransportChannel.create(CHANNEL)))
+                .setTransportChannelProvider(InstantiatingGrpcChannelProvider.newBuilder()
+                        .setEndpoint(SERVER.storageEndpoint().getAuthority())
+                        .setAttemptDirectPath(false)
+                        .setChannelConfigurator(channel -> channel.usePlaintext())
+                        .build())
                 .build())) {
             client.readRowsCallable()
                     .call(from(session, 0, 0))
@@ -114,5 +118,19 @@ class ReadStreamTest extends ReadStandIn {
                 .forEachRemaining(response ->
                         seen.append(firstColumn(decode(session, response))).append(' ')));
         return seen + end.replaceFirst(":.*", "");
+    }
+
+    @Test
+    void aCallWithoutItsRoutingHeaderIsRefused() {
+        ReadSession session = open(1);
+        CreateReadSessionRequest again = CreateReadSessionRequest.newBuilder()
+                .setParent("projects/demo-tidemark")
+                .setReadSession(session)
+                .build();
+        assertThat(List.of(
+                        status(() -> READS.createReadSession(again)),
+                        status(() -> READS.readRows(from(session, 0, 0)).next())))
+                .allSatisfy(status ->
+                        assertThat(status).startsWith("INVALID_ARGUMENT").contains("x-goog-request-params"));
     }
 }

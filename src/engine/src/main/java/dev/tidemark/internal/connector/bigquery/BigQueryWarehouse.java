@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.bigquery;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.net.UrlEscapers;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.internal.schema.Column;
@@ -40,7 +41,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private final Datasets datasets;
     private final Tables tables;
     private final Queries queries;
-    private final Loads loads;
+    private final ParallelLoads loads;
     private final TableRows rows;
     private final WriteChecks writes;
     private final Backups backups;
@@ -49,13 +50,19 @@ public final class BigQueryWarehouse implements Warehouse {
     private volatile Duration clockLead = Duration.ZERO;
 
     public BigQueryWarehouse(Destination.BigQuery destination, Secrets secrets, Retries retries) {
+        this(destination, secrets, retries, ParallelLoads.PART_BYTES);
+    }
+
+    /** @param partBytes the least size of an upload that gets a job of its own */
+    @VisibleForTesting
+    public BigQueryWarehouse(Destination.BigQuery destination, Secrets secrets, Retries retries, long partBytes) {
         this.destination = destination;
         this.api = new Api(destination, secrets, retries);
         this.datasets = new Datasets(api, destination);
         this.tables = new Tables(api, retries);
         Jobs jobs = new Jobs(api, retries, destination.billingProject(), datasets::location);
         this.queries = new Queries(api, retries, jobs, datasets, destination);
-        this.loads = new Loads(api, jobs);
+        this.loads = new ParallelLoads(new Loads(api, jobs), partBytes);
         this.rows = new TableRows(api, retries, tables);
         this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
         this.backups = new Backups(datasets, tables, queries);

@@ -7,7 +7,6 @@ import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -18,21 +17,13 @@ import java.util.zip.GZIPOutputStream;
  * not promise to read past the first member of a gzip file.
  */
 final class JoinedFiles {
-    /** BigQuery loads gzip files of up to 4 GB, and plain ones of up to 5 TB. */
-    static final long LARGEST_GZIP = 3_500_000_000L;
-
     private static final int BUFFER_BYTES = 64 * 1024;
 
     private JoinedFiles() {}
 
-    static void write(Store store, List<String> files, OutputStream upload, long largestGzip) {
-        long size = files.stream()
-                .mapToLong(file -> Path.of(store.locate(file)).toFile().length())
-                .sum();
+    static void write(Store store, List<String> files, OutputStream upload) {
         try {
-            if (size > largestGzip) {
-                unpack(store, files, upload);
-            } else if (files.size() == 1) {
+            if (files.size() == 1) {
                 try (InputStream in = store.open(files.get(0))) {
                     in.transferTo(upload);
                 }

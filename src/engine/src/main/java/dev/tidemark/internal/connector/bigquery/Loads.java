@@ -37,7 +37,7 @@ final class Loads {
                 }
             } else if (!jobs.exists(job)) {
                 ResumableUpload upload = api.upload(LoadJobs.byUpload(job, table));
-                JoinedFiles.write(store, files, upload, JoinedFiles.LARGEST_GZIP);
+                JoinedFiles.write(store, files, upload);
                 jobs.start(job, upload, () -> mayExist.add(id));
             }
             mayExist.add(id);

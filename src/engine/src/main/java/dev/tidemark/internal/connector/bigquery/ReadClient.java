@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.gax.core.FixedCredentialsProvider;
 import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.grpc.GrpcHeaderInterceptor;
 import com.google.api.gax.grpc.GrpcTransportChannel;
 import com.google.api.gax.rpc.FixedTransportChannelProvider;
 import com.google.api.gax.rpc.ServerStream;
@@ -34,6 +35,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -205,6 +207,9 @@ final class ReadClient implements AutoCloseable {
             channel.usePlaintext();
         }
         return channel.maxInboundMessageSize(LARGEST_MESSAGE)
+                // It sends x-goog-request-params, by which Google routes a call. Only gax's own channels have it built
+                // in.
+                .intercept(new GrpcHeaderInterceptor(Map.of()))
                 .userAgent("tidemark")
                 .disableRetry()
                 .build();

@@ -99,6 +99,8 @@ public interface Warehouse extends AutoCloseable {
     /**
      * Loads gzip NDJSON files, in BigQuery's format, into a staging table and waits for the outcome. Called again with an
      * id whose outcome was unknown, it attaches to that job. Rows that do not fit the table fail the job.
+     *
+     * @param files of 4 GB at most in all, before compression
      */
     LoadOutcome load(String jobId, TableName table, List<Column> columns, Store store, List<String> files);
 

@@ -28,6 +28,7 @@ public final class Local {
     public String workDataset = dataset;
     public String location;
     public Long maxBytesBilled;
+    public long uploadPartBytes = Long.MAX_VALUE;
     public String bucket = "staging";
     public String prefix = "tidemark/";
     public GoogleLogin login = new GoogleLogin.None();
@@ -54,7 +55,7 @@ public final class Local {
                 maxBytesBilled,
                 login,
                 endpoint);
-        return new BigQueryWarehouse(destination, secrets(), retries());
+        return new BigQueryWarehouse(destination, secrets(), retries(), uploadPartBytes);
     }
 
     public Store store() {

@@ -25,6 +25,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.support.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -107,6 +108,16 @@ public abstract class WarehouseContract extends SqlContract {
         createStaging(Column.of("big", BIGNUMERIC));
         fillStaging("{'big':'18446744073709551615'}");
         assertThat(values("SELECT big FROM " + sql(staging)).get(0)).hasToString("18446744073709551615");
+    }
+
+    /** BigQuery's PARSE_JSON refuses the first of these as inexact, and Google does not say what a load does. */
+    @Test
+    void doublesInsideJsonArriveAsTheyWere() {
+        List<Double> doubles = List.of(67.174118, 0.1 + 0.2, -122.41941550000001, 1e-7, Double.MAX_VALUE);
+        createStaging(Column.of("j", JSON));
+        fillStaging("{'j':" + doubles + "}");
+        assertThat(Json.read((String) values("SELECT j FROM " + sql(staging)).get(0), Double[].class))
+                .containsExactlyElementsOf(doubles);
     }
 
     @Test

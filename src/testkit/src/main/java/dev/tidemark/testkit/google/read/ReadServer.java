@@ -40,6 +40,7 @@ public final class ReadServer implements AutoCloseable {
             try {
                 server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddresses.forString(HOST), 0))
                         .addService(new ReadService(catalog, sessions, admission, threads))
+                        .intercept(new Routing())
                         .directExecutor()
                         .build()
                         .start();

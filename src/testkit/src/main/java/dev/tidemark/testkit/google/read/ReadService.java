@@ -8,6 +8,7 @@ import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.LoggedRequest;
+import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Disconnect;
 import dev.tidemark.testkit.google.http.Effect;
 import dev.tidemark.testkit.google.table.Catalog;
@@ -38,6 +39,9 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
     @Override
     public void createReadSession(CreateReadSessionRequest request, StreamObserver<ReadSession> client) {
         ReadSession wanted = request.getReadSession();
+        if (refusesUnrouted("read_session.table", wanted.getTable(), client)) {
+            return;
+        }
         String details =
                 wanted.getTable() + " fields=" + wanted.getReadOptions().getSelectedFieldsList() + " filter="
                         + wanted.getReadOptions().getRowRestriction() + " streams=" + request.getMaxStreamCount();
@@ -51,6 +55,9 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
 
     @Override
     public void readRows(ReadRowsRequest request, StreamObserver<ReadRowsResponse> client) {
+        if (refusesUnrouted("read_stream", request.getReadStream(), client)) {
+            return;
+        }
         Delivery delivery = new Delivery(catalog, (ServerCallStreamObserver<ReadRowsResponse>) client);
         serve(Call.READ_ROWS, request.getReadStream(), "offset=" + request.getOffset(), client, effects -> {
             delivery.send(
@@ -60,6 +67,15 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
             Effect.only(Effect.After.class, effects)
                     .forEach(effect -> effect.hook().run());
         });
+    }
+
+    private static boolean refusesUnrouted(String parameter, String resource, StreamObserver<?> client) {
+        boolean unrouted = !Routing.names(parameter, resource);
+        if (unrouted) {
+            client.onError(
+                    Statuses.of(ApiError.invalid("Cannot route: x-goog-request-params does not give " + parameter)));
+        }
+        return unrouted;
     }
 
     private void serve(Call call, String path, String details, StreamObserver<?> client, Consumer<List<Effect>> work) {
