@@ -9,11 +9,6 @@ case $(locale charmap 2>/dev/null || true) in
 esac
 
 options=("@${BASH_SOURCE[0]%/*}/java.options")
-# Only the window and the scheduler work on several exports at once.
-case " $* " in
-  "  " | " --debug " | " demo " | " demo --debug " | " --debug demo " | *" schedule "*) ;;
-  *) options+=(-Xmx256m) ;;
-esac
 # These end before the optimising compiler has earned back its time.
 case "${1:-} ${2:-}" in
   "demo --headless" | "connections "* | "discover "* | "init "* | "check "* | "preview "* | "runs "* | "query "*)

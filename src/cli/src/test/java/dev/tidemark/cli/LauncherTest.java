@@ -70,9 +70,8 @@ class LauncherTest {
                         .out()
                         .lines())
                 .startsWith(folder.toRealPath().toString())
-                .contains("-Xmx256m", "-Dtidemark.launcher=" + launcher.toRealPath())
+                .contains("-Dtidemark.launcher=" + launcher.toRealPath())
                 .endsWith("dev.tidemark.cli.Main", "query", "a b", "SELECT * '$x'", "");
-        assertThat(finish(start(link, "--log", "json", "schedule")).out()).doesNotContain("-Xmx256m");
     }
 
     @Test

@@ -31,6 +31,8 @@ public final class JsonValues {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Document.SIZE_LIMIT)
                     .maxNestingDepth(3 * Document.DEPTH_LIMIT)
+                    // Tokens are counted only where they have a limit.
+                    .maxTokenCount(Long.MAX_VALUE)
                     .build())
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

@@ -44,7 +44,7 @@ public final class Encoder {
     private final @Nullable Predicate<FieldPath> mayAdd;
     private final Findings findings = Findings.none();
     private final List<Extra> extras = new ArrayList<>();
-    private final ByteArrayOutputStream line = new ByteArrayOutputStream(4096);
+    private final LineBuffer line = new LineBuffer();
     private final JsonGenerator out;
     private boolean needsColumns;
     private Instant lastReadAt = Instant.EPOCH;
@@ -86,11 +86,12 @@ public final class Encoder {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        LineBuffer encoded = line.take();
         if (needsColumns) {
             return null;
         }
         extras.forEach(extra -> findings.add(extra.field, new Findings.Misfit(1, extra.override)));
-        return line;
+        return encoded;
     }
 
     private void writeOwnColumns(Row row) throws IOException {

@@ -15,7 +15,7 @@ public final class Faults {
         } else if (failure instanceof OutOfMemoryError) {
             return CommonCode.OUT_OF_MEMORY.unavailable(
                     "Tidemark ran out of memory.",
-                    "Lower readers in the export, or set TIDEMARK_JAVA_OPTS=-Xmx1g.",
+                    "Give Java more memory, as with TIDEMARK_JAVA_OPTS=-Xmx4g.",
                     failure);
         }
         return CommonCode.INTERNAL_ERROR

@@ -78,7 +78,7 @@ record Mapping(
                         MappedField.leaf(
                                 kind,
                                 format == null ? DateFormat.UNKNOWN : DateFormat.of(format),
-                                kind == FieldKind.JSON));
+                                kind == FieldKind.JSON || kind == FieldKind.TEXT));
             }
         });
         return new Mapping(

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.DocumentMeter;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.support.Json;
@@ -37,16 +38,19 @@ final class Page implements Closeable {
                     .maxNestingDepth(Document.DEPTH_LIMIT + ENVELOPE_LEVELS)
                     .build());
 
+    private final DocumentMeter meter;
     private final JsonParser parser;
     private final Function<String, Mapping> mappings;
     private final ExtraFields extras;
     private final List<String> stored;
+    private String index = "";
 
     Page(InputStream reply, Function<String, Mapping> mappings, ExtraFields extras, List<String> stored)
             throws IOException {
         this.extras = extras;
         this.stored = stored;
-        this.parser = FACTORY.createParser(reply);
+        this.meter = new DocumentMeter(reply, () -> "A document in " + index);
+        this.parser = meter.parser(FACTORY);
         this.mappings = mappings;
     }
 
@@ -68,11 +72,11 @@ final class Page implements Closeable {
     /** Null after the last. */
     @Nullable
     Hit next() throws IOException {
+        meter.nextDocument();
         if (parser.nextToken() == JsonToken.END_ARRAY) {
             return null;
         }
         long start = position();
-        String index = "";
         String id = null;
         String routing = null;
         Value.Struct fields = null;
@@ -126,6 +130,8 @@ final class Page implements Closeable {
 
     @Override
     public void close() throws IOException {
-        parser.close();
+        try (meter) {
+            parser.close();
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.file;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.DocumentMeter;
 import dev.tidemark.internal.document.Value;
 import java.io.EOFException;
 import java.io.IOException;
@@ -51,12 +52,20 @@ final class FileReader {
             }
             while (records.advance() && records.offset() < end) {
                 number = records.line();
-                Value.Struct fields = RecordParser.parse(records);
-                String place = records.place();
-                if (fields != null
-                        && !visitor.test(new Line(
-                                file, records.offset(), number, records.end - records.start, place, place, fields))) {
-                    return false;
+                try (DocumentMeter meter = RecordParser.meter(records)) {
+                    Value.Struct fields = RecordParser.parse(records, meter);
+                    String place = records.place();
+                    if (fields != null
+                            && !visitor.test(new Line(
+                                    file,
+                                    records.offset(),
+                                    number,
+                                    records.end - records.start,
+                                    place,
+                                    place,
+                                    fields))) {
+                        return false;
+                    }
                 }
             }
             return true;

@@ -8,8 +8,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.DocumentMeter;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,18 @@ final class RecordParser {
 
     private RecordParser() {}
 
+    /** For the record that is to be parsed, to be closed once its document has been passed on. Null if it is small. */
+    static @Nullable DocumentMeter meter(Records records) {
+        int first = firstVisible(records.buffer, records.start, records.end);
+        return records.end - first <= DocumentMeter.LARGE
+                ? null
+                : new DocumentMeter(
+                        new ByteArrayInputStream(records.buffer, first, records.end - first),
+                        () -> records.place() + ": the record");
+    }
+
     /** Null for a blank line. */
-    static Value.@Nullable Struct parse(Records records) throws IOException {
+    static Value.@Nullable Struct parse(Records records, @Nullable DocumentMeter meter) throws IOException {
         byte[] bytes = records.buffer;
         int first = firstVisible(bytes, records.start, records.end);
         if (first == records.end) {
@@ -41,7 +53,9 @@ final class RecordParser {
         if (bytes[first] != '{') {
             throw records.bad("this is not a JSON object.", ONE_PER_LINE + ".");
         }
-        try (JsonParser parser = JsonValues.FACTORY.createParser(bytes, first, records.end - first)) {
+        try (JsonParser parser = meter == null
+                ? JsonValues.FACTORY.createParser(bytes, first, records.end - first)
+                : meter.parser(JsonValues.FACTORY)) {
             parser.nextToken();
             Value.Struct document = (Value.Struct) JsonValues.read(parser);
             JsonToken more = parser.nextToken();
