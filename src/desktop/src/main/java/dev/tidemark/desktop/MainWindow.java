@@ -112,7 +112,8 @@ public final class MainWindow {
         return new RunsController(
                 new RunsViewModel(workspace.board(), workspace.queue(), workspace.launcher(), gate),
                 dialogs,
-                actions::showVerification);
+                actions::showVerification,
+                actions.remedies());
     }
 
     /** By the name of its view, how each tab gets its controller. */
@@ -123,9 +124,10 @@ public final class MainWindow {
         Background background = workspace.background();
         return Map.of(
                 "plan",
-                () -> new PlanController(new PlanViewModel(exports, previews), workspace.now(), dialogs),
+                () -> new PlanController(
+                        new PlanViewModel(exports, previews), workspace.now(), dialogs, actions::apply),
                 "dryrun",
-                () -> new DryRunController(previews, workspace.now(), dialogs),
+                () -> new DryRunController(previews, workspace.now(), dialogs, actions::apply),
                 "schedule",
                 () -> new ScheduleController(
                         new ScheduleViewModel(workspace, drafts),
@@ -142,6 +144,6 @@ public final class MainWindow {
                 () -> new SettingsController(
                         new SettingsViewModel(exports, workbench.exports(), drafts, background), dialogs),
                 "history",
-                () -> new HistoryController(new HistoryViewModel(workspace), workspace.now()));
+                () -> new HistoryController(new HistoryViewModel(workspace), workspace.now(), actions.remedies()));
     }
 }

@@ -7,7 +7,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.text.Texts;
@@ -72,11 +74,16 @@ class RulesTest {
                         RunEvent.BatchStage.values(),
                         "job",
                         RunEvent.JobState.values(),
+                        "verdict",
+                        Verdict.Outcome.values(),
                         "difference",
                         VerifySummary.Kind.values())
                 .forEach((prefix, constants) -> Stream.of(constants)
                         .forEach(constant ->
                                 asked.add(prefix + "." + constant.name().toLowerCase(Locale.ROOT))));
+        Stream.of(Remedy.Action.values())
+                .filter(action -> action != Remedy.Action.DEBUG)
+                .forEach(action -> asked.add("remedy." + action.name().toLowerCase(Locale.ROOT)));
         assertThat(asked).hasSizeGreaterThan(200).isSubsetOf(Texts.BUNDLE.keySet());
     }
 

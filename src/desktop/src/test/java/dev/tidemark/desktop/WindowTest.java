@@ -141,7 +141,7 @@ class WindowTest {
             pilot.menu("Run with options…");
             TextField since = pilot.find("#since", TextField.class);
             pilot.run(since::requestFocus);
-            for (String next : List.of("restart", "reload", "stageOnly", "allowDeletes", "command")) {
+            for (String next : List.of("until", "restart", "reload", "stageOnly", "allowDeletes", "command")) {
                 pilot.push(KeyCode.TAB);
                 pilot.until(
                         "the focus on " + next,

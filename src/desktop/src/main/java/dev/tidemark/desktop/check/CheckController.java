@@ -3,6 +3,7 @@ package dev.tidemark.desktop.check;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.ui.Banner;
@@ -12,6 +13,7 @@ import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -25,6 +27,7 @@ public final class CheckController {
     private final Callable<CheckReport> check;
     private final Loader<CheckReport> report;
     private final Dialogs dialogs;
+    private final Consumer<Remedy> remedies;
 
     @FXML
     private Label checkTitle;
@@ -44,7 +47,13 @@ public final class CheckController {
     @FXML
     private Button checkAgain;
 
-    public CheckController(Stage dialog, Callable<CheckReport> check, Background background, Dialogs dialogs) {
+    public CheckController(
+            Stage dialog,
+            Callable<CheckReport> check,
+            Background background,
+            Dialogs dialogs,
+            Consumer<Remedy> remedies) {
+        this.remedies = remedies;
         this.dialog = dialog;
         this.check = check;
         this.dialogs = dialogs;
@@ -55,6 +64,10 @@ public final class CheckController {
     private void initialize() {
         checkTitle.setText(dialog.getTitle());
         checkLoading.standIn(checked, report, this::load);
+        findings.applyRemediesWith(remedy -> {
+            dialog.close();
+            remedies.accept(remedy);
+        });
         Views.offer(checkAgain, report.busy().not(), this::load);
         Views.follow(report.value(), this::show);
         dialog.setOnHidden(event -> report.cancel());

@@ -3,6 +3,7 @@ package dev.tidemark.desktop.check;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.Cost;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.desktop.model.RunState;
@@ -17,6 +18,8 @@ import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.history.Progress;
+import dev.tidemark.workbench.text.Figures;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
@@ -36,6 +39,7 @@ public final class VerifyController {
     private final Stage dialog;
     private final VerifyViewModel model;
     private final Dialogs dialogs;
+    private final Consumer<Remedy> remedies;
 
     @FXML
     private Label verifyTitle;
@@ -103,7 +107,8 @@ public final class VerifyController {
     @FXML
     private Button repair;
 
-    public VerifyController(Stage dialog, VerifyViewModel model, Dialogs dialogs) {
+    public VerifyController(Stage dialog, VerifyViewModel model, Dialogs dialogs, Consumer<Remedy> remedies) {
+        this.remedies = remedies;
         this.dialog = dialog;
         this.model = model;
         this.dialogs = dialogs;
@@ -114,6 +119,7 @@ public final class VerifyController {
         verifyTitle.setText(dialog.getTitle());
         dialog.setOnHidden(event -> model.leave());
         verdict.openLinksWith(dialogs::browse);
+        verdict.applyRemediesWith(this::apply);
         differences.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         TableCells.words(differenceKind, difference -> Texts.of("difference", difference.kind()));
         TableCells.words(differenceKey, VerifySummary.Difference::key);
@@ -147,6 +153,19 @@ public final class VerifyController {
         dialog.close();
     }
 
+    /** What this dialog can do itself stays in it. */
+    private void apply(Remedy remedy) {
+        switch (remedy.action()) {
+            case REPAIR -> model.repair(repairDeletes.isSelected());
+            case ALLOW_DELETES ->
+                dialogs.confirm(Dialogs.Question.risky("deletes", model.export()), () -> model.repair(true));
+            default -> {
+                dialog.close();
+                remedies.accept(remedy);
+            }
+        }
+    }
+
     private BooleanBinding whenEnded(BooleanBinding active, Predicate<VerifySummary> test) {
         return Bindings.createBooleanBinding(
                 () -> !active.get()
@@ -163,7 +182,7 @@ public final class VerifyController {
             verifyCost.show(
                     Tone.INFO,
                     text("verify.cost", plan.documents(), Formats.dollars(cost.dollars())),
-                    text("plan.cost.hint", cost.sourceReads(), Formats.bytes(cost.bytesBilled())));
+                    text("plan.cost.hint", cost.sourceReads(), Figures.bytes(cost.bytesBilled())));
         }
     }
 
@@ -205,6 +224,6 @@ public final class VerifyController {
     }
 
     private static Tile.Content figure(long count, String key) {
-        return new Tile.Content(Formats.count(count), text(key + ".remark"), text(key + ".hint"));
+        return new Tile.Content(Figures.number(count), text(key + ".remark"), text(key + ".hint"));
     }
 }

@@ -3,12 +3,14 @@ package dev.tidemark.desktop.export;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.check.CheckController;
 import dev.tidemark.desktop.check.VerifyController;
 import dev.tidemark.desktop.check.VerifyViewModel;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.ExportList;
+import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
@@ -38,6 +40,7 @@ public final class ExportActions {
     private final BooleanBinding valid;
     private final BooleanBinding unload;
     private final FollowViewModel following;
+    private final Remedies remedies;
 
     public ExportActions(Workspace workspace, Drafts drafts, StartGate gate, Dialogs dialogs) {
         this.workspace = workspace;
@@ -57,6 +60,16 @@ public final class ExportActions {
         unload = Bindings.createBooleanBinding(
                 () -> exports.open().get() != null && exports.open().get().isUnload(), exports.open());
         following = new FollowViewModel(workspace, this.gate);
+        remedies = new RemedyActions(workspace, this, this.gate, dialogs);
+    }
+
+    public Remedies remedies() {
+        return remedies;
+    }
+
+    /** For a remedy that the selected export's preview has offered. */
+    public void apply(Remedy remedy) {
+        remedies.apply(file(), remedy);
     }
 
     BooleanBinding isSelected() {
@@ -103,13 +116,17 @@ public final class ExportActions {
     }
 
     void runWithOptions() {
-        Path file = file();
+        runWithOptions(file(), RunOptions.DEFAULT);
+    }
+
+    void runWithOptions(Path file, RunOptions proposed) {
         Function<RunOptions, String> command =
                 options -> workspace.workbench().exports().command(file, options);
         dialogs.open(
                 text("options.title", Exports.nameOf(file)),
                 "options",
-                dialog -> new OptionsController(dialog, unload.get(), command, options -> run(file, options)));
+                dialog -> new OptionsController(
+                        dialog, exports.isUnload(file), proposed, command, options -> run(file, options)));
     }
 
     /** Broken files are run too, so that each shows its fault in the table. */
@@ -137,21 +154,26 @@ public final class ExportActions {
         dialogs.open(
                 text("check.title", Exports.nameOf(file)),
                 "check",
-                dialog -> new CheckController(dialog, check, workspace.background(), dialogs));
+                dialog -> new CheckController(
+                        dialog, check, workspace.background(), dialogs, remedy -> remedies.apply(file, remedy)));
     }
 
     void verify() {
-        VerifyViewModel model = verification(file());
+        verify(file());
+    }
+
+    void verify(Path file) {
+        VerifyViewModel model = verification(file);
         if (model.canStart().get()) {
             model.start();
-            show(model);
+            show(file, model);
         }
     }
 
     public void showVerification(TrackedRun run) {
         VerifyViewModel model = verification(run.file());
         model.watch(run);
-        show(model);
+        show(run.file(), model);
     }
 
     void copyCommand() {
@@ -175,7 +197,7 @@ public final class ExportActions {
         });
     }
 
-    private void run(Path file, RunOptions options) {
+    void run(Path file, RunOptions options) {
         (options.reload() ? reloadGate : gate)
                 .pass(List.of(file), () -> workspace.launcher().run(file, options));
     }
@@ -184,9 +206,11 @@ public final class ExportActions {
         return new VerifyViewModel(file, workspace, gate);
     }
 
-    private void show(VerifyViewModel model) {
+    private void show(Path file, VerifyViewModel model) {
         dialogs.open(
-                text("verify.title", model.export()), "verify", dialog -> new VerifyController(dialog, model, dialogs));
+                text("verify.title", model.export()),
+                "verify",
+                dialog -> new VerifyController(dialog, model, dialogs, remedy -> remedies.apply(file, remedy)));
     }
 
     private Path file() {

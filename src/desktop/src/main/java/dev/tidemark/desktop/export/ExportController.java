@@ -51,6 +51,9 @@ public final class ExportController {
     private Label exportMode;
 
     @FXML
+    private Label exportVerdict;
+
+    @FXML
     private Label route;
 
     @FXML
@@ -109,6 +112,7 @@ public final class ExportController {
                 exportMode,
                 outline.map(known -> known.isUnload() ? text("unload.tag") : known.mode())
                         .orElse(""));
+        VerdictTag.keepCurrent(exportVerdict, workspace);
         route.textProperty()
                 .bind(outline.map(known -> text("export.route", known.source(), known.destination()))
                         .orElse(text("export.broken")));

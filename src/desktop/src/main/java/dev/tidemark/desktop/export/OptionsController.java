@@ -2,6 +2,7 @@ package dev.tidemark.desktop.export;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import com.google.common.base.Strings;
 import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class OptionsController {
     private final Stage dialog;
     private final boolean unload;
+    private final RunOptions proposed;
     private final Function<RunOptions, String> spelling;
     private final Consumer<RunOptions> start;
 
@@ -39,10 +41,16 @@ final class OptionsController {
     private TextField since;
 
     @FXML
+    private TextField until;
+
+    @FXML
     private CheckBox restart;
 
     @FXML
     private CheckBox reload;
+
+    @FXML
+    private CheckBox newHashKey;
 
     @FXML
     private CheckBox stageOnly;
@@ -53,7 +61,13 @@ final class OptionsController {
     @FXML
     private TextField command;
 
-    OptionsController(Stage dialog, boolean unload, Function<RunOptions, String> spelling, Consumer<RunOptions> start) {
+    OptionsController(
+            Stage dialog,
+            boolean unload,
+            RunOptions proposed,
+            Function<RunOptions, String> spelling,
+            Consumer<RunOptions> start) {
+        this.proposed = proposed;
         this.dialog = dialog;
         this.unload = unload;
         this.spelling = spelling;
@@ -62,6 +76,15 @@ final class OptionsController {
 
     @FXML
     private void initialize() {
+        since.setText(proposed.since().orElse(""));
+        until.setText(proposed.until().orElse(""));
+        date.setText(proposed.dates().map(DateRange::toString).orElse(""));
+        restart.setSelected(proposed.restart());
+        reload.setSelected(proposed.reload());
+        newHashKey.setSelected(proposed.newHashKey());
+        stageOnly.setSelected(proposed.stageOnly());
+        allowDeletes.setSelected(proposed.allowDeletes());
+        newHashKey.disableProperty().bind(reload.selectedProperty().not());
         Views.showWhen(new SimpleBooleanProperty(!unload), exportOptions);
         FormField.around(date).offer(unload);
         Views.follow(date.textProperty(), typed -> {
@@ -73,6 +96,8 @@ final class OptionsController {
                 .bind(Bindings.createStringBinding(
                         () -> spelling.apply(options()),
                         since.textProperty(),
+                        until.textProperty(),
+                        newHashKey.selectedProperty(),
                         date.textProperty(),
                         restart.selectedProperty(),
                         reload.selectedProperty(),
@@ -107,9 +132,11 @@ final class OptionsController {
     private RunOptions options() {
         return RunOptions.DEFAULT
                 .withDates(days())
-                .withSince(since.getText().isBlank() ? null : since.getText().strip())
+                .withSince(Strings.emptyToNull(since.getText().strip()))
+                .withUntil(Strings.emptyToNull(until.getText().strip()))
                 .withRestart(restart.isSelected())
                 .withReload(reload.isSelected())
+                .withNewHashKey(reload.isSelected() && newHashKey.isSelected())
                 .withStageOnly(stageOnly.isSelected())
                 .withAllowDeletes(allowDeletes.isSelected());
     }

@@ -4,11 +4,11 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Watermark;
+import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.runs.Outcome;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.LoadingPane;
@@ -16,6 +16,7 @@ import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Figures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class HistoryController {
     private static final double BAR_HEIGHT = 44;
 
     private final HistoryViewModel model;
+    private final Remedies remedies;
     private final ObservableValue<Instant> now;
     private final ObservableValue<Outcome> lastElsewhere;
 
@@ -86,7 +88,8 @@ public final class HistoryController {
     @FXML
     private Banner pastOutcome;
 
-    public HistoryController(HistoryViewModel model, ObservableValue<Instant> now) {
+    public HistoryController(HistoryViewModel model, ObservableValue<Instant> now, Remedies remedies) {
+        this.remedies = remedies;
         this.model = model;
         this.now = now;
         lastElsewhere = model.elsewhere();
@@ -96,6 +99,10 @@ public final class HistoryController {
     private void initialize() {
         historyLoading.standIn(history, model.runs(), model::load);
         pastRuns.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+        pastOutcome.applyRemediesWith(remedy -> {
+            RunRecord run = pastRuns.getSelectionModel().getSelectedItem();
+            remedies.applyAfter(run.file(), run.kind(), run.options().toRunOptions(), remedy);
+        });
         Views.follow(lastElsewhere, last -> last.showIn(elsewhere));
         Views.follow(model.isUnload(), unload -> {
             watermark.setVisible(!unload);
@@ -111,15 +118,15 @@ public final class HistoryController {
                 kind, run -> TrackedRun.kindName(run.kind(), run.options().toRunOptions()));
         TableCells.words(
                 read,
-                run -> Formats.count(
+                run -> Figures.number(
                         run.summary() == null ? run.rows() : run.summary().read()));
         TableCells.words(
                 published,
                 run -> summary(run)
                         .map(RunSummary::published)
-                        .map(Formats::count)
+                        .map(Figures::number)
                         .orElse(""));
-        TableCells.words(took, run -> Formats.clock(Duration.between(run.started(), run.updated())));
+        TableCells.words(took, run -> Figures.duration(Duration.between(run.started(), run.updated())));
         TableCells.words(
                 watermark,
                 run -> summary(run)
@@ -154,7 +161,7 @@ public final class HistoryController {
         return run -> {
             label.show(run.started());
             cell.setGraphic(label);
-            cell.setAccessibleText(Formats.exact(run.started()));
+            cell.setAccessibleText(Figures.time(run.started()));
         };
     }
 
@@ -164,7 +171,7 @@ public final class HistoryController {
         bar.setMaxHeight(Math.max(3, content.height() * BAR_HEIGHT));
         Outcome.tone(RunStatus.of(content.run())).mark(bar);
         Tooltip.install(
-                bar, new Tooltip(text("history.bar", Formats.exact(content.run().started()), content.published())));
+                bar, new Tooltip(text("history.bar", Figures.time(content.run().started()), content.published())));
         bar.setOnMouseClicked(event -> pastRuns.getSelectionModel().select(content.run()));
         return bar;
     }

@@ -2,15 +2,18 @@ package dev.tidemark.desktop.history;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.Verdict;
+import dev.tidemark.desktop.model.Checked;
 import dev.tidemark.desktop.model.Latest;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.task.Loader;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Figures;
+import dev.tidemark.workbench.text.Verdicts;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +42,7 @@ public final class HistoryViewModel {
             load();
         });
         workspace.history().latest().addListener((observable, before, now) -> load());
+        workspace.history().outcomes().addListener((observable, before, now) -> load());
         workspace.board().whenEnded(run -> load());
         load();
     }
@@ -61,12 +65,18 @@ public final class HistoryViewModel {
                 () -> {
                     Path file = export.getValue();
                     Latest last = file == null ? null : workspace.latest(file);
-                    return last == null || !last.elsewhere()
-                            ? Outcome.NONE
+                    if (file == null || last == null || !last.elsewhere()) {
+                        return Outcome.NONE;
+                    }
+                    String what = text("history.elsewhere", Figures.time(last.time()), last.published());
+                    Checked checked = workspace.checked(file);
+                    Verdict verdict = checked == null || !checked.elsewhere() ? null : checked.verdict();
+                    return verdict == null
+                            ? new Outcome(Tone.INFO, what, "")
                             : new Outcome(
-                                    Tone.INFO,
-                                    text("history.elsewhere", Formats.exact(last.time()), last.published()),
-                                    "");
+                                    Outcome.tone(last.status()),
+                                    what + " " + Verdicts.headline(verdict),
+                                    String.join("\n", Verdicts.details(verdict)));
                 },
                 export,
                 workspace.history().latest(),

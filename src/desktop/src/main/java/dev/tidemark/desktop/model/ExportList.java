@@ -105,11 +105,18 @@ public final class ExportList {
 
     /** Changes the file as it is at that moment, so that no edit made elsewhere is lost. */
     public void edit(Path file, UnaryOperator<ExportText> change, Consumer<Problem> failed) {
+        edit(file, change, () -> {}, failed);
+    }
+
+    public void edit(Path file, UnaryOperator<ExportText> change, Runnable done, Consumer<Problem> failed) {
         background.inOrder(
                 () -> exports.save(
                         file,
                         change.apply(ExportText.of(exports.read(file), file)).text()),
-                saved -> reload(),
+                saved -> {
+                    reload();
+                    done.run();
+                },
                 failed);
     }
 

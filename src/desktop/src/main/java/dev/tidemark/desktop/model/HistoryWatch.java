@@ -1,5 +1,6 @@
 package dev.tidemark.desktop.model;
 
+import com.google.common.collect.Maps;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.history.History;
@@ -12,9 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -26,13 +25,14 @@ public final class HistoryWatch {
 
     private record Seen(RunRecord run, @Nullable Progress progress) {}
 
-    private record Look(List<RunRecord> latest, List<Seen> changed) {}
+    private record Look(List<RunRecord> latest, List<RunRecord> outcomes, List<Seen> changed) {}
 
     private final History history;
     private final RunBoard board;
     private final Predicate<Path> unloads;
     private final Background background;
     private final ObjectProperty<Map<Path, RunRecord>> latest = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<Map<Path, RunRecord>> outcomes = new SimpleObjectProperty<>(Map.of());
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
     private final Map<Long, TrackedRun> active = new HashMap<>();
 
@@ -54,6 +54,11 @@ public final class HistoryWatch {
         return latest;
     }
 
+    /** For each export, the newest record that tells how its table stands. */
+    public ReadOnlyObjectProperty<Map<Path, RunRecord>> outcomes() {
+        return outcomes;
+    }
+
     public ReadOnlyObjectProperty<@Nullable Problem> problem() {
         return problem;
     }
@@ -71,12 +76,15 @@ public final class HistoryWatch {
 
     private Look look() {
         List<RunRecord> last = history.latest();
+        List<RunRecord> compared = history.latestOutcomes();
         List<RunRecord> recent = history.recent(RECENT);
         Set<RunRecord> before = known;
-        // Of what happened before the window opened, only unfinished work is worth a row.
+        // Of what happened before the window opened, only unfinished work and a table that differs are worth a row.
         Predicate<RunRecord> isNews = before == null
                 ? run -> RunState.of(run).isActive()
-                        || (RunState.of(run).isUnfinished() && last.contains(run) && Files.exists(run.file()))
+                        || (((RunState.of(run).isUnfinished() && last.contains(run))
+                                        || (RunState.of(run) == RunState.DIFFERENT && compared.contains(run)))
+                                && Files.exists(run.file()))
                 : run -> !run.own() && !before.contains(run);
         List<Seen> changed = recent.stream()
                 .filter(isNews)
@@ -85,12 +93,13 @@ public final class HistoryWatch {
                 .map(run -> new Seen(run, history.progress(run.id()).orElse(null)))
                 .toList();
         known = Set.copyOf(recent);
-        return new Look(last, changed);
+        return new Look(last, compared, changed);
     }
 
     private void show(Look look) {
         problem.set(null);
-        latest.set(look.latest().stream().collect(Collectors.toMap(RunRecord::file, Function.identity())));
+        outcomes.set(Maps.uniqueIndex(look.outcomes(), RunRecord::file));
+        latest.set(Maps.uniqueIndex(look.latest(), RunRecord::file));
         for (Seen seen : look.changed()) {
             TrackedRun run = active.remove(seen.run().id());
             if (run == null) {

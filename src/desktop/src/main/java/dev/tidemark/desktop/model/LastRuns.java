@@ -2,6 +2,7 @@ package dev.tidemark.desktop.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.RunSummary;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.Workbench;
@@ -147,10 +148,14 @@ public final class LastRuns {
     /** The history has no id for what repairs and followers publish, so those are known by their time. */
     private static boolean made(RunRecord here, LastRun last) {
         if (here.kind() == RunRecord.Kind.REPAIR || here.kind() == RunRecord.Kind.FOLLOW) {
-            return last.finished().isAfter(here.started().minus(CLOCKS_APART))
-                    && last.finished().isBefore(here.updated().plus(CLOCKS_APART));
+            return last.lastSuccess().isAfter(here.started().minus(CLOCKS_APART))
+                    && last.lastSuccess().isBefore(here.updated().plus(CLOCKS_APART));
         }
-        return here.summary() != null && here.summary().runId().equals(last.runId());
+        RunSummary summary = here.summary();
+        return summary != null
+                && (last.verdict() == null
+                        ? summary.runId().equals(last.runId())
+                        : last.verdict().equals(summary.verdict()));
     }
 
     private static String place(ExportFile export) {

@@ -15,9 +15,16 @@ public record Latest(RunStatus status, Instant time, long published, boolean els
     public static @Nullable Latest of(@Nullable RunRecord here, @Nullable LastRun there) {
         RunSummary summary = here == null ? null : here.summary();
         // The destination's clock is not this machine's, so a run is first known by its id.
-        boolean same = there != null && summary != null && summary.runId().equals(there.runId());
-        if (there != null && !same && (here == null || there.finished().isAfter(here.updated()))) {
-            return new Latest(RunStatus.QUEUED.with(RunState.SUCCEEDED), there.finished(), there.published(), true);
+        boolean same = there != null
+                && summary != null
+                && summary.runId().equals(there.runId())
+                && (there.verdict() == null || there.verdict().equals(summary.verdict()));
+        if (there != null && !same && (here == null || there.lastSuccess().isAfter(here.updated()))) {
+            return new Latest(
+                    RunStatus.QUEUED.with(RunState.SUCCEEDED),
+                    there.lastSuccess(),
+                    there.lastSuccess().equals(there.finished()) ? there.published() : 0,
+                    true);
         } else if (here == null) {
             return null;
         }
@@ -28,5 +35,12 @@ public record Latest(RunStatus status, Instant time, long published, boolean els
                 here.updated(),
                 summary == null ? 0 : summary.published(),
                 false);
+    }
+
+    /** A later verification or repair has the last word on a run that came to its end. */
+    Latest inViewOf(@Nullable Checked checked) {
+        return checked == null
+                ? this
+                : new Latest(status.with(status.state().with(checked.outcome())), time, published, elsewhere);
     }
 }

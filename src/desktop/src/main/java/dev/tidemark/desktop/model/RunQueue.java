@@ -127,7 +127,8 @@ public final class RunQueue {
         try {
             return work.perform(tracker);
         } catch (TidemarkException e) {
-            return RunStatus.of(Operations.failed(run.export(), e));
+            RunStatus failed = RunStatus.of(Operations.failed(run.export(), e));
+            return tracker.compared().map(failed::with).orElse(failed);
         }
     }
 

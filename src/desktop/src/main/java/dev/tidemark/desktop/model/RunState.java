@@ -1,7 +1,10 @@
 package dev.tidemark.desktop.model;
 
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.workbench.history.RunRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Where a run is, from the queue to its end. */
 public enum RunState {
@@ -9,8 +12,10 @@ public enum RunState {
     RUNNING,
     STOPPING,
     SUCCEEDED,
-    /** A verification that found differences and left them. */
+    /** It came to its end, and the table differs from the source. */
     DIFFERENT,
+    /** It came to its end, and could not tell whether the table matches. */
+    UNCHECKED,
     STAGED,
     FAILED,
     STOPPED,
@@ -18,11 +23,33 @@ public enum RunState {
     INTERRUPTED;
 
     public static RunState of(RunRecord run) {
-        return run.verification() == null ? valueOf(run.state().name()) : of(run.verification());
+        return valueOf(run.state().name()).with(run.outcome());
+    }
+
+    static RunState of(RunSummary run) {
+        return valueOf(run.status().name())
+                .with(run.verdict() == null ? null : run.verdict().outcome());
     }
 
     static RunState of(VerifySummary verification) {
         return verification.consistent() ? SUCCEEDED : DIFFERENT;
+    }
+
+    /** Work that came to its end is only as good as its table. */
+    RunState with(Verdict.@Nullable Outcome outcome) {
+        if (outcome == null || !isComplete()) {
+            return this;
+        }
+        return switch (outcome) {
+            case MATCHES -> SUCCEEDED;
+            case DIFFERS -> DIFFERENT;
+            case UNCHECKED -> UNCHECKED;
+        };
+    }
+
+    /** Whether it did all its work, however the table stands. */
+    public boolean isComplete() {
+        return this == SUCCEEDED || this == DIFFERENT || this == UNCHECKED;
     }
 
     public boolean isActive() {

@@ -1,10 +1,13 @@
 package dev.tidemark.desktop.model;
 
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.RunRecord;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +24,7 @@ public record RunStatus(
     static final RunStatus QUEUED = new RunStatus(RunState.QUEUED, null, null, null, null);
 
     public static RunStatus of(RunSummary summary) {
-        return new RunStatus(RunState.valueOf(summary.status().name()), null, summary, null, problemOf(summary));
+        return new RunStatus(RunState.of(summary), null, summary, null, problemOf(summary));
     }
 
     public static RunStatus of(VerifySummary verification) {
@@ -30,6 +33,28 @@ public record RunStatus(
 
     public static RunStatus of(RunRecord run) {
         return new RunStatus(RunState.of(run), null, run.summary(), run.verification(), problemOf(run.summary()));
+    }
+
+    public @Nullable Verdict verdict() {
+        return summary == null ? null : summary.verdict();
+    }
+
+    public List<Warning> warnings() {
+        return summary != null
+                ? summary.warningDetails()
+                : verification != null ? verification.warningDetails() : List.of();
+    }
+
+    /** Whether it succeeded, with nothing that the user should read. */
+    public boolean isPlainSuccess() {
+        Verdict verdict = verdict();
+        return state == RunState.SUCCEEDED
+                && warnings().isEmpty()
+                && (verdict == null || !verdict.apart().containsKey(Verdict.Apart.SHARED_KEYS));
+    }
+
+    RunStatus with(VerifySummary compared) {
+        return new RunStatus(state, progress, summary, compared, problem);
     }
 
     RunStatus with(RunState next) {

@@ -70,7 +70,7 @@ public final class Timetable {
                             export.file(),
                             export.elsewhere() == null
                                     ? null
-                                    : export.elsewhere().finished())
+                                    : export.elsewhere().lastSuccess())
                     .ifPresent(standing -> found.put(export.file(), standing));
         }
         return found;

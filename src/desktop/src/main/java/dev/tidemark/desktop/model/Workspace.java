@@ -76,8 +76,14 @@ public record Workspace(
                 timetable);
     }
 
-    /** Changes with {@link HistoryWatch#latest} and {@link LastRuns#answers}. */
+    /** Changes with {@link HistoryWatch#latest}, {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
     public @Nullable Latest latest(Path file) {
-        return Latest.of(history.latest().get().get(file), lastRuns.of(file));
+        Latest last = Latest.of(history.latest().get().get(file), lastRuns.of(file));
+        return last == null ? null : last.inViewOf(checked(file));
+    }
+
+    /** Changes with {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
+    public @Nullable Checked checked(Path file) {
+        return Checked.of(history.outcomes().get().get(file), lastRuns.of(file));
     }
 }

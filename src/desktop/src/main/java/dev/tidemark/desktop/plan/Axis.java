@@ -2,6 +2,7 @@ package dev.tidemark.desktop.plan;
 
 import dev.tidemark.api.Watermark;
 import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.workbench.text.Figures;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
@@ -74,7 +75,7 @@ record Axis(double from, double until, boolean isTime) {
     }
 
     String exact(double value) {
-        return new Watermark((long) value, isTime).instant().map(Formats::exact).orElse(Formats.count((long) value));
+        return new Watermark((long) value, isTime).instant().map(Figures::time).orElse(Figures.number((long) value));
     }
 
     /** The least of 1, 2 and 5 times a power of ten that is not below the number. */
@@ -88,6 +89,6 @@ record Axis(double from, double until, boolean isTime) {
     }
 
     private String format(double value, DateTimeFormatter format) {
-        return new Watermark((long) value, isTime).instant().map(format::format).orElse(Formats.count((long) value));
+        return new Watermark((long) value, isTime).instant().map(format::format).orElse(Figures.number((long) value));
     }
 }

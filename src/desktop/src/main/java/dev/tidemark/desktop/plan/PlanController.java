@@ -4,10 +4,10 @@ import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.api.Preview;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Loader;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.LoadingPane;
@@ -15,9 +15,12 @@ import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.text.Figures;
+import dev.tidemark.workbench.text.Verdicts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -36,6 +39,7 @@ public final class PlanController {
     private final PlanViewModel model;
     private final ObservableValue<Instant> now;
     private final Dialogs dialogs;
+    private final Consumer<Remedy> remedies;
     private final BooleanProperty zoomed = new SimpleBooleanProperty();
     private final TimeLabel made;
 
@@ -62,6 +66,9 @@ public final class PlanController {
 
     @FXML
     private Tile cost;
+
+    @FXML
+    private Label checking;
 
     @FXML
     private Node chartBox;
@@ -111,7 +118,9 @@ public final class PlanController {
     @FXML
     private VBox warnings;
 
-    public PlanController(PlanViewModel model, ObservableValue<Instant> now, Dialogs dialogs) {
+    public PlanController(
+            PlanViewModel model, ObservableValue<Instant> now, Dialogs dialogs, Consumer<Remedy> remedies) {
+        this.remedies = remedies;
         this.model = model;
         this.now = now;
         this.dialogs = dialogs;
@@ -123,6 +132,8 @@ public final class PlanController {
         Loader<Previews.Previewed> preview = model.previews().current();
         planLoading.standIn(plan, preview, this::refresh);
         planLoading.openLinksWith(dialogs::browse);
+        planLoading.applyRemediesWith(remedies);
+        Views.showWhen(checking.textProperty().isNotEmpty(), checking);
         Views.showWhen(preview.busy(), updating);
         // An estimate follows the sliders, but other figures are out of date until the new preview is there.
         Views.followAll(
@@ -145,7 +156,7 @@ public final class PlanController {
         Views.follow(model.settings(), settings -> {
             if (settings != null) {
                 sizes.show(settings.batchBytes());
-                batchSizeValue.setText(Formats.bytes(settings.batchBytes()));
+                batchSizeValue.setText(Figures.bytes(settings.batchBytes()));
                 Duration span = requireNonNullElse(settings.lookback(), Duration.ZERO);
                 lookbacks.show(span);
                 lookbackValue.setText(PlanFigures.span(span));
@@ -175,7 +186,9 @@ public final class PlanController {
             Preview preview = previewed.preview();
             made.show(previewed.made());
             billed.setText(preview.previewReads() == 0 ? "" : text("plan.billed", preview.previewReads()));
-            warnings.getChildren().setAll(Banner.warnings(preview.warnings()));
+            warnings.getChildren().setAll(Banner.warnings(preview.warningDetails(), remedies));
+            checking.setText(
+                    preview.checking() == null ? "" : text("plan.checking", Verdicts.cost(preview.checking())));
         }
     }
 

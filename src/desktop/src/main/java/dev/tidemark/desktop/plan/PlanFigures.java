@@ -7,6 +7,7 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Tile;
+import dev.tidemark.workbench.text.Figures;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -24,18 +25,18 @@ record PlanFigures(
                 mark(preview.watermark(), none, text("plan.watermark.hint"), now),
                 mark(preview.nextWatermark(), none, text("plan.next.hint"), now),
                 new Tile.Content(
-                        about + Formats.count(outlook.documents()),
+                        about + Figures.number(outlook.documents()),
                         text(
                                 preview.resumes()
                                         ? "plan.documents.resumed"
                                         : preview.fullScan() ? "plan.documents.all" : "plan.documents.window",
-                                Formats.bytes(outlook.bytes())),
+                                Figures.bytes(outlook.bytes())),
                         text("plan.documents.hint")),
                 new Tile.Content(
-                        about + Formats.count(outlook.batches()),
+                        about + Figures.number(outlook.batches()),
                         outlook.batches() == 0
                                 ? text("plan.batches.none")
-                                : text("plan.batches.each", Formats.bytes(outlook.bytes() / outlook.batches())),
+                                : text("plan.batches.each", Figures.bytes(outlook.bytes() / outlook.batches())),
                         text("plan.batches.hint")),
                 cost(outlook));
     }
@@ -43,7 +44,7 @@ record PlanFigures(
     private static Tile.Content cost(Outlook outlook) {
         Cost cost = outlook.preview().cost();
         String figure = Formats.dollars(outlook.dollars());
-        String hint = text("plan.cost.hint", cost.sourceReads(), Formats.bytes(cost.bytesBilled()));
+        String hint = text("plan.cost.hint", cost.sourceReads(), Figures.bytes(cost.bytesBilled()));
         Double daily = outlook.preview().followDollarsPerDay();
         return daily == null
                 ? new Tile.Content(figure, text("plan.cost.remark"), hint)

@@ -3,7 +3,7 @@ package dev.tidemark.desktop.plan;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.Watermark;
-import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.workbench.text.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -117,7 +117,7 @@ public final class TimelineChart extends Pane {
         for (double level = 0; level <= highest; level += step) {
             double y = Math.floor(floor() - level * scale) + 0.5;
             line(lines, LEFT, y, LEFT + width(), y);
-            label(Formats.shortCount(Math.round(level)), LEFT - 6, y + 4, 1);
+            label(Figures.shortNumber(Math.round(level)), LEFT - 6, y + 4, 1);
         }
         grid.getElements().setAll(lines);
     }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Says how it went once the queue is empty, so that fourteen exports make one notification and not fourteen. */
 public final class Announcer {
@@ -44,17 +45,29 @@ public final class Announcer {
     }
 
     private Outcome several() {
-        long succeeded =
-                ended.stream().filter(run -> run.state() == RunState.SUCCEEDED).count();
+        long succeeded = count(RunState::isComplete);
+        long differing = count(RunState.DIFFERENT::equals);
+        long unchecked = count(RunState.UNCHECKED::equals);
         long published = ended.stream()
                 .map(run -> run.status().get().summary())
                 .filter(Objects::nonNull)
                 .mapToLong(RunSummary::published)
                 .sum();
-        boolean all = succeeded == ended.size();
-        return new Outcome(
-                all ? Tone.GOOD : Tone.WARNING,
-                all ? text("announce.all", succeeded) : text("announce.some", succeeded, ended.size()),
-                text("announce.published", published));
+        String detail = text("announce.published", published);
+        if (succeeded < ended.size()) {
+            return new Outcome(
+                    Tone.WARNING,
+                    text("announce.some", succeeded, ended.size()),
+                    differing == 0 ? detail : detail + " " + text("announce.differing", differing) + ".");
+        } else if (differing > 0) {
+            return new Outcome(Tone.WARNING, text("announce.differing", differing), detail);
+        }
+        return unchecked > 0
+                ? new Outcome(Tone.INFO, text("announce.unchecked", unchecked), detail)
+                : new Outcome(Tone.GOOD, text("announce.all", succeeded), detail);
+    }
+
+    private long count(Predicate<RunState> test) {
+        return ended.stream().map(TrackedRun::state).filter(test).count();
     }
 }

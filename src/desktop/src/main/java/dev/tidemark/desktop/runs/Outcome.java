@@ -1,23 +1,35 @@
 package dev.tidemark.desktop.runs;
 
 import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Verdicts;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a run stands, in a sentence, with what to do about it. */
-public record Outcome(Tone tone, String what, String advice) {
+public record Outcome(Tone tone, String what, String advice, List<Remedy> remedies) {
     public static final Outcome NONE = new Outcome(Tone.NEUTRAL, "", "");
+
+    public Outcome(Tone tone, String what, String advice) {
+        this(tone, what, advice, List.of());
+    }
 
     public static Outcome of(TrackedRun run, RunStatus status) {
         return of(status, run.kind(), run.unloads());
@@ -29,7 +41,7 @@ public record Outcome(Tone tone, String what, String advice) {
         RunSummary summary = status.summary();
         Progress progress = status.progress();
         boolean cut = status.state() == RunState.STOPPED || status.state() == RunState.INTERRUPTED;
-        if (kind == RunRecord.Kind.FOLLOW && (cut || status.state() == RunState.SUCCEEDED)) {
+        if (kind == RunRecord.Kind.FOLLOW && (cut || status.state().isComplete())) {
             return new Outcome(
                     usual.tone,
                     summary == null ? usual.what : text("outcome.followed", summary.published()),
@@ -43,11 +55,12 @@ public record Outcome(Tone tone, String what, String advice) {
             return new Outcome(
                     Tone.WARNING,
                     text("outcome.warnings", progress.warnings().size()),
-                    String.join("\n", Warning.messages(progress.warnings())));
+                    String.join("\n", Warning.messages(progress.warnings())),
+                    remedies(progress.warnings()));
         } else if (unload && cut) {
             return new Outcome(usual.tone, usual.what, text("outcome.unloadAgain"));
         } else if (unload && status.state() == RunState.SUCCEEDED && summary != null) {
-            return new Outcome(usual.tone, text("outcome.unloaded", summary.published()), usual.advice);
+            return new Outcome(usual.tone, text("outcome.unloaded", summary.published()), usual.advice, usual.remedies);
         }
         return usual;
     }
@@ -61,17 +74,19 @@ public record Outcome(Tone tone, String what, String advice) {
                 || status.state() == RunState.STAGED) {
             return new Outcome(tone, Texts.of("outcome", status.state()), text("outcome.resume"));
         } else if (status.problem() != null) {
-            return new Outcome(tone, status.problem().cause(), status.problem().remedy());
-        } else if (verification != null) {
-            return new Outcome(tone, describe(verification), String.join("\n", verification.warnings()));
-        } else if (summary != null) {
-            String published = summary.resumed()
-                    ? text("outcome.resumed", summary.read(), summary.published())
-                    : text("outcome.published", summary.read(), summary.published());
+            Problem problem = status.problem();
             return new Outcome(
                     tone,
-                    summary.extra() == 0 ? published : published + " " + text("outcome.extra", summary.extra()),
-                    String.join("\n", summary.warnings()));
+                    verification == null ? problem.cause() : describe(verification) + " " + problem.cause(),
+                    problem.remedy(),
+                    problem.remedies());
+        } else if (verification != null) {
+            List<String> shared = verification.sharedKeys() == 0
+                    ? List.of()
+                    : List.of(Verdicts.apart(Map.of(Verdict.Apart.SHARED_KEYS, verification.sharedKeys())));
+            return withWarnings(tone, describe(verification), shared, status.warnings());
+        } else if (summary != null) {
+            return of(tone, summary);
         }
         Progress progress = status.progress();
         return progress == null || progress.retry() == null
@@ -80,13 +95,20 @@ public record Outcome(Tone tone, String what, String advice) {
     }
 
     public static Tone tone(RunStatus status) {
-        return switch (status.state()) {
+        return status.state() == RunState.FAILED && status.problem() != null
+                ? Tone.of(status.problem())
+                : tone(status.state());
+    }
+
+    public static Tone tone(RunState state) {
+        return switch (state) {
             case QUEUED -> Tone.NEUTRAL;
             case RUNNING, STOPPING -> Tone.ACTIVE;
             case SUCCEEDED -> Tone.GOOD;
+            case UNCHECKED -> Tone.INFO;
             case STAGED, STOPPED, INTERRUPTED -> Tone.PAUSED;
             case DIFFERENT, SUPERSEDED -> Tone.WARNING;
-            case FAILED -> status.problem() == null ? Tone.BAD : Tone.of(status.problem());
+            case FAILED -> Tone.BAD;
         };
     }
 
@@ -96,13 +118,44 @@ public record Outcome(Tone tone, String what, String advice) {
 
     /** Hides the notice if there is nothing to say. */
     public void showIn(Banner notice) {
-        notice.show(tone, what, advice);
+        notice.show(tone, what, advice, remedies);
         notice.setVisible(!what.isEmpty());
+    }
+
+    private static Outcome of(Tone tone, RunSummary summary) {
+        String published = summary.resumed()
+                ? text("outcome.resumed", summary.read(), summary.published())
+                : text("outcome.published", summary.read(), summary.published());
+        String work = summary.extra() == 0 ? published : published + " " + text("outcome.extra", summary.extra());
+        Verdict verdict = summary.verdict();
+        return verdict == null
+                ? withWarnings(tone, work, List.of(), summary.warningDetails())
+                : withWarnings(
+                        tone,
+                        work + " " + Verdicts.headline(verdict),
+                        Verdicts.details(verdict),
+                        summary.warningDetails());
+    }
+
+    private static Outcome withWarnings(Tone tone, String what, List<String> details, List<Warning> warnings) {
+        return new Outcome(
+                tone,
+                what,
+                Stream.concat(details.stream(), Warning.messages(warnings).stream())
+                        .distinct()
+                        .collect(joining("\n")),
+                remedies(warnings));
+    }
+
+    private static List<Remedy> remedies(List<Warning> warnings) {
+        return warnings.stream().flatMap(warning -> warning.remedies().stream()).toList();
     }
 
     private static String describe(VerifySummary verification) {
         if (verification.repaired() > 0) {
-            return text("outcome.repaired", verification.repaired());
+            return text(
+                    verification.consistent() ? "outcome.repaired" : "outcome.repaired.partly",
+                    verification.repaired());
         }
         return verification.consistent()
                 ? text("outcome.consistent", verification.documents())

@@ -7,11 +7,11 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.text.Figures;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +39,7 @@ record RunLine(
         Outcome outcome = Outcome.of(run, status);
         Progress progress = status.progress();
         String state = Texts.of("state", status.state());
-        boolean whole = status.state() == RunState.SUCCEEDED || status.state() == RunState.DIFFERENT;
+        boolean whole = status.state().isComplete();
         if (progress == null) {
             return new RunLine(name, outcome.tone(), state, whole ? 1 : 0, "", "", "", "", outcome.what(), "");
         }
@@ -54,12 +54,10 @@ record RunLine(
                         ? state
                         : progress.retry() != null ? text("state.retrying") : Texts.of("stage", progress.stage()),
                 whole ? 1 : progress.fraction(),
-                Formats.count(progress.rows()),
-                Formats.bytes(progress.bytes()),
-                running && progress.rate() > 0
-                        ? text("runs.perSecond", Formats.shortCount(Math.round(progress.rate())))
-                        : "",
-                running && progress.left() != null ? Formats.clock(progress.left()) : "",
+                Figures.number(progress.rows()),
+                Figures.bytes(progress.bytes()),
+                running && progress.rate() > 0 ? Figures.rate(progress.rate()) : "",
+                running && progress.left() != null ? Figures.duration(progress.left()) : "",
                 running && outcome.what().isEmpty() ? remarks(run, progress) : outcome.what(),
                 "");
     }
@@ -75,8 +73,8 @@ record RunLine(
                 retry != null ? Tone.WARNING : done ? Tone.GOOD : reading ? Tone.ACTIVE : Tone.NEUTRAL,
                 text(retry == null ? stage : "state.retrying"),
                 stream.fraction(),
-                Formats.count(stream.rows()),
-                Formats.bytes(stream.bytes()),
+                Figures.number(stream.rows()),
+                Figures.bytes(stream.bytes()),
                 "",
                 "",
                 retry == null ? "" : Outcome.retry(retry),
@@ -100,8 +98,8 @@ record RunLine(
                 retry == null ? tone : Tone.WARNING,
                 retry == null ? Texts.of("batch", stage) : text("state.retrying"),
                 batch.fraction(),
-                Formats.count(batch.rows()),
-                Formats.bytes(batch.bytes()),
+                Figures.number(batch.rows()),
+                Figures.bytes(batch.bytes()),
                 "",
                 "",
                 retry != null ? Outcome.retry(retry) : job != null ? job.jobId() : batch.description(),
@@ -121,8 +119,8 @@ record RunLine(
                 tone,
                 unknown ? text("job.unknown") : Texts.of("job", job.state()),
                 job.state() == RunEvent.JobState.LOADED ? 1 : 0,
-                Formats.count(job.rows()),
-                Formats.bytes(job.bytes()),
+                Figures.number(job.rows()),
+                Figures.bytes(job.bytes()),
                 "",
                 "",
                 job.jobId(),
@@ -138,11 +136,13 @@ record RunLine(
                 outcome.tone(),
                 running ? text(troubled ? "state.retrying" : "stage.following") : Texts.of("state", status.state()),
                 1,
-                Formats.count(pace.published()),
+                Figures.number(pace.published()),
                 "",
-                running ? text("runs.perSecond", Formats.rate(pace.rate())) : "",
+                running ? Figures.rate(pace.rate()) : "",
                 "",
-                running && !troubled ? text("runs.following", Formats.lag(pace.lag()), pace.changes()) : outcome.what(),
+                running && !troubled
+                        ? text("runs.following", Figures.duration(pace.lag()), pace.changes())
+                        : outcome.what(),
                 "");
     }
 

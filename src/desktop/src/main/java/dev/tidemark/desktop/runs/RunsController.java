@@ -2,14 +2,15 @@ package dev.tidemark.desktop.runs;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.TrackedRun;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.text.Figures;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,6 +33,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 public final class RunsController {
     private final RunsViewModel model;
     private final Dialogs dialogs;
+    private final Remedies remedies;
     private final Consumer<TrackedRun> showResult;
 
     @FXML
@@ -82,7 +84,8 @@ public final class RunsController {
     @FXML
     private ComboBox<Number> atOnce;
 
-    public RunsController(RunsViewModel model, Dialogs dialogs, Consumer<TrackedRun> showResult) {
+    public RunsController(RunsViewModel model, Dialogs dialogs, Consumer<TrackedRun> showResult, Remedies remedies) {
+        this.remedies = remedies;
         this.model = model;
         this.dialogs = dialogs;
         this.showResult = showResult;
@@ -114,6 +117,10 @@ public final class RunsController {
             }
         });
         Views.follow(model.chosen(), this::reveal);
+        runOutcome.applyRemediesWith(remedy -> {
+            TrackedRun run = model.chosen().get();
+            remedies.applyAfter(run.file(), run.kind(), run.options(), remedy);
+        });
         runOutcome.openLinksWith(dialogs::browse);
         Views.follow(model.outcome().orElse(Outcome.NONE), outcome -> outcome.showIn(runOutcome));
         atOnce.getItems()
@@ -165,7 +172,7 @@ public final class RunsController {
             line.tone().mark(bar);
             bar.setProgress(line.progress());
             cell.setGraphic(bar);
-            cell.setAccessibleText(Formats.percent(line.progress()));
+            cell.setAccessibleText(Figures.percent(line.progress()));
         };
     }
 

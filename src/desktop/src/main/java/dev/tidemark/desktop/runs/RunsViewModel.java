@@ -47,7 +47,7 @@ public final class RunsViewModel {
             }
         });
         board.whenEnded(run -> {
-            if (run.own() && run.state() == RunState.FAILED) {
+            if (run.own() && (run.state() == RunState.FAILED || run.state() == RunState.DIFFERENT)) {
                 chosen.set(run);
             }
         });
@@ -68,8 +68,9 @@ public final class RunsViewModel {
     /** Null unless the chosen run has more to say than its row shows. */
     ObservableValue<Outcome> outcome() {
         return chosen.flatMap(TrackedRun::status)
-                .map(status -> Outcome.of(chosen.get(), status))
-                .map(outcome -> outcome.advice().isEmpty() ? null : outcome);
+                .map(status ->
+                        status.isPlainSuccess() && !chosen.get().follows() ? null : Outcome.of(chosen.get(), status))
+                .map(outcome -> outcome.advice().isEmpty() && outcome.remedies().isEmpty() ? null : outcome);
     }
 
     BooleanBinding canStop() {

@@ -15,6 +15,7 @@ import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
         return new Tile.Content(
                 Formats.ago(last.time(), now),
                 last.elsewhere() ? text("schedule.last.elsewhere", result) : result,
-                Formats.exact(last.time()) + "\n" + text("schedule.last.hint"));
+                Figures.time(last.time()) + "\n" + text("schedule.last.hint"));
     }
 
     private static Tile.Content next(Schedules.@Nullable Standing standing) {

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.Preview;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
+import dev.tidemark.workbench.text.Figures;
 import java.util.function.Consumer;
 import javafx.css.PseudoClass;
 import javafx.geometry.Pos;
@@ -41,7 +41,7 @@ final class FieldCells {
             Preview.Column column = field.column();
             bar.setProgress(column == null ? 0 : column.filled());
             cell.setGraphic(column == null ? null : bar);
-            cell.setText(column == null ? "" : Formats.percent(column.filled()));
+            cell.setText(column == null ? "" : Figures.percent(column.filled()));
         };
     }
 
@@ -54,7 +54,7 @@ final class FieldCells {
         Tooltip meaning = new Tooltip(text("schema.misfits.hint"));
         return field -> {
             long misfits = field.column() == null ? 0 : field.column().misfits();
-            cell.setText(misfits == 0 ? "" : Formats.count(misfits));
+            cell.setText(misfits == 0 ? "" : Figures.number(misfits));
             cell.setGraphic(misfits == 0 ? null : icon);
             cell.setTooltip(misfits == 0 ? null : meaning);
         };

@@ -42,6 +42,7 @@ final class ExportCell extends ListCell<ExportFile> {
                 this::show,
                 workspace.board().changes(),
                 workspace.history().latest(),
+                workspace.history().outcomes(),
                 workspace.lastRuns().answers(),
                 workspace.timetable().standings());
     }

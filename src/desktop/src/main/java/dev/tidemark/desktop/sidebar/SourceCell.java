@@ -3,9 +3,9 @@ package dev.tidemark.desktop.sidebar;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.model.Pick;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Tone;
+import dev.tidemark.workbench.text.Figures;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.scene.control.CheckBox;
@@ -59,7 +59,7 @@ final class SourceCell extends TreeCell<SidebarRow> {
             show(
                     entry.entry().name(),
                     "entry",
-                    documents == null ? entry.entry().kind() : Formats.shortCount(documents));
+                    documents == null ? entry.entry().kind() : Figures.shortNumber(documents));
         } else if (row instanceof SidebarRow.Note note) {
             show(note.words(), "muted", "");
         } else {

@@ -1,8 +1,10 @@
 package dev.tidemark.desktop.task;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.text.Faults;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,8 +13,12 @@ import org.slf4j.LoggerFactory;
  *
  * @param isTransient whether trying again may help, with nothing fixed
  */
-public record Problem(String cause, String remedy, boolean isTransient) {
+public record Problem(String cause, String remedy, boolean isTransient, List<Remedy> remedies) {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
+
+    public Problem(String cause, String remedy, boolean isTransient) {
+        this(cause, remedy, isTransient, List.of());
+    }
 
     public static Problem of(Throwable failure) {
         LOG.debug("Work for the window failed", failure);
@@ -20,6 +26,10 @@ public record Problem(String cause, String remedy, boolean isTransient) {
     }
 
     public static Problem of(RunSummary.Failure failure) {
-        return new Problem(failure.problem(), failure.remedy(), failure.kind() != TidemarkException.Kind.NEEDS_FIX);
+        return new Problem(
+                failure.problem(),
+                failure.remedy(),
+                failure.kind() != TidemarkException.Kind.NEEDS_FIX,
+                failure.remedies());
     }
 }

@@ -2,8 +2,9 @@ package dev.tidemark.desktop.ui;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.Remedy;
+import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.desktop.text.Advice;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -26,7 +27,10 @@ public final class Banner extends HBox {
     private final Label headline = new Label();
     private final Label detail = new Label();
     private final Hyperlink link = new Hyperlink(text("action.openLink"));
+    private final RemedyButtons buttons = new RemedyButtons();
+    private List<Remedy> remedies = List.of();
     private @Nullable Consumer<String> browser;
+    private @Nullable Consumer<Remedy> applier;
 
     public Banner() {
         getStyleClass().add("notice");
@@ -37,7 +41,7 @@ public final class Banner extends HBox {
         }
         Views.showWhen(detail.textProperty().isNotEmpty(), detail);
         link.managedProperty().bind(link.visibleProperty());
-        VBox words = new VBox(2, headline, detail, link);
+        VBox words = new VBox(2, headline, detail, link, buttons);
         setHgrow(words, Priority.ALWAYS);
         getChildren().addAll(icon, words);
         setMinHeight(USE_PREF_SIZE);
@@ -50,14 +54,15 @@ public final class Banner extends HBox {
         });
     }
 
-    public static Banner of(Tone tone, String what, String advice) {
-        Banner notice = new Banner();
-        notice.show(tone, what, advice);
-        return notice;
-    }
-
-    public static List<Banner> warnings(List<String> warnings) {
-        return warnings.stream().map(warning -> of(Tone.WARNING, warning, "")).toList();
+    public static List<Banner> warnings(List<Warning> warnings, Consumer<Remedy> applier) {
+        return warnings.stream()
+                .map(warning -> {
+                    Banner banner = new Banner();
+                    banner.applyRemediesWith(applier);
+                    banner.show(Tone.WARNING, warning.message(), "", warning.remedies());
+                    return banner;
+                })
+                .toList();
     }
 
     /** Offers to open an address in the advice, such as the one that creates a missing Firestore index. */
@@ -66,11 +71,26 @@ public final class Banner extends HBox {
         offerLink();
     }
 
+    /** Without this, the banner has no buttons. */
+    public void applyRemediesWith(Consumer<Remedy> action) {
+        applier = action;
+        offerRemedies();
+    }
+
     public void show(Tone tone, String what, String advice) {
+        show(tone, what, advice, List.of());
+    }
+
+    public void show(Tone tone, String what, String advice, List<Remedy> offered) {
+        // A follower's banner is renewed several times a second, and a button must outlast a click.
+        if (!offered.equals(remedies)) {
+            remedies = offered;
+            offerRemedies();
+        }
         tone.mark(this);
         tone.show(icon);
         headline.setText(what);
-        detail.setText(Advice.forWindow(what, advice));
+        detail.setText(advice);
         offerLink();
         setAccessibleText((what + " " + detail.getText()).strip());
         setVisible(true);
@@ -80,7 +100,13 @@ public final class Banner extends HBox {
         if (problem == null) {
             setVisible(false);
         } else {
-            show(Tone.of(problem), problem.cause(), problem.remedy());
+            show(Tone.of(problem), problem.cause(), problem.remedy(), problem.remedies());
+        }
+    }
+
+    private void offerRemedies() {
+        if (applier != null) {
+            buttons.show(remedies, applier);
         }
     }
 

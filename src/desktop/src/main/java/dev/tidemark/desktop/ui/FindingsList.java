@@ -3,6 +3,7 @@ package dev.tidemark.desktop.ui;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Remedy;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -11,9 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The lines of a check, each with its remedy. What has to be fixed comes first. */
 public final class FindingsList extends VBox {
+    private @Nullable Consumer<Remedy> applier;
+
     public FindingsList() {
         setSpacing(6);
         Views.showWhen(Bindings.isNotEmpty(getChildren()), this);
+    }
+
+    public void applyRemediesWith(Consumer<Remedy> action) {
+        applier = action;
     }
 
     public void show(@Nullable CheckReport report, Consumer<String> browser) {
@@ -25,14 +32,19 @@ public final class FindingsList extends VBox {
         }
     }
 
-    private static Banner line(CheckReport.Finding finding, Consumer<String> browser) {
+    private Banner line(CheckReport.Finding finding, Consumer<String> browser) {
         Tone tone =
                 switch (finding.outcome()) {
                     case OK -> Tone.GOOD;
                     case WARNING -> Tone.WARNING;
                     case FAILED -> Tone.BAD;
                 };
-        Banner notice = Banner.of(tone, text("check.finding", finding.subject(), finding.detail()), finding.remedy());
+        Banner notice = new Banner();
+        notice.show(
+                tone, text("check.finding", finding.subject(), finding.detail()), finding.remedy(), finding.remedies());
+        if (applier != null) {
+            notice.applyRemediesWith(applier);
+        }
         notice.getStyleClass().add("finding");
         notice.openLinksWith(browser);
         return notice;

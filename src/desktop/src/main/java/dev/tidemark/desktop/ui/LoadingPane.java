@@ -2,6 +2,7 @@ package dev.tidemark.desktop.ui;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.desktop.task.Loader;
 import java.util.function.Consumer;
 import javafx.beans.NamedArg;
@@ -46,6 +47,10 @@ public final class LoadingPane extends VBox {
         Views.follow(loader.problem(), failure::show);
         cancel.setOnAction(event -> loader.cancel());
         retry.setOnAction(event -> again.run());
+    }
+
+    public void applyRemediesWith(Consumer<Remedy> applier) {
+        failure.applyRemediesWith(applier);
     }
 
     public void openLinksWith(Consumer<String> browser) {

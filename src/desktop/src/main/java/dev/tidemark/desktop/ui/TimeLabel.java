@@ -1,6 +1,7 @@
 package dev.tidemark.desktop.ui;
 
 import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.ObjectProperty;
@@ -16,7 +17,7 @@ public final class TimeLabel extends Label {
 
     public TimeLabel(ObservableValue<Instant> now) {
         Tooltip exact = new Tooltip();
-        exact.textProperty().bind(time.map(Formats::exact));
+        exact.textProperty().bind(time.map(Figures::time));
         setTooltip(exact);
         textProperty()
                 .bind(Bindings.createStringBinding(

@@ -4,7 +4,6 @@ import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.desktop.task.Problem;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.SearchField;
@@ -12,6 +11,7 @@ import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.text.Figures;
 import java.util.List;
 import javafx.fxml.FXML;
 import javafx.geometry.Pos;
@@ -138,7 +138,7 @@ final class CatalogController {
             setGraphic(table == null ? null : line);
             if (table != null) {
                 TableCells.setLongText(name, table.name());
-                size.setText(table.rows() == null ? table.kind() : Formats.shortCount(table.rows()));
+                size.setText(table.rows() == null ? table.kind() : Figures.shortNumber(table.rows()));
                 setAccessibleText(name.getText() + ", " + size.getText());
             }
         }

@@ -3,6 +3,7 @@ package dev.tidemark.desktop.unload;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.Preview;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.ui.Banner;
@@ -12,6 +13,7 @@ import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Views;
 import java.time.Instant;
+import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class DryRunController {
     private final Previews previews;
     private final Dialogs dialogs;
+    private final Consumer<Remedy> remedies;
     private final TimeLabel made;
 
     @FXML
@@ -59,7 +62,9 @@ public final class DryRunController {
     @FXML
     private HBox dryRunAge;
 
-    public DryRunController(Previews previews, ObservableValue<Instant> now, Dialogs dialogs) {
+    public DryRunController(
+            Previews previews, ObservableValue<Instant> now, Dialogs dialogs, Consumer<Remedy> remedies) {
+        this.remedies = remedies;
         this.previews = previews;
         this.dialogs = dialogs;
         made = new TimeLabel(now);
@@ -70,6 +75,7 @@ public final class DryRunController {
         Loader<Previews.Previewed> preview = previews.current();
         dryRunLoading.standIn(dryRun, preview, this::refresh);
         dryRunLoading.openLinksWith(dialogs::browse);
+        dryRunLoading.applyRemediesWith(remedies);
         dryRunFigures.disableProperty().bind(preview.busy());
         dryRunAge.disableProperty().bind(preview.busy());
         dryRunAge.getChildren().add(1, made);
@@ -94,7 +100,7 @@ public final class DryRunController {
             dryRunFigures.show(preview);
             resultColumns.getItems().setAll(preview.columns());
             TableCells.setLongText(filesGo, text("dryrun.target", found.target()));
-            dryRunWarnings.getChildren().setAll(Banner.warnings(preview.warnings()));
+            dryRunWarnings.getChildren().setAll(Banner.warnings(preview.warningDetails(), remedies));
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.api.Preview;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.Tile;
+import dev.tidemark.workbench.text.Figures;
 
 /** What a dry run found, in words. */
 record DryRunFigures(Tile.Content scanned, Tile.Content result, Tile.Content streams, Tile.Content cost) {
@@ -17,13 +18,13 @@ record DryRunFigures(Tile.Content scanned, Tile.Content result, Tile.Content str
                 .count();
         return new DryRunFigures(
                 new Tile.Content(
-                        Formats.bytes(dryRun.bytesScanned()),
+                        Figures.bytes(dryRun.bytesScanned()),
                         whole == null || whole == 0
                                 ? ""
                                 : text(
                                         "dryrun.scanned.of",
-                                        Formats.percent(Math.min(1, (double) dryRun.bytesScanned() / whole)),
-                                        Formats.bytes(whole)),
+                                        Figures.percent(Math.min(1, (double) dryRun.bytesScanned() / whole)),
+                                        Figures.bytes(whole)),
                         text("dryrun.scanned.hint")),
                 new Tile.Content(
                         text("dryrun.columns", columns),
@@ -32,7 +33,7 @@ record DryRunFigures(Tile.Content scanned, Tile.Content result, Tile.Content str
                                 : text("dryrun.rows.unknown"),
                         text("dryrun.result.hint")),
                 new Tile.Content(
-                        Formats.count(dryRun.streams()), text("dryrun.streams.remark"), text("dryrun.streams.hint")),
+                        Figures.number(dryRun.streams()), text("dryrun.streams.remark"), text("dryrun.streams.hint")),
                 new Tile.Content(
                         Formats.dollars(preview.cost().dollars()),
                         dryRun.egressDollars() > 0

@@ -55,11 +55,11 @@ class LastRunsTest extends DeskTest {
         RunRecord here = desk.workbench().history().latest().get(0);
         Instant later = here.updated().plusSeconds(90);
 
-        assertThat(Latest.of(here, new LastRun(id, later, 2)).elsewhere()).isFalse();
-        assertThat(Latest.of(here, new LastRun("older", here.updated().minusSeconds(90), 7))
+        assertThat(Latest.of(here, new LastRun(id, later, 2, null)).elsewhere()).isFalse();
+        assertThat(Latest.of(here, new LastRun("older", here.updated().minusSeconds(90), 7, null))
                         .published())
                 .isEqualTo(2);
-        assertThat(Latest.of(here, new LastRun("newer", later, 7)))
+        assertThat(Latest.of(here, new LastRun("newer", later, 7, null)))
                 .extracting(Latest::elsewhere, Latest::time, Latest::published)
                 .containsExactly(true, later, 7L);
     }
@@ -84,6 +84,6 @@ class LastRunsTest extends DeskTest {
         if (file.endsWith("denied.yaml")) {
             throw TidemarkException.needsFix("Access is denied.", "Grant it.");
         }
-        return Optional.of(new LastRun("run", Instant.EPOCH, 1));
+        return Optional.of(new LastRun("run", Instant.EPOCH, 1, null));
     }
 }

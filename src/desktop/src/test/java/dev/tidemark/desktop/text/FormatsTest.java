@@ -10,26 +10,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FormatsTest {
     @ParameterizedTest
     @CsvSource({
-        "0, 0 B",
-        "999, 999 B",
-        "1000, 1 kB",
-        "1540, 1.5 kB",
-        "999499, 999 kB",
-        "999500, 1 MB",
-        "200000000, 200 MB"
-    })
-    void sizes(long bytes, String written) {
-        assertThat(Formats.bytes(bytes)).isEqualTo(written);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"0, 0%", "0.001, 1%", "0.999, 99%", "1, 100%"})
-    void roundingNeverClaimsAllOrNone(double share, String written) {
-        assertThat(Formats.percent(share)).isEqualTo(written);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
         "PT59S, just now",
         "PT2M, 2 min ago",
         "PT23H, 23 h ago",

@@ -115,7 +115,7 @@ public final class Operations {
     /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
     public Optional<LastRun> lastRun(Path file) {
         return reader.readJob(file) instanceof Export export
-                ? with(export, Engine::lastPublish).map(last -> new LastRun(last.runId(), last.at(), last.rows()))
+                ? with(export, Engine::lastPublish).map(last -> new LastRun(last.runId(), last.at(), last.rows(), null))
                 : Optional.empty();
     }
 

@@ -1,0 +1,87 @@
+package dev.tidemark.desktop.export;
+
+import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.api.DateRange;
+import dev.tidemark.api.Remedy;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.desktop.model.Remedies;
+import dev.tidemark.desktop.model.StartGate;
+import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.desktop.ui.Dialogs;
+import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.history.RunRecord;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Carries out remedies. None changes a table or a file before the user has seen what it will do. */
+final class RemedyActions implements Remedies {
+    private final Workspace workspace;
+    private final ExportActions actions;
+    private final StartGate gate;
+    private final Dialogs dialogs;
+
+    RemedyActions(Workspace workspace, ExportActions actions, StartGate gate, Dialogs dialogs) {
+        this.workspace = workspace;
+        this.actions = actions;
+        this.gate = gate;
+        this.dialogs = dialogs;
+    }
+
+    @Override
+    public void apply(Path file, Remedy remedy) {
+        if (remedy.action() == Remedy.Action.SET) {
+            set(file, remedy, false, () -> {});
+        } else {
+            applyAfter(file, RunRecord.Kind.RUN, RunOptions.DEFAULT, remedy);
+        }
+    }
+
+    @Override
+    public void applyAfter(Path file, RunRecord.Kind kind, RunOptions options, Remedy remedy) {
+        switch (remedy.action()) {
+            case RELOAD -> actions.runWithOptions(file, options.withReload(true));
+            case RESTART -> actions.runWithOptions(file, options.withRestart(true));
+            case NEW_HASH_KEY ->
+                actions.runWithOptions(file, options.withReload(true).withNewHashKey(true));
+            case SINCE -> actions.runWithOptions(file, options.withSince(remedy.value()));
+            case UNTIL -> actions.runWithOptions(file, options.withUntil(remedy.value()));
+            case DATE ->
+                actions.runWithOptions(
+                        file, options.withDates(remedy.value() == null ? null : DateRange.parse(remedy.value())));
+            case ALLOW_DELETES ->
+                dialogs.confirm(
+                        Dialogs.Question.risky("deletes", Exports.nameOf(file)),
+                        () -> again(file, kind, options.withAllowDeletes(true)));
+            case REPAIR -> actions.verify(file);
+            case FOLLOW -> gate.pass(List.of(file), () -> workspace.launcher().follow(file));
+            case SET -> set(file, remedy, true, () -> again(file, kind, options));
+            case DEBUG -> throw new IllegalArgumentException("The window has no button for the logs");
+        }
+    }
+
+    private void again(Path file, RunRecord.Kind kind, RunOptions options) {
+        if (kind == RunRecord.Kind.REPAIR) {
+            gate.pass(List.of(file), () -> workspace.launcher().repair(file, options.allowDeletes()));
+        } else {
+            actions.run(file, options);
+        }
+    }
+
+    private void set(Path file, Remedy remedy, boolean runs, Runnable then) {
+        String setting = requireNonNull(remedy.setting());
+        String value = requireNonNull(remedy.value());
+        String ownWords = "remedy.set." + setting + "." + value + ".detail";
+        Dialogs.Question question = new Dialogs.Question(
+                text("set.title", setting, value, Exports.nameOf(file)),
+                Texts.BUNDLE.containsKey(ownWords) ? text(ownWords) : text("set.detail"),
+                runs ? text("set.confirm.run") : text("action.save"),
+                true);
+        // The third part of a path may be a document's field, whose name has dots of its own.
+        List<String> path = List.of(setting.split("\\.", 3));
+        dialogs.confirm(
+                question, () -> workspace.exports().edit(file, text -> text.with(path, value), then, dialogs::fail));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tidemark.desktop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.desktop.model.RunStatus;
+import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.secrets.Keychain;
+import java.nio.file.Path;
+import javafx.scene.control.TextField;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How a table stands, and the buttons that put it right. */
+class VerdictWindowTest {
+    private Desk desk;
+    private Path export;
+
+    @BeforeEach
+    void makeDesk(@TempDir Path home) {
+        desk = new Desk(home, Keychain.none());
+        export = desk.orders("orders", 10);
+    }
+
+    @Test
+    void aVerificationThatFoundDifferencesTakesTheTickAwayUntilARepair() throws Exception {
+        Operations operations = desk.workbench().operations();
+        operations.run(export, RunOptions.DEFAULT, event -> {});
+        desk.orders("orders", 12);
+        operations.verify(export, event -> {});
+        try (Pilot pilot = new Pilot(desk)) {
+            pilot.see("orders | Differs");
+            pilot.see("Differs · just now");
+            pilot.click("#showRunResult");
+            pilot.click("#repair");
+            pilot.see("Repaired 2 documents.");
+            pilot.click("#closeVerify");
+            pilot.see("Matches · just now");
+            pilot.see("orders | just now");
+        }
+    }
+
+    @Test
+    void aRemedyIsAButtonThatShowsWhatItWillDo() throws Exception {
+        try (Pilot pilot = new Pilot(desk)) {
+            pilot.see("Documents to read | 10");
+            pilot.run(() -> pilot.workspace()
+                    .queue()
+                    .submit(
+                            new TrackedRun(
+                                    export, RunRecord.Kind.RUN, RunOptions.DEFAULT.withUntil("2030-01-01"), true),
+                            events -> RunStatus.of(Operations.failed(
+                                    "orders",
+                                    CommonCode.INVALID_SETTING
+                                            .needsFix("It does not fit.", "Choose.")
+                                            .offering(Remedy.NEW_HASH_KEY, Remedy.set("batch.documents", "500"))))));
+
+            pilot.click("Change the hash key…");
+            TextField command = pilot.find("#command", TextField.class);
+            assertThat(pilot.get(() -> command.getText()))
+                    .endsWith("run --until=2030-01-01 --reload --new-hash-key orders");
+            pilot.click("Cancel");
+
+            pilot.click("Set batch.documents to 500…");
+            pilot.click("Save and run");
+            pilot.seeRow("orders", "Succeeded");
+        }
+        assertThat(desk.read(export))
+                .startsWith("# Orders, for the finance team.")
+                .contains("documents: 500");
+    }
+}
