@@ -8,11 +8,18 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The system's keychain. One that is locked, or whose question the user refuses, never passes for an empty one. */
 public final class SystemKeyring {
     /** A service can start at login before the keychain does, so its absence is believed only for this long. */
     private static final Duration ABSENCE_KEPT = Duration.ofSeconds(10);
+
+    /**
+     * A keychain that was restarted, as at a new login, fails like a locked one until it gets a new connection. That is
+     * the last resort: on any connection but its first, the library waits two minutes for a question that was answered.
+     */
+    private static final Duration RECONNECT_AFTER = Duration.ofMinutes(1);
 
     private interface Access<T> {
         T to(KeyringEntries entries) throws PasswordAccessException;
@@ -22,6 +29,7 @@ public final class SystemKeyring {
     private final InstantSource clock;
     private Optional<KeyringEntries> connected = Optional.empty();
     private Instant nextAttempt = Instant.MIN;
+    private @Nullable Instant failingSince;
 
     public SystemKeyring() {
         this(NativeEntries::connect, InstantSource.system());
@@ -77,17 +85,28 @@ public final class SystemKeyring {
         return name;
     }
 
+    private void noteFailure() {
+        if (failingSince == null) {
+            failingSince = clock.instant();
+        } else if (clock.instant().isAfter(failingSince.plus(RECONNECT_AFTER))) {
+            connected = Optional.empty();
+            failingSince = null;
+        }
+    }
+
     private <T> T access(String verb, String name, Access<T> access) {
         try {
             if (!isAvailable()) {
                 throw new PasswordAccessException("The keychain is gone");
             }
-            return access.to(connected.orElseThrow());
+            T result = access.to(connected.orElseThrow());
+            failingSince = null;
+            return result;
         } catch (TidemarkException e) {
             throw e;
         } catch (PasswordAccessException | RuntimeException e) {
-            // On Linux a refusal surfaces as whatever the library trips over. So does a keychain that was restarted.
-            connected = Optional.empty();
+            // On Linux a refusal surfaces as whatever the library trips over.
+            noteFailure();
             throw SecretCode.KEYCHAIN_LOCKED.unavailable(
                     "The keychain did not let Tidemark " + verb + " the entry " + name
                             + ". It is locked, or access was refused.",

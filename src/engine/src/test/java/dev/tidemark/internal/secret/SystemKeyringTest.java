@@ -28,6 +28,8 @@ class SystemKeyringTest {
 
     /** Keeps text as Windows does: in UTF-16, and at most 1,280 characters of it. */
     private final class Wallet implements KeyringEntries {
+        private final int login = logins;
+
         @Override
         public Optional<String> get(String name) throws PasswordAccessException {
             return isOpen() ? Optional.ofNullable(kept.get(name)) : Optional.empty();
@@ -50,7 +52,7 @@ class SystemKeyringTest {
         }
 
         private boolean isOpen() throws PasswordAccessException {
-            return switch (questionsRefused-- > 0 ? Lock.SEEMS_EMPTY : lock) {
+            return switch (login != logins ? Lock.TRIPS : questionsRefused-- > 0 ? Lock.SEEMS_EMPTY : lock) {
                 case OPEN -> true;
                 case REFUSES -> throw new PasswordAccessException("User canceled the operation.");
                 case TRIPS -> throw new NullPointerException();
@@ -64,6 +66,7 @@ class SystemKeyringTest {
     private int questionsRefused;
     private int writesLeft = Integer.MAX_VALUE;
     private boolean started = true;
+    private int logins;
     private Instant now = Instant.EPOCH;
     private final SystemKeyring keyring = new SystemKeyring(
             () -> started ? Optional.of(new SplitEntries(new Wallet(), 1280)) : Optional.empty(), () -> now);
@@ -101,6 +104,17 @@ class SystemKeyringTest {
 
         started = true;
         now = now.plusSeconds(10);
+        assertThat(keyring.read("es.password")).contains("hunter2");
+    }
+
+    @Test
+    void findsItsWayBackToAKeychainThatWasRestarted() {
+        keyring.write("es.password", "hunter2");
+        logins++;
+
+        assertThatThrownBy(() -> keyring.read("es.password")).isInstanceOf(TidemarkException.class);
+        now = now.plusSeconds(300);
+        assertThatThrownBy(() -> keyring.read("es.password")).isInstanceOf(TidemarkException.class);
         assertThat(keyring.read("es.password")).contains("hunter2");
     }
 
