@@ -1,12 +1,17 @@
 package dev.tidemark;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tidemark.internal.spi.ConnectorTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,7 +31,7 @@ class ArchitectureTest {
             List.of("internal.wiring"),
             List.of("internal.follow", "internal.deploy"),
             List.of("internal.unload", "internal.service"),
-            List.of("internal.export", "internal.connector"),
+            List.of("internal.export", "internal.connector", "internal.exportfile"),
             List.of("internal.table"),
             List.of("internal.spi"),
             List.of("internal.schema"),
@@ -63,6 +68,21 @@ class ArchitectureTest {
                                 Stream.of("dev.tidemark"), notBelow.stream().map(ArchitectureTest::within))
                         .toArray(String[]::new))
                 .check(ENGINE);
+    }
+
+    /** Its line in the registration is all that the rest knows of it. */
+    @Test
+    void nothingOutsideASourceOrADestinationNamesIt() {
+        assertThat(ConnectorTypes.all()).isNotEmpty().allSatisfy(type -> {
+            String own = type.getClass().getPackageName() + "..";
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackage(own)
+                    .should()
+                    // An unload reads from BigQuery alone, so it has no types to choose from.
+                    .dependOnClassesThat(resideInAPackage(own).and(not(nameMatching(".*\\.BigQuery(Results|Catalog)"))))
+                    .check(ENGINE);
+        });
     }
 
     @Test

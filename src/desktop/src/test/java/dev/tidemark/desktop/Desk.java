@@ -43,7 +43,7 @@ public final class Desk {
     public Connection firestore(String name, String project) {
         return connect(
                 name,
-                Connection.Type.FIRESTORE,
+                new Connection.Type("firestore"),
                 Map.of(
                         "project",
                         project,
@@ -57,7 +57,7 @@ public final class Desk {
         GoogleServer google = GoogleServer.shared();
         return connect(
                 name,
-                Connection.Type.BIGQUERY,
+                new Connection.Type("bigquery"),
                 Map.of(
                         "project",
                         GoogleServer.PROJECT,
@@ -77,7 +77,7 @@ public final class Desk {
     }
 
     public Connection duckDb(String name) {
-        return connect(name, Connection.Type.DUCKDB, Map.of("path", name + ".duckdb"));
+        return connect(name, new Connection.Type("duckdb"), Map.of("path", name + ".duckdb"));
     }
 
     public Path export(String name, String yaml) {

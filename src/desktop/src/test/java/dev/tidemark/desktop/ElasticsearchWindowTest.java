@@ -154,7 +154,7 @@ class ElasticsearchWindowTest {
     private static Path export(Desk desk, String url) {
         String index = ElasticsearchServer.uniqueName("orders");
         fill(ElasticsearchServer.shared(), index);
-        desk.connect("search", Connection.Type.ELASTICSEARCH, Map.of("url", url));
+        desk.connect("search", new Connection.Type("elasticsearch"), Map.of("url", url));
         return desk.export("orders", """
                 source: {connection: search, index: %s}
                 cursor: {field: updatedAt}

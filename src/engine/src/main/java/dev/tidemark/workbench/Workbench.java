@@ -1,8 +1,8 @@
 package dev.tidemark.workbench;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.ExportReader;
 import dev.tidemark.workbench.connections.Connections;
 import dev.tidemark.workbench.demo.Demo;
 import dev.tidemark.workbench.discovery.Discovery;

@@ -29,11 +29,15 @@ class ConnectionsTest extends WorkbenchFixture {
         connections.save(
                 null,
                 new Connection(
-                        "cloud", Connection.Type.ELASTICSEARCH, Map.of("url", "https://a", "apiKey", "hunter3")));
+                        "cloud",
+                        new Connection.Type("elasticsearch"),
+                        Map.of("url", "https://a", "apiKey", "hunter3")));
         connections.save(
                 null,
                 new Connection(
-                        "app", Connection.Type.FIRESTORE, Map.of("project", "p", "credentials", "{\"hunter4\":1}")));
+                        "app",
+                        new Connection.Type("firestore"),
+                        Map.of("project", "p", "credentials", "{\"hunter4\":1}")));
 
         assertThat(connections.file()).content().doesNotContain("hunter").contains("password: ${keychain:es.password}");
         assertThat(keychain.read("es.password")).contains(" hunter2 ");
@@ -60,7 +64,7 @@ class ConnectionsTest extends WorkbenchFixture {
     @Test
     void savesNoPasswordInsideAnAddress() {
         Connection connection =
-                new Connection("es", Connection.Type.ELASTICSEARCH, Map.of("url", "https://me:hunter2@a"));
+                new Connection("es", new Connection.Type("elasticsearch"), Map.of("url", "https://me:hunter2@a"));
 
         assertThatThrownBy(() -> workbench.connections().save(null, connection))
                 .hasMessageContaining("Move the user and password")
@@ -108,7 +112,8 @@ class ConnectionsTest extends WorkbenchFixture {
 
     @Test
     void namesEachWrongSetting() {
-        Connection wrong = new Connection("es", Connection.Type.ELASTICSEARCH, Map.of("url", "a:9200", "user", "me"));
+        Connection wrong =
+                new Connection("es", new Connection.Type("elasticsearch"), Map.of("url", "a:9200", "user", "me"));
 
         assertThat(Connections.validate(wrong, Set.of("es"))).containsOnlyKeys("name", "url", "password");
         assertThat(Connections.validate(search("es", "x"), Set.of())).isEmpty();

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
+import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.ExportReader;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.workbench.operations.Deployments;
 import dev.tidemark.workbench.operations.Deployments.Starter;
@@ -151,7 +151,7 @@ class DeploymentsTest extends WorkbenchFixture {
                 .ignoringFields(
                         "warnings", "source.server.password", "fields.hashKey", "transform.bearer", "destination.login")
                 .isEqualTo(new ExportReader(new Home(home), Map.of()).read(folder.resolve("clicks.yaml")));
-        assertThat(((Destination.BigQuery) copy.destination()).login()).isEqualTo(new GoogleLogin.ApplicationDefault());
+        assertThat(((BigQuerySettings) copy.destination()).login()).isEqualTo(new GoogleLogin.ApplicationDefault());
     }
 
     @Test

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A workbench on a home that does not exist yet. */
 public abstract class WorkbenchFixture {
     protected static final Connection LOCAL =
-            new Connection("local", Connection.Type.DUCKDB, Map.of("path", "shop.duckdb"));
+            new Connection("local", new Connection.Type("duckdb"), Map.of("path", "shop.duckdb"));
 
     protected final Keychain keychain = Keychain.inMemory();
     protected Path home;
@@ -32,7 +32,7 @@ public abstract class WorkbenchFixture {
     protected static Connection search(String name, String password) {
         return new Connection(
                 name,
-                Connection.Type.ELASTICSEARCH,
+                new Connection.Type("elasticsearch"),
                 Map.of("url", "https://search.example", "user", "me", "password", password));
     }
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
+import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.ExportReader;
 import dev.tidemark.internal.settings.Job;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.Unattended;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,8 +105,8 @@ class ParcelTest {
         assertThat(server(parcel).caCertificate()).isEqualTo(folder.resolve("ca.pem"));
     }
 
-    private SourceSettings.ElasticsearchServer server(Parcel parcel) {
-        return ((SourceSettings.Elasticsearch) parcel.open(sent).asExport().source()).server();
+    private SearchSettings.Server server(Parcel parcel) {
+        return ((SearchSettings) parcel.open(sent).asExport().source()).server();
     }
 
     private Job read(String yaml) {

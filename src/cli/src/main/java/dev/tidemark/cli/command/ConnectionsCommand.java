@@ -25,7 +25,7 @@ final class ConnectionsCommand implements Callable<Integer> {
         this.session = session;
     }
 
-    private record Listed(String connection, Connection.Type type) {}
+    private record Listed(String connection, String type) {}
 
     private record Tested(String connection, boolean passed, List<CheckReport.Finding> findings) {}
 
@@ -49,7 +49,10 @@ final class ConnectionsCommand implements Callable<Integer> {
         Table table = new Table("Connection", "Type");
         for (Connection connection : all) {
             table.row(connection.name(), connection.type().label());
-            session.print(() -> JsonLines.object(new Listed(connection.name(), connection.type())), List::of);
+            session.print(
+                    () -> JsonLines.object(
+                            new Listed(connection.name(), connection.type().spelling())),
+                    List::of);
         }
         if (!session.isJson()) {
             session.terminal().result(table.lines());

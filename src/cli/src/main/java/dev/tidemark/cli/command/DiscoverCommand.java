@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 final class DiscoverCommand implements Runnable {
     private final Invocation session;
 
-    @Parameters(index = "0", paramLabel = "CONNECTION", description = "A Firestore or Elasticsearch connection.")
+    @Parameters(index = "0", paramLabel = "CONNECTION", description = "A connection to a source.")
     private String name;
 
     @Parameters(

@@ -25,11 +25,7 @@ import picocli.CommandLine.Parameters;
 final class InitCommand implements Runnable {
     private final Invocation session;
 
-    @Parameters(
-            index = "0",
-            arity = "0..1",
-            paramLabel = "CONNECTION",
-            description = "A Firestore or Elasticsearch connection.")
+    @Parameters(index = "0", arity = "0..1", paramLabel = "CONNECTION", description = "A connection to a source.")
     private @Nullable String from;
 
     @Parameters(
@@ -41,7 +37,7 @@ final class InitCommand implements Runnable {
     @Option(names = "--all", description = "Take all that discover lists, except aliases.")
     private boolean all;
 
-    @Option(names = "--to", paramLabel = "CONNECTION", description = "A BigQuery or DuckDB connection.")
+    @Option(names = "--to", paramLabel = "CONNECTION", description = "A connection to a destination.")
     private @Nullable String to;
 
     @Option(
@@ -103,8 +99,8 @@ final class InitCommand implements Runnable {
         ExtensionParameters parameters = ExtensionParameters.read(file.toAbsolutePath());
         ExtensionParameters.Additions additions = new ExtensionParameters.Additions(
                 project,
-                connection(from, Connection.Type.FIRESTORE),
-                connection(to, Connection.Type.BIGQUERY),
+                connection(from, ExtensionParameters.SOURCE),
+                connection(to, ExtensionParameters.DESTINATION),
                 cursor,
                 absolute(staging));
         print(session.workbench().newExports().replace(parameters, additions, folder()), parameters.warnings());
@@ -114,7 +110,7 @@ final class InitCommand implements Runnable {
         Connection connection =
                 name == null ? null : session.workbench().connections().find(name);
         refuseIf(
-                connection != null && connection.type() != type,
+                connection != null && !connection.type().equals(type),
                 connection + " is not what the extension used.",
                 "Name a " + type.label() + " connection, or none.");
         return connection;
@@ -140,7 +136,7 @@ final class InitCommand implements Runnable {
         refuseIf(
                 destination.type().isSource(),
                 destination + " is a source.",
-                "Give --to a BigQuery or DuckDB connection.");
+                "Give --to a connection to a destination.");
 
         List<NewExports.Choice> choices =
                 entries(source).stream().map(entry -> choose(source, entry)).toList();

@@ -2,67 +2,33 @@ package dev.tidemark.desktop.settings;
 
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
+import dev.tidemark.desktop.ui.FormField;
+import dev.tidemark.desktop.ui.FormFields;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.desktop.unload.TargetForm;
-import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.form.FormItem;
+import java.util.HashMap;
 import java.util.List;
-import javafx.beans.binding.Bindings;
-import javafx.beans.property.StringProperty;
+import java.util.Map;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.control.Button;
-import javafx.scene.control.CheckBox;
-import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
-import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.GridPane;
 
 /** The Settings tab. */
 public final class SettingsController {
     private final SettingsViewModel model;
     private final Dialogs dialogs;
+    private final Map<FormItem, FormField> fields = new HashMap<>();
 
     @FXML
     private Node settings;
 
     @FXML
-    private Parent form;
-
-    @FXML
-    private Node exportForm;
-
-    @FXML
-    private Node unloadForm;
-
-    @FXML
-    private ComboBox<String> mode;
-
-    @FXML
-    private Node firestoreRow;
-
-    @FXML
-    private Node tableRows;
-
-    @FXML
-    private Node queryField;
-
-    @FXML
-    private Node s3Row;
-
-    @FXML
-    private CheckBox forSpreadsheet;
-
-    @FXML
-    private ComboBox<String> layout;
-
-    @FXML
-    private ComboBox<String> unloadMode;
-
-    @FXML
-    private ComboBox<String> unloadFormat;
+    private GridPane form;
 
     @FXML
     private Label fileName;
@@ -89,17 +55,7 @@ public final class SettingsController {
 
     @FXML
     private void initialize() {
-        for (FormSetting setting : FormSetting.values()) {
-            if (form.lookup("#" + setting.id()) instanceof TextInputControl field) {
-                field.textProperty().bindBidirectional(model.value(setting));
-            }
-        }
-        Views.choose(model.value(FormSetting.MODE), ExportOutline.MODES, "mode.", mode);
-        Views.choose(model.value(FormSetting.LAYOUT), List.of("columns", "firebase"), "layout.", layout);
-        Views.showWhen(model.isFirestore(), firestoreRow);
-        showUnloadForm();
-
-        Views.showWhen(model.isUnload().map(unload -> !unload), exportForm);
+        Views.follow(model.items(), this::showFields);
         form.disableProperty().bind(model.formUsable().not());
         fileName.textProperty().bind(model.fileName());
         yaml.textProperty().bindBidirectional(model.draft());
@@ -121,23 +77,33 @@ public final class SettingsController {
         model.revert();
     }
 
-    /** A setting that no longer applies stays on show while it has a value, so that it can be emptied. */
-    private void showUnloadForm() {
-        Views.showWhen(model.isUnload(), unloadForm);
-        Views.showWhen(model.readsTable(), tableRows);
-        Views.showWhen(model.readsTable().not(), queryField);
-        Views.choose(model.value(FormSetting.MODE), TargetForm.MODES, "unload.mode.", unloadMode);
-        Views.choose(model.value(FormSetting.FORMAT), TargetForm.FORMATS, "format.", unloadFormat);
-        StringProperty uri = model.value(FormSetting.URI);
-        Views.showWhen(
-                Bindings.createBooleanBinding(() -> TargetForm.isS3(uri.get()), uri)
-                        .or(model.value(FormSetting.PROFILE).isNotEmpty())
-                        .or(model.value(FormSetting.REGION).isNotEmpty()),
-                s3Row);
-        StringProperty spreadsheet = model.value(FormSetting.SPREADSHEET);
-        Views.showWhen(unloadFormat.valueProperty().isEqualTo("csv").or(spreadsheet.isNotEmpty()), forSpreadsheet);
-        Views.follow(spreadsheet, value -> forSpreadsheet.setSelected(value.matches("(?i)true|yes|on")));
-        forSpreadsheet.setOnAction(event -> spreadsheet.set(forSpreadsheet.isSelected() ? "true" : ""));
+    /** A field that stays is not taken out of the form, since it may have the focus. */
+    private void showFields(List<FormItem> items) {
+        List<Node> nodes = items.stream()
+                .<Node>map(item ->
+                        fields.computeIfAbsent(item, absent -> FormFields.of(item, model.value(item.key()), dialogs)))
+                .toList();
+        form.getChildren().retainAll(nodes);
+        if (!form.getChildren()
+                .equals(nodes.stream().filter(form.getChildren()::contains).toList())) {
+            form.getChildren().clear();
+        }
+        int cell = 0;
+        for (int i = 0; i < items.size(); i++) {
+            int width = items.get(i).isWide() ? 2 : 1;
+            cell += width == 2 || beginsSection(items, i) ? cell % 2 : 0;
+            GridPane.setConstraints(nodes.get(i), cell % 2, cell / 2, width, 1);
+            cell += width;
+            if (!form.getChildren().contains(nodes.get(i))) {
+                form.getChildren().add(i, nodes.get(i));
+            }
+        }
+    }
+
+    /** The first two fields of a section stand side by side. */
+    private static boolean beginsSection(List<FormItem> items, int index) {
+        List<String> sections = items.stream().map(item -> item.path().get(0)).toList();
+        return sections.indexOf(sections.get(index)) == index && sections.lastIndexOf(sections.get(index)) > index;
     }
 
     private void onKey(KeyEvent event) {

@@ -1,8 +1,8 @@
 package dev.tidemark.desktop.settings;
 
 import static dev.tidemark.desktop.text.Texts.text;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.draft.Draft;
@@ -16,14 +16,21 @@ import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.form.FormItem;
+import dev.tidemark.workbench.form.Forms;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
@@ -41,11 +48,14 @@ public final class SettingsViewModel {
     private final StringProperty draft = new SimpleStringProperty("");
     private final BooleanProperty changed = new SimpleBooleanProperty();
     private final BooleanProperty formUsable = new SimpleBooleanProperty();
-    private final BooleanProperty readsTable = new SimpleBooleanProperty();
-    private final Map<FormSetting, StringProperty> form = new EnumMap<>(FormSetting.class);
+    private final ObjectProperty<List<FormItem>> items = new SimpleObjectProperty<>(List.of());
+    private final Map<String, StringProperty> values = new HashMap<>();
+
+    /** Those of the last draft that had no mistake, so that the form stays while one is fixed. */
+    private List<FormItem> declared = List.of();
 
     /** Each keystroke is applied to the text from before the first, so a key that is emptied and retyped keeps its place. */
-    private record Typing(FormSetting setting, String before) {}
+    private record Typing(String key, String before) {}
 
     private @Nullable Typing typing;
     private boolean copying;
@@ -56,12 +66,7 @@ public final class SettingsViewModel {
         this.drafts = drafts.forTab(text("tab.settings"));
         this.background = background;
         validation = new Loader<>(background);
-        for (FormSetting setting : FormSetting.values()) {
-            StringProperty value = new SimpleStringProperty("");
-            value.addListener(
-                    (observable, before, now) -> unlessCopying(() -> typed(setting, requireNonNullElse(now, ""))));
-            form.put(setting, value);
-        }
+
         draft.addListener((observable, before, now) -> unlessCopying(() -> {
             fillForm();
             edited();
@@ -74,8 +79,18 @@ public final class SettingsViewModel {
         return draft;
     }
 
-    StringProperty value(FormSetting setting) {
-        return requireNonNull(form.get(setting));
+    /** The fields on show. One that no longer applies stays while it has a value, so that it can be emptied. */
+    ReadOnlyObjectProperty<List<FormItem>> items() {
+        return items;
+    }
+
+    StringProperty value(String key) {
+        return values.computeIfAbsent(key, absent -> {
+            StringProperty value = new SimpleStringProperty("");
+            value.addListener(
+                    (observable, before, now) -> unlessCopying(() -> typed(key, requireNonNullElse(now, ""))));
+            return value;
+        });
     }
 
     ReadOnlyBooleanProperty changed() {
@@ -92,23 +107,6 @@ public final class SettingsViewModel {
         return validation
                 .problem()
                 .map(problem -> new Problem(withoutFolder(problem.cause()), problem.remedy(), problem.isTransient()));
-    }
-
-    ObservableValue<Boolean> isUnload() {
-        return exports.open().map(OpenExport::isUnload).orElse(false);
-    }
-
-    /** Also true while a mistake in the file hides its source's type. */
-    ObservableValue<Boolean> isFirestore() {
-        return exports.open()
-                .map(OpenExport::outline)
-                .map(outline -> outline.sourceType().equals("firestore"))
-                .orElse(true);
-    }
-
-    /** Whether an unload names a table, and not a query. Emptying that name in the form does not change it. */
-    ReadOnlyBooleanProperty readsTable() {
-        return readsTable;
     }
 
     ObservableValue<String> fileName() {
@@ -151,6 +149,8 @@ public final class SettingsViewModel {
         OpenExport export = exports.open().get();
         if (export != null) {
             unlessCopying(() -> {
+                ExportOutline outline = export.outline();
+                declared = outline == null ? Forms.ofUnreadable(export.isUnload()) : outline.form();
                 draft.set(draftOf(export).typed());
                 fillForm();
                 edited();
@@ -158,12 +158,16 @@ public final class SettingsViewModel {
         }
     }
 
-    private void typed(FormSetting setting, String value) {
-        if (typing == null || typing.setting() != setting) {
-            typing = new Typing(setting, draft.get());
+    private void typed(String key, String value) {
+        if (typing == null || !typing.key().equals(key)) {
+            typing = new Typing(key, draft.get());
         }
+        FormItem item = declared.stream()
+                .filter(each -> each.key().equals(key))
+                .findFirst()
+                .orElseThrow();
         try {
-            draft.set(setting.write(parse(typing.before()), value).text());
+            draft.set(parse(typing.before()).with(item, value).text());
             edited();
         } catch (TidemarkException e) {
             validation.fail(Problem.of(e));
@@ -172,14 +176,28 @@ public final class SettingsViewModel {
 
     private void fillForm() {
         typing = null;
+        fill(declared);
+    }
+
+    /** Leaves the fields that were there as they are, since the user may be typing in one. */
+    private void declare(List<FormItem> now) {
+        Set<String> before = declared.stream().map(FormItem::key).collect(toSet());
+        declared = now;
+        unlessCopying(() ->
+                fill(now.stream().filter(item -> !before.contains(item.key())).toList()));
+    }
+
+    private void fill(List<FormItem> fields) {
         try {
             ExportText text = parse(draft.get());
-            form.forEach((setting, value) -> value.set(setting.read(text)));
-            readsTable.set(!FormSetting.SOURCE_TABLE.read(text).isEmpty());
+            fields.forEach(item -> value(item.key()).set(text.valueOf(item)));
             formUsable.set(true);
         } catch (TidemarkException e) {
             formUsable.set(false);
         }
+        items.set(declared.stream()
+                .filter(item -> item.applies() || !value(item.key()).get().isEmpty())
+                .toList());
     }
 
     private void edited() {
@@ -187,7 +205,8 @@ public final class SettingsViewModel {
         String text = draft.get();
         drafts.put(export.path(), new Draft<>(draftOf(export).base(), text));
         changed.set(!text.equals(export.text()));
-        validation.loadAfter(BEFORE_VALIDATING, () -> files.validate(export.path(), text), outline -> {});
+        validation.loadAfter(
+                BEFORE_VALIDATING, () -> files.validate(export.path(), text), outline -> declare(outline.form()));
     }
 
     private Draft<String> draftOf(OpenExport export) {

@@ -2,31 +2,36 @@ package dev.tidemark.desktop.setup;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
-import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.FindingsList;
 import dev.tidemark.desktop.ui.FormField;
+import dev.tidemark.desktop.ui.FormFields;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.connections.Connection;
-import java.util.EnumSet;
+import dev.tidemark.workbench.form.FormItem;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.event.ActionEvent;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.Pane;
 import javafx.stage.Stage;
 import org.controlsfx.control.SegmentedButton;
 
-/** The form for a connection. Each input's id is the key of its setting. */
+/** The form for a connection. Its view has the name and the ways of logging in, and its type gives the other fields. */
 final class ConnectionController {
     private static final double RESULTS_HEIGHT = 130;
 
@@ -34,6 +39,7 @@ final class ConnectionController {
     private final ConnectionViewModel model;
     private final ConnectionForm form;
     private final Dialogs dialogs;
+    private final Map<FormItem, FormField> declared = new HashMap<>();
 
     @FXML
     private Label connectionTitle;
@@ -45,7 +51,16 @@ final class ConnectionController {
     private ScrollPane scroll;
 
     @FXML
-    private Parent inputs;
+    private Pane inputs;
+
+    @FXML
+    private TextField name;
+
+    @FXML
+    private TextField clientFile;
+
+    @FXML
+    private TextField keyFile;
 
     @FXML
     private ComboBox<Login> login;
@@ -87,29 +102,24 @@ final class ConnectionController {
     @FXML
     private void initialize() {
         connectionTitle.setText(dialog.getTitle());
-        dialog.setOnShown(event -> input(ConnectionForm.NAME).requestFocus());
+        dialog.setOnShown(event -> name.requestFocus());
         dialog.setOnHidden(event -> model.leave());
-        Views.choose(form.type(), List.of(Connection.Type.values()), kinds);
+        List<Connection.Type> types = Connection.Type.all();
+        types.forEach(type -> kinds.getButtons().add(new ToggleButton(type.label())));
+        Views.choose(form.type(), types, kinds);
         kinds.setDisable(!model.isNew());
-        for (String key : form.keys()) {
-            input(key).textProperty().bindBidirectional(form.field(key));
-            if (form.keepsSecret(key)) {
-                input(key).setPromptText(text("connection.secretKept"));
-            }
-        }
-        login.setConverter(Views.named(way -> Texts.of("login", way)));
+        Stream.of(name, clientFile, keyFile)
+                .forEach(input -> input.textProperty().bindBidirectional(form.field(input.getId())));
+        login.setConverter(Views.named(Login::label));
         login.setOnAction(event -> Optional.ofNullable(login.getValue()).ifPresent(form.login()::set));
-        Views.followAll(this::showFields, form.type(), form.login());
-        Views.follow(
-                form.errors(),
-                errors -> form.keys()
-                        .forEach(key -> FormField.around(input(key)).showError(errors.getOrDefault(key, ""))));
+        Views.follow(form.type(), this::showType);
+        Views.followAll(this::showLogin, form.type(), form.login());
+        Views.followAll(this::showErrors, form.errors());
 
         secretNote
                 .textProperty()
                 .bind(model.hasKeychain().map(has -> text(has ? "connection.keychain" : "connection.noKeychain")));
-        Views.showWhen(
-                form.login().map(EnumSet.of(Login.BROWSER, Login.PASSWORD, Login.API_KEY)::contains), secretNote);
+        Views.showWhen(Bindings.createBooleanBinding(form::takesSecret, form.type(), form.login()), secretNote);
         Views.offer(signIn, model.signIn().busy().not(), () -> model.startSignIn(dialogs::browse));
         Views.followAll(
                 this::showSignIn,
@@ -135,10 +145,8 @@ final class ConnectionController {
 
     @FXML
     private void chooseFile(ActionEvent event) {
-        String key = String.valueOf(((Node) event.getSource()).getUserData());
-        String title = FormField.around(input(key)).getLabel();
-        (key.equals("path") ? dialogs.chooseNewFile(title) : dialogs.chooseFile(title))
-                .ifPresent(file -> form.field(key).set(file.toString()));
+        TextField input = (TextField) ((Node) event.getSource()).getUserData();
+        dialogs.chooseFile(FormField.around(input).getLabel()).ifPresent(file -> input.setText(file.toString()));
     }
 
     @FXML
@@ -146,7 +154,39 @@ final class ConnectionController {
         dialog.close();
     }
 
-    private void showFields() {
+    /** The fields for logging in stand together, below the choice among them. */
+    private void showType(Connection.Type type) {
+        List<Node> nodes = new ArrayList<>(List.of(FormField.around(name)));
+        List<Node> ofLogin = new ArrayList<>(
+                List.of(FormField.around(login), FormField.around(clientFile), signInState, FormField.around(keyFile)));
+        List<Node> after = new ArrayList<>(List.of(secretNote));
+        List<Node> group = nodes;
+        for (FormItem item : type.form()) {
+            if (item.control() != FormItem.Control.GOOGLE_LOGIN) {
+                (item.isOfLogin() ? ofLogin : group).add(declared.computeIfAbsent(item, this::field));
+            }
+            group = item.isOfLogin() ? after : group;
+        }
+        inputs.getChildren()
+                .setAll(Stream.of(nodes, ofLogin, after).flatMap(List::stream).toList());
+    }
+
+    private FormField field(FormItem item) {
+        FormField field = FormFields.of(item, form.field(item.key()), dialogs);
+        if (form.keepsSecret(item) && field.getControl() instanceof TextField secret) {
+            secret.setPromptText(text("connection.secretKept"));
+        }
+        return field;
+    }
+
+    private void showErrors() {
+        Map<String, String> errors = form.errors().get();
+        Stream.of(name, clientFile, keyFile)
+                .forEach(input -> FormField.around(input).showError(errors.getOrDefault(input.getId(), "")));
+        declared.forEach((item, field) -> field.showError(errors.getOrDefault(item.key(), "")));
+    }
+
+    private void showLogin() {
         List<Login> ways = Login.offeredFor(form.type().get());
         Login chosen = form.login().get();
         if (!login.getItems().equals(ways)) {
@@ -154,12 +194,14 @@ final class ConnectionController {
         }
         login.setValue(chosen);
         FormField.around(login).offer(ways.size() > 1);
-        form.keys().forEach(key -> FormField.around(input(key)).offer(form.offers(key)));
+        FormField.around(clientFile).offer(chosen.equals(Login.BROWSER));
+        FormField.around(keyFile).offer(chosen.equals(Login.KEY_FILE));
+        declared.forEach((item, field) -> field.offer(form.offers(item)));
         scroll.setVvalue(0);
     }
 
     private void showSignIn() {
-        if (form.login().get() != Login.BROWSER) {
+        if (!form.login().get().equals(Login.BROWSER)) {
             signInState.setVisible(false);
         } else if (model.signIn().busy().get()) {
             signInState.show(Tone.ACTIVE, text("connection.signingIn"), "");
@@ -169,9 +211,5 @@ final class ConnectionController {
         } else {
             signInState.show(model.signIn().problem().get());
         }
-    }
-
-    private TextField input(String key) {
-        return (TextField) inputs.lookup("#" + key);
     }
 }

@@ -1,16 +1,16 @@
 package dev.tidemark.desktop.setup;
 
 import static dev.tidemark.desktop.text.Texts.text;
-import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.connections.Connections;
+import dev.tidemark.workbench.form.FormItem;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -23,8 +23,6 @@ final class ConnectionForm {
     static final String NAME = "name";
     static final String KEY_FILE = "keyFile";
     static final String CLIENT_FILE = "clientFile";
-    private static final String CREDENTIALS = "credentials";
-    private static final Set<String> SECRETS = Set.of("password", "apiKey");
 
     private final @Nullable Connection existing;
     private final Set<String> taken;
@@ -43,20 +41,18 @@ final class ConnectionForm {
         type = new SimpleObjectProperty<>(firstType);
         login = new SimpleObjectProperty<>(
                 existing == null ? Login.offeredFor(firstType).get(0) : Login.of(existing));
-        Stream.concat(
-                        Stream.of(NAME, KEY_FILE, CLIENT_FILE),
-                        Stream.of(Connection.Type.values()).flatMap(each -> each.keys().stream()))
-                .filter(key -> !key.equals(CREDENTIALS))
-                .forEach(key -> fields.put(key, new SimpleStringProperty(SECRETS.contains(key) ? "" : saved(key))));
         if (existing != null) {
-            field(NAME).set(existing.name());
-            field(KEY_FILE).set(login.get() == Login.KEY_FILE ? saved(CREDENTIALS) : "");
-            signIn.set(login.get() == Login.BROWSER ? saved(CREDENTIALS) : "");
+            fields.put(NAME, watched(NAME, existing.name()));
+            for (FormItem item : existing.type().form()) {
+                if (item.control() != FormItem.Control.GOOGLE_LOGIN) {
+                    fields.put(item.key(), watched(item.key(), item.isSecret() ? "" : saved(item)));
+                } else if (login.get().equals(Login.KEY_FILE)) {
+                    fields.put(KEY_FILE, watched(KEY_FILE, saved(item)));
+                } else if (login.get().equals(Login.BROWSER)) {
+                    signIn.set(saved(item));
+                }
+            }
         }
-        fields.forEach((key, field) -> field.addListener((observable, before, now) -> {
-            touched.add(key);
-            update();
-        }));
         type.addListener((observable, before, now) -> {
             touched.retainAll(Set.of(NAME));
             login.set(Login.offeredFor(now).get(0));
@@ -80,12 +76,9 @@ final class ConnectionForm {
         return signIn;
     }
 
-    Set<String> keys() {
-        return fields.keySet();
-    }
-
+    /** Types that have a key in common share what was typed for it. */
     StringProperty field(String key) {
-        return requireNonNull(fields.get(key), key);
+        return fields.computeIfAbsent(key, absent -> watched(key, ""));
     }
 
     /** Fills a field on the user's behalf, which does not count as reaching it. */
@@ -96,19 +89,18 @@ final class ConnectionForm {
     }
 
     /** A saved secret is never shown. Its field stays empty unless the user replaces it. */
-    boolean keepsSecret(String key) {
-        return SECRETS.contains(key) && !saved(key).isEmpty();
+    boolean keepsSecret(FormItem item) {
+        return item.isSecret() && !saved(item).isEmpty();
     }
 
-    boolean offers(String key) {
-        return switch (key) {
-            case NAME -> true;
-            case KEY_FILE -> login.get() == Login.KEY_FILE;
-            case CLIENT_FILE -> login.get() == Login.BROWSER;
-            case "user", "password" -> login.get() == Login.PASSWORD;
-            case "apiKey" -> login.get() == Login.API_KEY;
-            default -> type.get().keys().contains(key);
-        };
+    boolean offers(FormItem item) {
+        return item.login().isEmpty() || item.login().equals(login.get().label());
+    }
+
+    /** Whether saving may put something into the keychain. */
+    boolean takesSecret() {
+        return login.get().equals(Login.BROWSER)
+                || type.get().form().stream().anyMatch(item -> item.isSecret() && offers(item));
     }
 
     ReadOnlyObjectProperty<Connection> connection() {
@@ -122,51 +114,61 @@ final class ConnectionForm {
 
     /** Shows every error, and tells whether there is none. */
     boolean complete() {
-        touched.addAll(fields.keySet());
+        touched.addAll(List.of(NAME, KEY_FILE, CLIENT_FILE));
+        type.get().form().forEach(item -> touched.add(item.key()));
         update();
         return errors.get().isEmpty();
     }
 
+    private StringProperty watched(String key, String value) {
+        StringProperty field = new SimpleStringProperty(value);
+        field.addListener((observable, before, now) -> {
+            touched.add(key);
+            update();
+        });
+        return field;
+    }
+
     private void update() {
+        List<FormItem> offered = type.get().form().stream().filter(this::offers).toList();
         Map<String, String> settings = new LinkedHashMap<>();
-        for (String key : type.get().keys()) {
-            settings.put(key, key.equals(CREDENTIALS) ? credentials() : offers(key) ? value(key) : "");
-        }
-        Connection typed = new Connection(value(NAME), type.get(), settings);
+        offered.forEach(item -> settings.put(item.key(), value(item)));
+        Connection typed = new Connection(field(NAME).get().strip(), type.get(), settings);
         connection.set(typed);
         Map<String, String> found = new HashMap<>(Connections.validate(typed, taken));
-        require(found, KEY_FILE, value(KEY_FILE));
-        require(found, CLIENT_FILE, signIn.get());
-        require(found, "user", value("user"));
-        require(found, "apiKey", value("apiKey"));
+        offered.stream()
+                .filter(item -> !item.whenMissing().isEmpty() && value(item).isEmpty())
+                .forEach(item -> found.putIfAbsent(item.key(), item.whenMissing()));
+        if (login.get().equals(Login.KEY_FILE) && credentials().isEmpty()) {
+            found.put(KEY_FILE, text("connection.needs.keyFile"));
+        } else if (login.get().equals(Login.BROWSER) && credentials().isEmpty()) {
+            found.put(CLIENT_FILE, text("connection.needs.clientFile"));
+        }
         found.keySet().retainAll(touched);
         errors.set(found);
     }
 
-    private void require(Map<String, String> found, String key, String value) {
-        if (offers(key) && value.isEmpty()) {
-            found.putIfAbsent(key, text("connection.needs." + key));
-        }
-    }
-
     private String credentials() {
-        return switch (login.get()) {
-            case BROWSER -> signIn.get();
-            case KEY_FILE -> value(KEY_FILE);
-            case NONE -> "none";
-            default -> "";
-        };
+        return Map.of(
+                        Login.BROWSER,
+                        signIn.get(),
+                        Login.KEY_FILE,
+                        field(KEY_FILE).get().strip(),
+                        Login.NONE,
+                        "none")
+                .getOrDefault(login.get(), "");
     }
 
-    private String value(String key) {
-        String typed = field(key).get();
-        if (key.equals("password") && !typed.isEmpty()) {
-            return typed;
+    private String value(FormItem item) {
+        if (item.control() == FormItem.Control.GOOGLE_LOGIN) {
+            return credentials();
         }
-        return typed.isBlank() && SECRETS.contains(key) ? saved(key) : typed.strip();
+        String typed = field(item.key()).get();
+        String value = item.control() == FormItem.Control.PASSWORD ? typed : typed.strip();
+        return value.isEmpty() && item.isSecret() ? saved(item) : value;
     }
 
-    private String saved(String key) {
-        return existing == null ? "" : existing.setting(key);
+    private String saved(FormItem item) {
+        return existing == null ? "" : existing.setting(item.key());
     }
 }

@@ -7,7 +7,6 @@ import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.connections.Connection;
 import java.util.List;
-import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.value.ChangeListener;
 import javafx.beans.value.ObservableValue;
@@ -78,9 +77,11 @@ final class ConnectionsController {
         connections.getSelectionModel().selectFirst();
     }
 
+    /** A form first asks where the data is. */
     private static String place(Connection connection) {
-        return Stream.of("project", "database", "dataset", "url", "cloudId", "path")
-                .map(connection::setting)
+        return connection.type().form().stream()
+                .takeWhile(item -> !item.isOfLogin() && !item.isSecret())
+                .map(item -> connection.setting(item.key()))
                 .filter(value -> !value.isEmpty())
                 // An address that was written into the file by hand may hold a password.
                 .map(value -> value.replaceAll("//[^/]*@", "//"))

@@ -8,7 +8,7 @@ import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.discovery.CursorAdvice;
-import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.form.Forms;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.ObjectProperty;
@@ -90,7 +90,7 @@ final class NewExportsController {
         destination.setConverter(Views.named(connection -> text(
                 "create.destination.item", connection.name(), connection.type().label())));
         destination.valueProperty().bindBidirectional(model.destination());
-        Views.choose(model.mode(), ExportOutline.MODES, "mode.", newMode);
+        Views.choose(model.mode(), Forms.modes(), newMode);
         model.staging().bind(newStaging.textProperty());
         Views.follow(model.problem(), createProblem::show);
         Views.showWhen(model.canSampleAgain(), sampleAgain);

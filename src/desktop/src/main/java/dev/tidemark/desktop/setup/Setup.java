@@ -26,11 +26,11 @@ public final class Setup {
     }
 
     public void addSource() {
-        form(null, Connection.Type.FIRESTORE);
+        form(null, firstType(true));
     }
 
     void addDestination() {
-        form(null, Connection.Type.BIGQUERY);
+        form(null, firstType(false));
     }
 
     public void edit(Connection connection) {
@@ -81,6 +81,13 @@ public final class Setup {
         } else {
             dialogs.tell(question.title(), question.detail());
         }
+    }
+
+    private static Connection.Type firstType(boolean source) {
+        return Connection.Type.all().stream()
+                .filter(type -> type.isSource() == source)
+                .findFirst()
+                .orElseThrow();
     }
 
     private void form(@Nullable Connection existing, Connection.Type type) {

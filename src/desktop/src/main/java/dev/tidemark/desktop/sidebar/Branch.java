@@ -43,7 +43,8 @@ final class Branch extends TreeItem<SidebarRow> {
 
     @Override
     public boolean isLeaf() {
-        return getValue() instanceof SidebarRow.Entry entry && entry.source().type() != Connection.Type.FIRESTORE;
+        return getValue() instanceof SidebarRow.Entry entry
+                && !entry.source().type().hasChildren();
     }
 
     void reload() {

@@ -118,12 +118,22 @@ public final class Views {
      * @param values the default first, which stands for any other text too
      */
     public static void choose(StringProperty choice, List<String> values, String prefix, ComboBox<String> box) {
+        choose(choice, values, name -> Texts.text(prefix + name), box);
+    }
+
+    /** @param names by value, the default first */
+    public static void choose(StringProperty choice, Map<String, String> names, ComboBox<String> box) {
+        choose(choice, List.copyOf(names.keySet()), value -> names.getOrDefault(value, value), box);
+    }
+
+    private static void choose(
+            StringProperty choice, List<String> values, Function<String, String> name, ComboBox<String> box) {
         Supplier<String> shown = () -> values.stream()
                 .filter(choice.get()::equalsIgnoreCase)
                 .findFirst()
                 .orElse(values.get(0));
         box.getItems().setAll(values);
-        box.setConverter(named(name -> Texts.text(prefix + name)));
+        box.setConverter(named(name));
         follow(choice, now -> box.setValue(shown.get()));
         box.valueProperty().addListener((observable, before, now) -> {
             if (!shown.get().equals(now)) {

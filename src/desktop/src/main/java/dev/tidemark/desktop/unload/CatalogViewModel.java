@@ -114,9 +114,8 @@ final class CatalogViewModel {
     }
 
     private void showConnections(List<Connection> all) {
-        List<Connection> found = all.stream()
-                .filter(each -> each.type() == Connection.Type.BIGQUERY)
-                .toList();
+        List<Connection> found =
+                all.stream().filter(each -> each.type().canBeUnloaded()).toList();
         if (!found.equals(connections)) {
             Connection chosen = ConnectionList.choose(found, connections, connection.get());
             connections.setAll(found);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.workbench.form.FormItem;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,25 +28,25 @@ class SettingsViewModelTest extends DeskTest {
     @Test
     void retypingAValueChangesNothingElse() {
         String before = model.draft().get();
-        model.value(FormSetting.CURSOR).set("");
-        model.value(FormSetting.CURSOR).set("createdAt");
+        model.value("cursor.field").set("");
+        model.value("cursor.field").set("createdAt");
         assertThat(model.draft().get()).isEqualTo(before.replace("updatedAt", "createdAt"));
     }
 
     @Test
     void aDraftOutlastsALookAtAnotherExport() {
-        model.value(FormSetting.READERS).set("3");
+        model.value("readers").set("3");
         for (Path file : List.of(desk.orders("other", 1), export)) {
             workspace.exports().select(file);
             loop.until(() -> workspace.exports().open().get().path().equals(file));
-            assertThat(model.value(FormSetting.READERS).get()).isEqualTo(file.equals(export) ? "3" : "");
+            assertThat(model.value("readers").get()).isEqualTo(file.equals(export) ? "3" : "");
         }
         assertThat(drafts.files()).containsExactly(export);
     }
 
     @Test
     void asksBeforeOverwritingAnEditMadeElsewhere() {
-        model.value(FormSetting.READERS).set("3");
+        model.value("readers").set("3");
         desk.export("orders", desk.read(export) + "# theirs\n");
         AtomicReference<Runnable> anyway = new AtomicReference<>();
         model.save(anyway::set);
@@ -60,27 +61,57 @@ class SettingsViewModelTest extends DeskTest {
     @Test
     void aTransformKeepsTheFormInWhichItIsWritten() {
         String plain = model.draft().get();
-        model.value(FormSetting.TRANSFORM).set("https://a.example/f");
+        model.value("transform.url").set("https://a.example/f");
         assertThat(model.draft().get()).isEqualTo(plain + "transform: https://a.example/f\n");
 
         model.draft().set(plain + "transform:\n  url: https://b.example/f\n  timeout: 5s\n");
-        assertThat(model.value(FormSetting.TRANSFORM).get()).isEqualTo("https://b.example/f");
-        model.value(FormSetting.TRANSFORM).set("");
+        assertThat(model.value("transform.url").get()).isEqualTo("https://b.example/f");
+        model.value("transform.url").set("");
         assertThat(model.draft().get()).isEqualTo(plain);
-        model.value(FormSetting.TRANSFORM).set("https://c.example/f");
+        model.value("transform.url").set("https://c.example/f");
         assertThat(model.draft().get()).endsWith("url: https://c.example/f\n  timeout: 5s\n");
     }
 
     @Test
     void anUnloadsKeyKeepsItsPastedSpelling() {
-        model.draft().set("source:\n  table: raw.orders\n  maxparallelism: 8\n");
-        assertThat(model.readsTable().get()).isTrue();
-        assertThat(model.value(FormSetting.STREAMS).get()).isEqualTo("8");
+        model.draft()
+                .set(
+                        "destination: {uri: out}\nsource:\n  type: bigquery\n  table: p.raw.orders\n  project: p\n  maxparallelism: 8\n");
+        loop.until(() -> shown().contains("source.table"));
+        assertThat(shown()).doesNotContain("source.query", "destination.region", "cursor.field");
+        assertThat(model.value("source.maxParallelism").get()).isEqualTo("8");
 
-        model.value(FormSetting.STREAMS).set("2");
-        model.value(FormSetting.FIELDS).set("id, total,");
+        model.value("source.maxParallelism").set("2");
+        model.value("source.fields").set("id, total,");
 
         assertThat(model.draft().get()).endsWith("  maxparallelism: 2\n  fields: [id, total]\n");
+    }
+
+    @Test
+    void offersTheChoiceOfDeletesAndCanTakeItBack() {
+        String plain = model.draft().get();
+        FormItem deletes = model.items().get().stream()
+                .filter(item -> item.key().equals("deletes"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(deletes.choices().keySet()).containsExactly("", "apply", "ignore");
+
+        model.value("deletes").set("ignore");
+        assertThat(model.draft().get()).isEqualTo(plain + "deletes: ignore\n");
+        model.value("deletes").set("");
+        assertThat(model.draft().get()).isEqualTo(plain);
+    }
+
+    @Test
+    void aSettingThatNoLongerAppliesStaysUntilItIsEmptied() {
+        String files = "source: {type: file, path: a.jsonl}\nkey: id\ndestination: {type: duckdb, path: a, table: t}\n";
+        model.draft().set(files + "flush: 1m\n");
+        loop.until(() -> !shown().contains("destination.layout"));
+        assertThat(shown()).contains("flush");
+
+        model.value("flush").set("");
+        loop.until(() -> !shown().contains("flush"));
+        assertThat(model.draft().get()).isEqualTo(files);
     }
 
     @Test
@@ -91,5 +122,9 @@ class SettingsViewModelTest extends DeskTest {
         assertThat(model.problem().getValue().cause()).startsWith("orders.yaml");
         model.revert();
         assertThat(model.formUsable().get()).isTrue();
+    }
+
+    private List<String> shown() {
+        return model.items().get().stream().map(FormItem::key).toList();
     }
 }

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ConnectionViewModelTest extends DeskTest {
     @Test
     void onlyFieldsThatWereReachedShowErrors() {
-        ConnectionForm form = new ConnectionForm(null, Connection.Type.BIGQUERY, Set.of("taken"));
+        ConnectionForm form = new ConnectionForm(null, new Connection.Type("bigquery"), Set.of("taken"));
         assertThat(form.errors().get()).isEmpty();
         form.field("name").set("taken");
         assertThat(form.errors().get()).containsOnlyKeys("name");
@@ -34,7 +34,7 @@ class ConnectionViewModelTest extends DeskTest {
     void aSavedPasswordIsKeptUnseenAndDroppedWithItsWayOfLoggingIn() {
         Connection saved = desk.connect(
                 "search",
-                Connection.Type.ELASTICSEARCH,
+                new Connection.Type("elasticsearch"),
                 Map.of("url", "https://127.0.0.1:1", "user", "ann", "password", "secret"));
         ConnectionForm form = new ConnectionForm(saved, saved.type(), Set.of());
         assertThat(form.field("password").get()).isEmpty();
@@ -111,7 +111,7 @@ class ConnectionViewModelTest extends DeskTest {
     void aSignInThatWasNotKeptHasToBeMadeAgain() {
         Connection saved = desk.connect(
                 "shop",
-                Connection.Type.FIRESTORE,
+                new Connection.Type("firestore"),
                 Map.of("project", "demo-shop", "credentials", "${keychain:shop.credentials}"));
         ConnectionViewModel model = new ConnectionViewModel(saved, saved.type(), loop.open(desk));
         loop.until(() -> model.signIn().problem().get() != null);
@@ -119,7 +119,7 @@ class ConnectionViewModelTest extends DeskTest {
     }
 
     private ConnectionViewModel firestore(String project) {
-        ConnectionViewModel model = new ConnectionViewModel(null, Connection.Type.FIRESTORE, loop.open(desk));
+        ConnectionViewModel model = new ConnectionViewModel(null, new Connection.Type("firestore"), loop.open(desk));
         model.form().field("name").set("shop");
         model.form().field("project").set(project);
         return model;

@@ -11,7 +11,7 @@ import com.google.common.base.CharMatcher;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Cadence;
-import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Grant;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.settings.Unload;
@@ -52,7 +52,7 @@ public final class CloudJob {
             @Nullable String project,
             @Nullable String region) {
         this.job = job;
-        this.grants = Grant.neededBy(job);
+        this.grants = Grants.neededBy(job);
         this.triggers = Trigger.of(requireNonNullElse(job.unattended().schedule(), DAILY));
         this.home = new PortableHome(job, file, home, environment);
         this.project = project != null ? project : payer(job);
@@ -167,14 +167,14 @@ public final class CloudJob {
     private static String payer(Job job) {
         return job instanceof Unload unload
                 ? unload.source().server().parentProject()
-                : table(job).billingProject();
+                : Grants.projectOf(job.asExport()).id();
     }
 
     private static String location(Job job) {
         return requireNonNullElse(
                         job instanceof Unload unload
                                 ? unload.source().location()
-                                : table(job).location(),
+                                : Grants.projectOf(job.asExport()).location(),
                         "US")
                 .toLowerCase(Locale.ROOT);
     }
@@ -184,9 +184,5 @@ public final class CloudJob {
             return location;
         }
         return location.equals("eu") ? "europe-west1" : "us-central1";
-    }
-
-    private static Destination.BigQuery table(Job job) {
-        return (Destination.BigQuery) job.asExport().destination();
     }
 }

@@ -5,12 +5,17 @@ import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 
 import com.google.common.io.BaseEncoding;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.exportfile.ConnectionsReader;
+import dev.tidemark.internal.exportfile.FileKeys;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
-import dev.tidemark.internal.settings.SourceSettings;
-import dev.tidemark.internal.settings.YamlNodes;
+import dev.tidemark.internal.settings.key.Key;
+import dev.tidemark.internal.settings.key.Keys;
+import dev.tidemark.internal.settings.key.Section;
+import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.settings.yaml.Setting;
+import dev.tidemark.internal.settings.yaml.YamlNodes;
 import dev.tidemark.internal.support.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,10 +25,9 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -43,10 +47,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  * credentials are left to that machine. Comments stay behind, since people keep old passwords in them.
  */
 final class PortableHome {
-    private static final Set<String> SECTIONS = Set.of("source", "destination", "fields", "transform");
-    private static final Set<String> SECRETS =
-            Set.of("password", "apiKey", "hashKey", "bearer", "webhook", "accessKeyId", "secretAccessKey");
-    private static final String CERTIFICATE = "ca.crt";
+
     private static final DumpSettings YAML = DumpSettings.builder()
             .setSchema(new CoreSchema())
             .setSplitLines(false)
@@ -54,25 +55,32 @@ final class PortableHome {
 
     private final Map<String, String> environment;
     private final Map<String, String> files = new TreeMap<>();
-    private final List<String> connections = new ArrayList<>();
+
+    /** Those that the export names, each with the keys of the sections that use it. */
+    private final Map<String, Keys> connections = new HashMap<>();
 
     /** @param job what the file holds */
     PortableHome(Job job, Path file, Home home, Map<String, String> environment) {
         this.environment = environment;
 
-        files.put("exports/" + job.name() + ".yaml", text(portable(parse(file), "../")));
+        Keys keys = FileKeys.of(job);
+        files.put("exports/" + job.name() + ".yaml", text(portable(parse(file), keys, "../")));
         if (!connections.isEmpty()) {
             List<NodeTuple> used = parse(home.connections()).getValue().stream()
-                    .filter(entry -> connections.contains(key(entry)))
-                    .map(entry -> new NodeTuple(entry.getKeyNode(), portable((MappingNode) entry.getValueNode(), "")))
+                    .filter(entry -> connections.containsKey(key(entry)))
+                    .map(entry -> new NodeTuple(
+                            entry.getKeyNode(),
+                            portable(
+                                    (MappingNode) entry.getValueNode(),
+                                    connections.getOrDefault(key(entry), Keys.NONE),
+                                    "")))
                     .toList();
             files.put("connections.yaml", text(new MappingNode(Tag.MAP, used, FlowStyle.BLOCK)));
         }
-        if (job instanceof Export export
-                && export.source() instanceof SourceSettings.Elasticsearch source
-                && source.server().caCertificate() != null) {
-            files.put(CERTIFICATE, certificates(source.server().caCertificate()));
-        }
+        addCertificates(
+                Setting.parse(TextFiles.read(file), file, environment).orElseThrow(),
+                keys,
+                new ConnectionsReader(home.connections(), environment));
     }
 
     /** Their text by their path in the home. */
@@ -98,39 +106,60 @@ final class PortableHome {
     }
 
     /** @param home the way to the home from the file */
-    private MappingNode portable(MappingNode section, String home) {
+    private MappingNode portable(MappingNode section, Keys keys, String home) {
         List<NodeTuple> entries = new ArrayList<>();
         for (NodeTuple entry : section.getValue()) {
             String key = key(entry);
             Node value = entry.getValueNode();
+            // An unload's source takes its keys in any spelling.
+            Syntax<?> syntax = keys.all().stream()
+                    .filter(known -> Setting.loose(known.name()).equals(Setting.loose(key)))
+                    .<Syntax<?>>map(Key::syntax)
+                    .findFirst()
+                    .orElseGet(Syntax::text);
             if (value.getTag().equals(Tag.NULL)) {
                 // It stays, since an empty key cancels the connection's value.
                 value = new ScalarNode(Tag.NULL, "null", ScalarStyle.PLAIN);
-            } else if (isGoogleLogin(entry)) {
+            } else if (syntax.kind() == Syntax.Kind.GOOGLE_LOGIN && !isNone(value)) {
                 continue;
-            } else if (SECRETS.contains(key)) {
+            } else if (syntax.kind().isSecret()) {
                 value = scalar("${env:TIDEMARK_" + LOWER_CAMEL.to(UPPER_UNDERSCORE, key) + "}");
-            } else if (key.equals("caCertificate")) {
-                value = scalar(home + CERTIFICATE);
+            } else if (syntax.kind() == Syntax.Kind.CERTIFICATE) {
+                value = scalar(home + certificateFile(key));
             } else if (key.equals("connection")) {
                 String name = Secret.VARIABLE
                         .matcher(((ScalarNode) value).getValue())
                         .replaceAll(match -> Matcher.quoteReplacement(environment.getOrDefault(match.group(1), "")))
                         .strip();
-                connections.add(name);
+                connections.merge(name, keys, Keys::and);
                 value = scalar(name);
-            } else if (SECTIONS.contains(key) && value instanceof MappingNode inner) {
-                value = portable(inner, home);
+            } else if (syntax.kind() == Syntax.Kind.SECTION && value instanceof MappingNode inner) {
+                value = portable(inner, syntax.members(), home);
             }
             entries.add(new NodeTuple(entry.getKeyNode(), value));
         }
         return new MappingNode(Tag.MAP, entries, FlowStyle.BLOCK);
     }
 
-    private static boolean isGoogleLogin(NodeTuple entry) {
-        return key(entry).toLowerCase(Locale.ROOT).startsWith("credentials")
-                && !(entry.getValueNode() instanceof ScalarNode login
-                        && login.getValue().equalsIgnoreCase("none"));
+    private static boolean isNone(Node login) {
+        return login instanceof ScalarNode word && word.getValue().equalsIgnoreCase("none");
+    }
+
+    private void addCertificates(Setting map, Keys keys, ConnectionsReader reader) {
+        Section section = reader.resolve(map);
+        for (Key<?> key : keys.all()) {
+            section.written(key).ifPresent(setting -> {
+                if (key.syntax().kind() == Syntax.Kind.CERTIFICATE) {
+                    files.put(certificateFile(key.name()), certificates(setting.path()));
+                } else if (key.syntax().kind() == Syntax.Kind.SECTION && setting.isMap()) {
+                    addCertificates(setting, key.syntax().members(), reader);
+                }
+            });
+        }
+    }
+
+    private static String certificateFile(String key) {
+        return key.replace("Certificate", "") + ".crt";
     }
 
     /** Without the private key that such a file may hold too. */

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.service;
 
+import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
-import dev.tidemark.internal.settings.ScheduleReader;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;

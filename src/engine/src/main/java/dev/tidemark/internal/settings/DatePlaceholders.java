@@ -22,7 +22,7 @@ public final class DatePlaceholders {
     }
 
     /** Whether the address has braces that are no part of a placeholder. */
-    static boolean hasUnknown(String address) {
+    public static boolean hasUnknown(String address) {
         return CharMatcher.anyOf("{}").matchesAnyOf(PLACEHOLDER.matcher(address).replaceAll(""));
     }
 

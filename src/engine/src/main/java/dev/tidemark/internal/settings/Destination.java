@@ -1,18 +1,19 @@
 package dev.tidemark.internal.settings;
 
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code destination} section of an export. */
-public sealed interface Destination {
+/** The {@code destination} section of an export. Each connector has a public record of its own for it. */
+public interface Destination {
     enum Mode {
         APPEND,
         MERGE,
         REPLACE
     }
+
+    /** The name of its type, as files write it. */
+    String type();
 
     /** The table's own name, without dataset or schema. */
     String table();
@@ -50,60 +51,11 @@ public sealed interface Destination {
         return 0;
     }
 
+    /** Empty for a destination outside Google Cloud. */
+    default Optional<GoogleProject> googleProject() {
+        return Optional.empty();
+    }
+
     /** @param by HOUR, DAY, MONTH or YEAR */
     record Partitioning(String column, String by) {}
-
-    record BigQuery(
-            String project,
-            String dataset,
-            String table,
-            Mode mode,
-            @Nullable String location,
-            String billingProject,
-            String workProject,
-            String workDataset,
-            @Nullable Partitioning partition,
-            @Nullable List<String> cluster,
-            @Nullable Long maxBytesBilled,
-            GoogleLogin login,
-            @Nullable URI endpoint)
-            implements Destination {
-        @Override
-        public String identity() {
-            return "bigquery " + project + "." + dataset + "." + table;
-        }
-
-        @Override
-        public String label() {
-            return "BigQuery " + dataset + "." + table;
-        }
-
-        @Override
-        public boolean hasPartitions() {
-            return true;
-        }
-
-        /** On demand, for regions in the United States, as of December 2026. */
-        @Override
-        public double pricePerByteBilled() {
-            return 6.25 / (1L << 40);
-        }
-    }
-
-    record DuckDb(Path file, String schema, String table, Mode mode) implements Destination {
-        @Override
-        public String identity() {
-            return "duckdb " + file + " " + (schema + "." + table).toLowerCase(Locale.ROOT);
-        }
-
-        @Override
-        public String label() {
-            return "DuckDB " + file.getFileName() + " " + table;
-        }
-
-        @Override
-        public boolean isEmbedded() {
-            return true;
-        }
-    }
 }

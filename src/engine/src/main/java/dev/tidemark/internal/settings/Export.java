@@ -36,8 +36,6 @@ public record Export(
         Unattended unattended,
         List<String> warnings)
         implements Job {
-    /** Leaves a publish five seconds, of the 15 in which a change should be in the table. */
-    public static final Duration DEFAULT_FLUSH = Duration.ofSeconds(10);
 
     /** Whether a full scan records the keys that are gone. */
     public boolean appliesDeletes() {

@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.PathMatcher;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -12,7 +11,6 @@ import java.util.stream.Stream;
  * other place than its column asks here. It needs no secret, so a contradiction is refused when the file is read.
  */
 public final class Masks {
-    private static final Set<String> EQUALITIES = Set.of("==", "in", "array-contains", "array-contains-any");
 
     public enum Mask {
         NONE,
@@ -34,26 +32,20 @@ public final class Masks {
     private Masks(Export export, List<FieldPath> wildcards, List<FieldPath> edgeFields) {
         this.rules = export.fields();
         this.key = export.key();
-        this.named = !(export.source() instanceof SourceSettings.JsonLines);
+        this.named = !export.source().isFiles();
         this.wildcards = wildcards;
         this.edgeFields = edgeFields;
     }
 
     public static Masks of(Export export) {
-        if (!(export.source() instanceof SourceSettings.Firestore source)) {
-            return new Masks(export, List.of(), List.of());
-        }
-        Stream<FieldPath> ordering = source.where().stream()
-                .filter(condition -> !EQUALITIES.contains(condition.operator()))
-                .map(SourceSettings.Condition::field);
-        return new Masks(
-                export,
-                Splitter.on('/')
-                        .splitToStream(source.path())
-                        .map(FieldPath::of)
-                        .filter(Masks::isWildcard)
-                        .toList(),
-                Stream.concat(Stream.of(FieldPath.ID), ordering).toList());
+        return export.source()
+                .paths()
+                .map(paths -> new Masks(
+                        export,
+                        paths.wildcards().stream().map(FieldPath::of).toList(),
+                        Stream.concat(Stream.of(FieldPath.ID), paths.orderedBy().stream())
+                                .toList()))
+                .orElseGet(() -> new Masks(export, List.of(), List.of()));
     }
 
     public static PathMatcher excluded(List<FieldPath> rules) {

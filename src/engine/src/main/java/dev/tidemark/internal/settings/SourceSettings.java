@@ -1,21 +1,20 @@
 package dev.tidemark.internal.settings;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.secret.Secret;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code source} section of an export. */
-public sealed interface SourceSettings {
+/** The {@code source} section of an export. Each connector has a public record of its own for it. */
+public interface SourceSettings {
+    /** The name of its type, as files write it. */
+    String type();
+
     /** Which documents these are, whatever the address and password. Stored in the state, so it is a format. */
     String identity();
 
@@ -33,6 +32,16 @@ public sealed interface SourceSettings {
     /** Whether documents commonly leave the source because they are old, and not because they were deleted. */
     default boolean hasRetention() {
         return false;
+    }
+
+    /** Whether it is files on this machine, which no cloud job has, and whose records had no ids in format 1. */
+    default boolean isFiles() {
+        return false;
+    }
+
+    /** The roles in Google Cloud that reading it takes. */
+    default List<Grant> grants() {
+        return List.of();
     }
 
     /** Empty where a document's key is no path. */
@@ -57,6 +66,16 @@ public sealed interface SourceSettings {
      */
     record Firestore(FirestoreServer server, String path, boolean group, List<Condition> where)
             implements SourceSettings {
+        @Override
+        public String type() {
+            return "firestore";
+        }
+
+        @Override
+        public List<Grant> grants() {
+            return List.of(Grant.onProject(server.project(), "datastore.viewer"));
+        }
+
         @Override
         public String identity() {
             return "firestore " + server.project() + "/" + server.database() + (group ? "/**/" : "/") + path;
@@ -89,7 +108,11 @@ public sealed interface SourceSettings {
             return Optional.of(new DocumentPaths(
                     "projects/" + server.project() + "/databases/" + server.database() + "/documents/",
                     wildcards,
-                    !group && wildcards.isEmpty()));
+                    !group && wildcards.isEmpty(),
+                    where.stream()
+                            .filter(Condition::ordersResults)
+                            .map(Condition::field)
+                            .toList()));
         }
 
         /** For regions in the United States, as of December 2026. */
@@ -103,68 +126,10 @@ public sealed interface SourceSettings {
     record Condition(FieldPath field, String operator, Value value) {
         public static final List<String> OPERATORS =
                 List.of("==", "!=", "<", "<=", ">", ">=", "in", "not-in", "array-contains", "array-contains-any");
-    }
 
-    /**
-     * @param urls never empty, and free of credentials; a Cloud ID has been decoded into one
-     * @param caFingerprint SHA-256 in lower-case hex, without colons
-     */
-    record ElasticsearchServer(
-            List<URI> urls,
-            @Nullable String user,
-            @Nullable Secret password,
-            @Nullable Secret apiKey,
-            @Nullable Path caCertificate,
-            @Nullable String caFingerprint) {}
-
-    /**
-     * @param index names, aliases, patterns or data streams, separated by commas
-     * @param query a query clause as JSON, with its keys sorted
-     */
-    record Elasticsearch(
-            ElasticsearchServer server,
-            String index,
-            @Nullable String query) implements SourceSettings {
-        @Override
-        public String identity() {
-            return "elasticsearch " + index;
-        }
-
-        @Override
-        public String filter() {
-            return requireNonNullElse(query, "");
-        }
-
-        @Override
-        public String label() {
-            return "Elasticsearch " + index;
-        }
-
-        @Override
-        public boolean hasRetention() {
-            return true;
-        }
-    }
-
-    /**
-     * @param folder where a relative pattern starts
-     * @param pattern a file or a glob, as the export file has it
-     */
-    record JsonLines(Path folder, String pattern) implements SourceSettings {
-        /** A path is an address: the same records may be in another file tomorrow, or on another machine. */
-        @Override
-        public String identity() {
-            return "file";
-        }
-
-        @Override
-        public String filter() {
-            return "";
-        }
-
-        @Override
-        public String label() {
-            return "Files " + pattern;
+        /** Firestore orders the results by the field of each inequality. */
+        boolean ordersResults() {
+            return !List.of("==", "in", "array-contains", "array-contains-any").contains(operator);
         }
     }
 }

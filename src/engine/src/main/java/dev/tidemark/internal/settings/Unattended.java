@@ -1,7 +1,6 @@
 package dev.tidemark.internal.settings;
 
 import dev.tidemark.internal.secret.Secret;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,4 @@ import org.jspecify.annotations.Nullable;
 public record Unattended(
         @Nullable Schedule schedule, @Nullable Secret webhook) {
     public static final Unattended NONE = new Unattended(null, null);
-
-    static Unattended read(Section root, Function<Setting, Schedule> schedule) {
-        return new Unattended(
-                root.find("schedule").map(schedule).orElse(null),
-                root.find("webhook").map(Setting::secret).orElse(null));
-    }
 }

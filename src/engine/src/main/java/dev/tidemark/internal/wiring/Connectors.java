@@ -1,14 +1,7 @@
 package dev.tidemark.internal.wiring;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.bigquery.BigQueryResults;
-import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
-import dev.tidemark.internal.connector.duckdb.DuckDbWarehouse;
-import dev.tidemark.internal.connector.elasticsearch.ElasticsearchCatalog;
-import dev.tidemark.internal.connector.elasticsearch.ElasticsearchSource;
-import dev.tidemark.internal.connector.file.FileSource;
-import dev.tidemark.internal.connector.firestore.FirestoreCatalog;
-import dev.tidemark.internal.connector.firestore.FirestoreSource;
 import dev.tidemark.internal.connector.gcs.GcsFolder;
 import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.connector.local.LocalFolder;
@@ -17,11 +10,14 @@ import dev.tidemark.internal.connector.s3.S3Folder;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.GoogleProject;
 import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.ConnectorTypes;
+import dev.tidemark.internal.spi.DestinationType;
+import dev.tidemark.internal.spi.SourceType;
 import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.result.Results;
-import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
@@ -36,12 +32,7 @@ public final class Connectors {
         return new Engine.Services() {
             @Override
             public Source source(Retries retries) {
-                if (export.source() instanceof SourceSettings.Elasticsearch indices) {
-                    return new ElasticsearchSource(indices, export, secrets, retries);
-                } else if (export.source() instanceof SourceSettings.JsonLines files) {
-                    return new FileSource(files, export);
-                }
-                return Connectors.source(export.source(), secrets, retries);
+                return open(ConnectorTypes.of(export.source()), export, secrets, retries);
             }
 
             @Override
@@ -56,27 +47,8 @@ public final class Connectors {
         };
     }
 
-    public static Source source(SourceSettings settings, Secrets secrets, Retries retries) {
-        if (settings instanceof SourceSettings.Firestore firestore) {
-            return new FirestoreSource(firestore, secrets, retries);
-        } else if (settings instanceof SourceSettings.Elasticsearch elasticsearch) {
-            return new ElasticsearchSource(elasticsearch, secrets, retries);
-        }
-        return new FileSource((SourceSettings.JsonLines) settings);
-    }
-
-    public static Catalog catalog(SourceSettings.FirestoreServer server, Secrets secrets, Retries retries) {
-        return new FirestoreCatalog(server, secrets, retries);
-    }
-
-    public static Catalog catalog(SourceSettings.ElasticsearchServer server, Secrets secrets, Retries retries) {
-        return new ElasticsearchCatalog(server, secrets, retries);
-    }
-
     public static Warehouse warehouse(Destination destination, Secrets secrets, Retries retries) {
-        return destination instanceof Destination.BigQuery table
-                ? new BigQueryWarehouse(table, secrets, retries)
-                : new DuckDbWarehouse((Destination.DuckDb) destination, retries);
+        return open(ConnectorTypes.of(destination), destination, secrets, retries);
     }
 
     public static Results results(Unload unload, Secrets secrets, Retries retries) {
@@ -97,17 +69,24 @@ public final class Connectors {
     public static Store store(Export.Staging staging, Destination destination, Secrets secrets, Retries retries) {
         if (staging instanceof Export.Staging.Folder folder) {
             return new LocalStore(folder.path());
-        } else if (destination instanceof Destination.BigQuery table) {
-            return new GcsStore(
-                    (Export.Staging.Bucket) staging,
-                    table.login(),
-                    table.billingProject(),
-                    table.endpoint(),
-                    secrets,
-                    retries);
         }
-        throw TidemarkException.needsFix(
-                "A DuckDB destination stages in a folder, not in a bucket.",
-                "Set staging to a folder, or leave it out.");
+        GoogleProject project = destination
+                .googleProject()
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
+                        "A " + ConnectorTypes.of(destination).label()
+                                + " destination stages in a folder, not in a bucket.",
+                        "Set staging to a folder, or leave it out."));
+        return new GcsStore(
+                (Export.Staging.Bucket) staging, project.login(), project.id(), project.endpoint(), secrets, retries);
+    }
+
+    private static <S extends SourceSettings> Source open(
+            SourceType<S> type, Export export, Secrets secrets, Retries retries) {
+        return type.open(type.settingsClass().cast(export.source()), export, secrets, retries);
+    }
+
+    private static <D extends Destination> Warehouse open(
+            DestinationType<D> type, Destination settings, Secrets secrets, Retries retries) {
+        return type.open(type.settingsClass().cast(settings), secrets, retries);
     }
 }

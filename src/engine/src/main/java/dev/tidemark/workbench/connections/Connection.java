@@ -2,65 +2,64 @@ package dev.tidemark.workbench.connections;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.tidemark.internal.exportfile.UnloadSourceReader;
+import dev.tidemark.internal.spi.CatalogType;
+import dev.tidemark.internal.spi.ConnectorType;
+import dev.tidemark.internal.spi.ConnectorTypes;
+import dev.tidemark.internal.spi.DestinationType;
+import dev.tidemark.internal.spi.SourceType;
+import dev.tidemark.workbench.form.FormItem;
+import dev.tidemark.workbench.form.Forms;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
  * An entry of {@code connections.yaml}, saved or not.
  *
- * @param settings by the type's keys; blank ones are dropped. Several {@code url}s are separated by commas.
- *     {@code password} and {@code apiKey} hold a reference such as {@code ${env:NAME}}, or the secret as it was typed,
- *     which saving moves to the keychain. {@code credentials} is absent for application default credentials, or holds
- *     {@code none}, a key file's path, a reference, or the result of {@link GoogleSignIn}, which saving moves too.
+ * @param settings by the keys of the type's form; blank ones are dropped. The values of a list are separated by commas. A
+ *     secret is a reference such as {@code ${env:NAME}}, or the secret as it was typed, which saving moves to the keychain.
+ *     {@code credentials} is absent for application default credentials, or holds {@code none}, a key file's path, a
+ *     reference, or the result of {@link GoogleSignIn}, which saving moves too.
  */
 public record Connection(String name, Type type, Map<String, String> settings) {
     public Connection {
         settings = ImmutableMap.copyOf(Maps.filterValues(settings, value -> !value.isBlank()));
     }
 
-    public enum Type {
-        FIRESTORE("Firestore"),
-        ELASTICSEARCH("Elasticsearch"),
-        BIGQUERY("BigQuery"),
-        DUCKDB("DuckDB");
-
-        private final String label;
-
-        Type(String label) {
-            this.label = label;
+    /** @param spelling as files write it */
+    public record Type(String spelling) {
+        /** Every destination, and every source that lists what it offers. */
+        public static List<Type> all() {
+            return ConnectorTypes.all().stream()
+                    .filter(type -> type instanceof CatalogType || type instanceof DestinationType)
+                    .map(type -> new Type(type.name()))
+                    .toList();
         }
 
         public String label() {
-            return label;
-        }
-
-        /** As files write it. */
-        public String spelling() {
-            return name().toLowerCase(Locale.ROOT);
+            return connector().label();
         }
 
         public boolean isSource() {
-            return this == FIRESTORE || this == ELASTICSEARCH;
+            return connector() instanceof SourceType;
         }
 
-        /** What a form offers. Other keys that a file holds are left as they are. */
-        public List<String> keys() {
-            return switch (this) {
-                case FIRESTORE -> List.of("project", "database", "credentials", "emulator");
-                case ELASTICSEARCH ->
-                    List.of("url", "cloudId", "user", "password", "apiKey", "caCertificate", "caFingerprint");
-                case BIGQUERY ->
-                    List.of(
-                            "project",
-                            "dataset",
-                            "location",
-                            "billingProject",
-                            "credentials",
-                            "endpoint",
-                            "storageEndpoint");
-                case DUCKDB -> List.of("path");
-            };
+        /** Whether what it lists may have more below it. */
+        public boolean hasChildren() {
+            return connector() instanceof CatalogType<?> type && type.hasChildren();
+        }
+
+        public boolean canBeUnloaded() {
+            return spelling.equals(UnloadSourceReader.TYPE);
+        }
+
+        /** Other keys that a file holds are left as they are. */
+        public List<FormItem> form() {
+            return Forms.ofConnection(connector());
+        }
+
+        public ConnectorType connector() {
+            return ConnectorTypes.named(spelling);
         }
     }
 

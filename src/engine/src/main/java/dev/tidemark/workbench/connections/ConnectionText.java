@@ -1,6 +1,7 @@
 package dev.tidemark.workbench.connections;
 
 import com.google.common.base.Splitter;
+import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,12 +16,13 @@ public final class ConnectionText {
     /** Empty if the entry has no type that a connection can have. */
     static Optional<Connection> read(YamlText text, String name) {
         String spelling = text.get(List.of(name, "type")).orElse("").replaceAll("[-_ ]", "");
-        return Stream.of(Connection.Type.values())
+        return Connection.Type.all().stream()
                 .filter(type -> type.spelling().equalsIgnoreCase(spelling))
                 .findFirst()
                 .map(type -> {
                     Map<String, String> settings = new LinkedHashMap<>();
-                    type.keys().forEach(key -> settings.put(key, String.join(", ", text.list(List.of(name, key)))));
+                    type.form()
+                            .forEach(item -> settings.put(item.key(), String.join(", ", text.list(path(name, item)))));
                     return new Connection(name, type, settings);
                 });
     }
@@ -29,13 +31,13 @@ public final class ConnectionText {
         String name = connection.name();
         Connection old = read(text, name).orElse(null);
         YamlText changed = text;
-        if (old == null || old.type() != connection.type()) {
+        if (old == null || !old.type().equals(connection.type())) {
             changed = text.remove(List.of(name))
                     .set(List.of(name, "type"), connection.type().spelling());
         }
-        for (String key : connection.type().keys()) {
-            List<String> path = List.of(name, key);
-            List<String> values = values(connection, key);
+        for (FormItem item : connection.type().form()) {
+            List<String> path = path(name, item);
+            List<String> values = values(connection.setting(item.key()), item);
             if (!values.equals(changed.list(path))) {
                 changed = values.size() == 1 ? changed.set(path, values.get(0)) : changed.set(path, values);
             }
@@ -43,11 +45,16 @@ public final class ConnectionText {
         return changed;
     }
 
-    static List<String> values(Connection connection, String key) {
-        String value = connection.setting(key);
-        if (key.equals("url")) {
+    static List<String> path(String name, FormItem item) {
+        return Stream.concat(Stream.of(name), item.path().stream()).toList();
+    }
+
+    private static List<String> values(String value, FormItem item) {
+        if (item.isList()) {
             return Splitter.onPattern("[,\\s]").omitEmptyStrings().splitToList(value);
         }
-        return value.isEmpty() ? List.of() : List.of(key.equals("password") ? value : value.strip());
+        return value.isEmpty()
+                ? List.of()
+                : List.of(item.control() == FormItem.Control.PASSWORD ? value : value.strip());
     }
 }

@@ -1,13 +1,18 @@
 package dev.tidemark.workbench.connections;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.discovery.Services;
 import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.SettingsFiles;
 import dev.tidemark.workbench.yaml.YamlText;
@@ -23,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The home's {@code connections.yaml}. Changes keep its comments, and put no secret into it. */
 public final class Connections {
-    private static final List<String> SECRET_KEYS = List.of("password", "apiKey", "credentials");
 
     private final Path file;
     private final Exports exports;
@@ -64,12 +68,14 @@ public final class Connections {
         return all.stream()
                 .filter(connection -> connection.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
                         read().keys(List.of()).contains(name)
                                 ? "The connection " + name + " in " + file + " has no known type."
                                 : "There is no connection " + name + " in " + file + ".",
                         read().keys(List.of()).contains(name)
-                                ? "Give it the type firestore, elasticsearch, bigquery or duckdb."
+                                ? Connection.Type.all().stream()
+                                        .map(Connection.Type::spelling)
+                                        .collect(joining(", ", "Give it one of the types ", "."))
                                 : Words.nearest(
                                                 name,
                                                 all.stream()
@@ -91,7 +97,7 @@ public final class Connections {
                 .filter(name -> !name.equals(previousName))
                 .toList());
         validate(connection, taken).entrySet().stream().findFirst().ifPresent(problem -> {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "The connection's " + problem.getKey() + " is missing or wrong.", problem.getValue());
         });
         boolean renamed = previousName != null && !previousName.equals(connection.name());
@@ -134,9 +140,12 @@ public final class Connections {
 
     private Connection withoutSecrets(Connection connection, YamlText text) {
         Map<String, String> settings = new LinkedHashMap<>(connection.settings());
-        for (String key : SECRET_KEYS) {
+        for (FormItem item : connection.type().form()) {
+            String key = item.key();
             String value = connection.setting(key);
-            boolean secret = key.equals("credentials") ? value.strip().startsWith("{") : !value.isEmpty();
+            boolean secret = item.control() == FormItem.Control.GOOGLE_LOGIN
+                    ? GoogleKeys.holdsKey(value)
+                    : item.isSecret() && !value.isEmpty();
             if (secret && !Secret.isReference(value)) {
                 settings.put(key, vault.keep(entryFor(connection.name(), key, text), value));
             }
@@ -156,9 +165,10 @@ public final class Connections {
 
     /** Only entries that are named as {@link #entryFor} names them: any other is the user's own. */
     private void deleteUnusedSecrets(YamlText before, String name, YamlText after) {
-        for (String key : SECRET_KEYS) {
-            before.get(List.of(name, key))
-                    .filter(value -> value.startsWith("${keychain:") && value.endsWith("." + key + "}"))
+        for (FormItem item :
+                ConnectionText.read(before, name).map(old -> old.type().form()).orElse(List.of())) {
+            before.get(ConnectionText.path(name, item))
+                    .filter(value -> value.startsWith("${keychain:") && value.endsWith("." + item.key() + "}"))
                     .filter(reference -> !after.text().contains(reference))
                     .ifPresent(reference -> vault.delete(Vault.nameIn(reference)));
         }

@@ -1,10 +1,16 @@
 package dev.tidemark.workbench.discovery;
 
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.exportfile.ConnectionsReader;
+import dev.tidemark.internal.exportfile.DestinationReader;
+import dev.tidemark.internal.exportfile.SourceReader;
+import dev.tidemark.internal.exportfile.UnloadSourceReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.ConnectionsReader;
-import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.key.Section;
+import dev.tidemark.internal.spi.CatalogType;
+import dev.tidemark.internal.spi.DestinationType;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
@@ -40,10 +46,9 @@ public final class Services {
 
     <T> T withCatalog(Connection connection, Function<Catalog, T> action) {
         return vault.forgettingRefused(() -> {
-            ConnectionsReader reader = sourceReader(connection);
-            try (Catalog catalog = connection.type() == Connection.Type.FIRESTORE
-                    ? Connectors.catalog(reader.firestore(connection.name()), vault.secrets(), BRIEF)
-                    : Connectors.catalog(reader.elasticsearch(connection.name()), vault.secrets(), BRIEF)) {
+            CatalogType<?> type = sourceType(connection);
+            try (Catalog catalog =
+                    type.catalog(section(connection).allowing(SourceReader.keys(type)), vault.secrets(), BRIEF)) {
                 return action.apply(catalog);
             }
         });
@@ -51,22 +56,20 @@ public final class Services {
 
     <T> T withSource(Connection connection, String entry, Function<Source, T> action) {
         return vault.forgettingRefused(() -> {
-            ConnectionsReader reader = sourceReader(connection);
-            SourceSettings settings = connection.type() == Connection.Type.FIRESTORE
-                    ? reader.collection(connection.name(), entry)
-                    : new SourceSettings.Elasticsearch(reader.elasticsearch(connection.name()), entry, null);
-            try (Source source = Connectors.source(settings, vault.secrets(), BRIEF)) {
+            CatalogType<?> type = sourceType(connection);
+            Section section = section(connection).with(type.entryKey(), entry).allowing(SourceReader.keys(type));
+            try (Source source = type.entry(section, vault.secrets(), BRIEF)) {
                 return action.apply(source);
             }
         });
     }
 
     <T> T withBigQuery(Connection connection, Function<BigQueryBrowser, T> action) {
-        if (connection.type() != Connection.Type.BIGQUERY) {
+        if (!connection.type().canBeUnloaded()) {
             throw TidemarkException.needsFix(connection + " has no datasets.", "Name a BigQuery connection.");
         }
         return vault.forgettingRefused(() -> action.apply(
-                new BigQueryBrowser(reader(connection).bigQuery(connection.name()), vault.secrets(), BRIEF)));
+                new BigQueryBrowser(UnloadSourceReader.server(section(connection)), vault.secrets(), BRIEF)));
     }
 
     public List<Finding> test(Connection connection) {
@@ -74,12 +77,15 @@ public final class Services {
         try {
             if (connection.type().isSource()) {
                 int count = withCatalog(connection, Catalog::list).size();
-                String kind = connection.type() == Connection.Type.FIRESTORE ? "Collections" : "Indices and aliases";
-                return List.of(Finding.ok(subject, "Connected. " + kind + ": " + count + "."));
+                return List.of(Finding.ok(
+                        subject, "Connected. " + sourceType(connection).entriesLabel() + ": " + count + "."));
             }
             return vault.forgettingRefused(() -> {
                 try (Warehouse warehouse = Connectors.warehouse(
-                        reader(connection).destination(connection.name(), "connection_test"), vault.secrets(), BRIEF)) {
+                        DestinationReader.read(section(connection)
+                                .with(destinationType(connection).tableKey(), "connection_test")),
+                        vault.secrets(),
+                        BRIEF)) {
                     return warehouse.check(null);
                 }
             });
@@ -91,17 +97,24 @@ public final class Services {
         }
     }
 
-    private ConnectionsReader sourceReader(Connection connection) {
-        if (!connection.type().isSource()) {
-            throw TidemarkException.needsFix(
-                    connection + " is a destination.", "Name a Firestore or Elasticsearch connection.");
+    public static DestinationType<?> destinationType(Connection connection) {
+        if (connection.type().connector() instanceof DestinationType<?> type) {
+            return type;
         }
-        return reader(connection);
+        throw CommonCode.INVALID_OPTION.needsFix(connection + " is a source.", "Name a connection to a destination.");
+    }
+
+    public static CatalogType<?> sourceType(Connection connection) {
+        if (connection.type().connector() instanceof CatalogType<?> type) {
+            return type;
+        }
+        throw CommonCode.INVALID_OPTION.needsFix(connection + " is a destination.", "Name a connection to a source.");
     }
 
     /** Reads the file as it would be with the connection saved, so that lines and further keys are the file's own. */
-    private ConnectionsReader reader(Connection connection) {
+    private Section section(Connection connection) {
         YamlText saved = YamlText.of(Files.exists(file) ? TextFiles.read(file) : "", file);
-        return new ConnectionsReader(ConnectionText.write(saved, connection).text(), file, environment);
+        return new ConnectionsReader(ConnectionText.write(saved, connection).text(), file, environment)
+                .connection(connection.name());
     }
 }

@@ -1,13 +1,15 @@
 package dev.tidemark.workbench.editing;
 
 import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.exportfile.UnloadSourceReader;
+import dev.tidemark.internal.exportfile.UnloadTargetReader;
 import dev.tidemark.internal.settings.CursorSettings;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Schedule;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.workbench.form.FormItem;
+import dev.tidemark.workbench.form.Forms;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -16,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings in force for an export, defaults included.
  *
- * @param sourceType {@code firestore}, {@code elasticsearch}, {@code file} or, for an unload, {@code bigquery}
+ * @param sourceType as files write it
  * @param source a label, such as "Firestore shop-prod/orders"
- * @param destinationType {@code bigquery}, {@code duckdb} or {@code files}
+ * @param destinationType as files write it; {@code files} for an unload
  * @param mode one of {@link #MODES}; for an unload {@code fail} or {@code replace}
  * @param cursor null when every run is a full scan
  * @param lookback null without a cursor, or when the file says that the cursor counts steps
  * @param schedule null if it runs only when asked
+ * @param form the fields that Settings has for it
  * @param warnings what is legal in the file but unwise
  */
 public record ExportOutline(
@@ -40,8 +43,9 @@ public record ExportOutline(
         String staging,
         boolean canFollow,
         @Nullable Timetable schedule,
+        List<FormItem> form,
         List<String> warnings) {
-    public static final List<String> MODES = List.of("append", "merge", "replace");
+    public static final List<String> MODES = List.copyOf(Forms.modes().keySet());
 
     /** As the file could spell them, and null where it leaves one out. */
     public record Timetable(
@@ -50,7 +54,7 @@ public record ExportOutline(
             @Nullable String zone) {}
 
     public boolean isUnload() {
-        return destinationType.equals("files");
+        return destinationType.equals(UnloadTargetReader.TYPE);
     }
 
     static ExportOutline of(Job job) {
@@ -60,9 +64,9 @@ public record ExportOutline(
     private static ExportOutline ofUnload(Unload unload) {
         Unload.Target target = unload.target();
         return new ExportOutline(
-                "bigquery",
+                UnloadSourceReader.TYPE,
                 unload.source().selection().label(),
-                "files",
+                UnloadTargetReader.TYPE,
                 target.place().address(),
                 "",
                 target.mode().name().toLowerCase(Locale.ROOT),
@@ -74,15 +78,16 @@ public record ExportOutline(
                 "",
                 false,
                 timetable(unload),
+                Forms.ofJob(unload),
                 unload.warnings());
     }
 
     private static ExportOutline ofExport(Export export) {
         CursorSettings cursor = export.cursor();
         return new ExportOutline(
-                type(export.source()),
+                export.source().type(),
                 export.source().label(),
-                export.destination() instanceof Destination.BigQuery ? "bigquery" : "duckdb",
+                export.destination().type(),
                 export.destination().label(),
                 export.destination().table(),
                 export.destination().mode().name().toLowerCase(Locale.ROOT),
@@ -96,6 +101,7 @@ public record ExportOutline(
                         : ((Export.Staging.Folder) export.staging()).path().toString(),
                 export.canBeFollowed(),
                 timetable(export),
+                Forms.ofJob(export),
                 export.warnings());
     }
 
@@ -107,13 +113,6 @@ public record ExportOutline(
                         schedule.run() == null ? null : schedule.run().text(),
                         schedule.repair() == null ? null : schedule.repair().text(),
                         schedule.zone() == null ? null : schedule.zone().getId());
-    }
-
-    private static String type(SourceSettings source) {
-        if (source instanceof SourceSettings.Firestore) {
-            return "firestore";
-        }
-        return source instanceof SourceSettings.Elasticsearch ? "elasticsearch" : "file";
     }
 
     private static @Nullable Duration lookback(CursorSettings cursor) {

@@ -1,8 +1,10 @@
 package dev.tidemark.workbench.editing;
 
+import com.google.common.base.Splitter;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.Units;
+import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
@@ -45,6 +47,28 @@ public record ExportText(YamlText yaml) {
                         .orElse(yaml)
                 : yaml;
         return new ExportText(value == null || value.isBlank() ? spelledOut.remove(path) : spelledOut.set(path, value));
+    }
+
+    /** What the field of a form shows. */
+    public String valueOf(FormItem item) {
+        List<String> path = spelled(item);
+        List<String> values = yaml.list(path);
+        return values.isEmpty() && item.isShorthand()
+                ? yaml.get(path.subList(0, path.size() - 1)).orElse("")
+                : String.join(", ", values);
+    }
+
+    /** A shorthand keeps the form in which it is written, and emptying it removes its section. */
+    public ExportText with(FormItem item, String value) {
+        List<String> path = spelled(item);
+        List<String> section = path.subList(0, path.size() - 1);
+        if (item.isList() && value.contains(",")) {
+            return new ExportText(yaml.set(
+                    path, Splitter.on(',').trimResults().omitEmptyStrings().splitToList(value)));
+        }
+        return with(
+                item.isShorthand() && (value.isBlank() || yaml.keys(section).isEmpty()) ? section : path,
+                value.strip());
     }
 
     public ExportText withBatchBytes(long bytes) {
@@ -107,6 +131,20 @@ public record ExportText(YamlText yaml) {
     /** @param type null for the type that Tidemark finds */
     public ExportText withType(String field, @Nullable String type) {
         return with(rule("types", field), type);
+    }
+
+    /** An unload's source takes its keys in any letter case, and refuses one that it finds twice. */
+    private List<String> spelled(FormItem item) {
+        List<String> path = item.path();
+        if (path.size() != 2 || !path.get(0).equals("source")) {
+            return path;
+        }
+        return List.of(
+                path.get(0),
+                yaml.keys(path.subList(0, 1)).stream()
+                        .filter(path.get(1)::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(path.get(1)));
     }
 
     private YamlText listing(List<String> path, String field, boolean listed) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code .env} file of one instance of the extension "Stream Firestore to BigQuery". */
 public final class ExtensionParameters {
+    public static final Connection.Type SOURCE = new Connection.Type("firestore");
+    public static final Connection.Type DESTINATION = new Connection.Type("bigquery");
+
     private static final Set<String> CARRIED = Set.of(
             "PROJECT_ID",
             "DATABASE",
@@ -110,7 +113,7 @@ public final class ExtensionParameters {
                 .orElseThrow(() -> TidemarkException.needsFix(
                         file + " does not name the Firebase project.", "Give --project, or a Firestore connection."));
         List<String> lines = new ArrayList<>(List.of("source:"));
-        lines.add(source == null ? line("type", "firestore") : line("connection", source.name()));
+        lines.add(source == null ? line("type", SOURCE.spelling()) : line("connection", source.name()));
         lines.add(line("project", project));
         find("DATABASE").or(() -> find("DATABASE_ID")).ifPresent(database -> lines.add(line("database", database)));
         lines.add(line("collection", collection()));
@@ -121,7 +124,7 @@ public final class ExtensionParameters {
         find("TRANSFORM_FUNCTION")
                 .ifPresent(url -> lines.add(line("transform", url).strip()));
         lines.add("destination:");
-        lines.add(destination == null ? line("type", "bigquery") : line("connection", destination.name()));
+        lines.add(destination == null ? line("type", DESTINATION.spelling()) : line("connection", destination.name()));
         lines.add(line(
                 "table",
                 find("BIGQUERY_PROJECT_ID").orElse(project) + "."

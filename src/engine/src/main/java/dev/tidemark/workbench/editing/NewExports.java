@@ -7,6 +7,7 @@ import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.discovery.CursorAdvice;
+import dev.tidemark.workbench.discovery.Services;
 import dev.tidemark.workbench.yaml.YamlScalars;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,7 +122,7 @@ public final class NewExports {
         List<String> lines = new ArrayList<>();
         lines.add("source:");
         lines.add(line("connection", source.name()));
-        lines.add(line(source.type() == Connection.Type.FIRESTORE ? "collection" : "index", choice.entry()));
+        lines.add(line(Services.sourceType(source).entryKey().name(), choice.entry()));
         if (choice.note() != null) {
             lines.add("# " + choice.note().replaceAll("[\\p{C}\\p{Z}]+", " "));
         }
@@ -134,7 +135,9 @@ public final class NewExports {
         }
         lines.add("destination:");
         lines.add(line("connection", target.destination().name()));
-        lines.add(line("table", target.dataset() == null ? table : target.dataset() + "." + table));
+        lines.add(line(
+                Services.destinationType(target.destination()).tableKey().name(),
+                target.dataset() == null ? table : target.dataset() + "." + table));
         lines.add(line("mode", target.mode()));
         return String.join("\n", lines) + "\n";
     }

@@ -2,8 +2,8 @@ package dev.tidemark.workbench.operations;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.deploy.CloudJob;
+import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.settings.ExportReader;
 import dev.tidemark.workbench.yaml.SettingsFiles;
 import java.io.IOException;
 import java.nio.file.Files;

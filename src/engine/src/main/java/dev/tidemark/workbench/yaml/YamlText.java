@@ -3,7 +3,7 @@ package dev.tidemark.workbench.yaml;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.YamlNodes;
+import dev.tidemark.internal.settings.yaml.YamlNodes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.service;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.service.Scheduler.Outcome;
-import dev.tidemark.internal.settings.ScheduleReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.internal.exportfile.ScheduleReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -3,6 +3,7 @@ package dev.tidemark.internal.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.tidemark.internal.exportfile.ScheduleReader;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.stream.Stream;

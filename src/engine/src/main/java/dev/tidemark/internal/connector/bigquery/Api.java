@@ -13,7 +13,6 @@ import dev.tidemark.internal.connector.google.GoogleHttp;
 import dev.tidemark.internal.connector.google.Refusal;
 import dev.tidemark.internal.connector.google.ResumableUpload;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Retries;
@@ -42,7 +41,7 @@ final class Api {
     private final Supplier<BigQuery> client;
     private final Supplier<Bigquery> rest;
 
-    Api(Destination.BigQuery destination, Secrets secrets, Retries retries) {
+    Api(BigQuerySettings destination, Secrets secrets, Retries retries) {
         this(
                 destination.billingProject(),
                 destination.login(),

@@ -8,7 +8,6 @@ import com.google.common.collect.Streams;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -33,10 +32,10 @@ final class BigQueryChecks {
     private final Datasets datasets;
     private final Queries queries;
     private final WriteChecks writes;
-    private final Destination.BigQuery destination;
+    private final BigQuerySettings destination;
     private final List<Finding> findings = new ArrayList<>();
 
-    BigQueryChecks(Api api, Datasets datasets, Queries queries, WriteChecks writes, Destination.BigQuery destination) {
+    BigQueryChecks(Api api, Datasets datasets, Queries queries, WriteChecks writes, BigQuerySettings destination) {
         this.api = api;
         this.datasets = datasets;
         this.queries = queries;

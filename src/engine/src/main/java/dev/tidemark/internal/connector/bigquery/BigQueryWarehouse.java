@@ -7,7 +7,6 @@ import com.google.common.net.UrlEscapers;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
@@ -36,7 +35,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private static final Duration LATER_GAP = Duration.ofSeconds(75);
     private static final int QUICK_JOBS = 200;
 
-    private final Destination.BigQuery destination;
+    private final BigQuerySettings destination;
     private final Api api;
     private final Datasets datasets;
     private final Tables tables;
@@ -49,13 +48,13 @@ public final class BigQueryWarehouse implements Warehouse {
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
     private volatile Duration clockLead = Duration.ZERO;
 
-    public BigQueryWarehouse(Destination.BigQuery destination, Secrets secrets, Retries retries) {
+    public BigQueryWarehouse(BigQuerySettings destination, Secrets secrets, Retries retries) {
         this(destination, secrets, retries, ParallelLoads.PART_BYTES);
     }
 
     /** @param partBytes the least size of an upload that gets a job of its own */
     @VisibleForTesting
-    public BigQueryWarehouse(Destination.BigQuery destination, Secrets secrets, Retries retries, long partBytes) {
+    public BigQueryWarehouse(BigQuerySettings destination, Secrets secrets, Retries retries, long partBytes) {
         this.destination = destination;
         this.api = new Api(destination, secrets, retries);
         this.datasets = new Datasets(api, destination);

@@ -8,7 +8,6 @@ import com.google.cloud.bigquery.Dataset;
 import com.google.cloud.bigquery.DatasetId;
 import com.google.cloud.bigquery.DatasetInfo;
 import dev.tidemark.api.CommonCode;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.store.StoreCode;
 import java.time.Duration;
 import java.util.List;
@@ -37,12 +36,12 @@ final class Datasets {
     static final DatasetOption METADATA = DatasetOption.datasetView(DatasetView.METADATA);
 
     private final Api api;
-    private final Destination.BigQuery destination;
+    private final BigQuerySettings destination;
 
     /** A dataset's location never changes, so one that was found is not asked for again. */
     private final Map<Name, Dataset> found = new ConcurrentHashMap<>();
 
-    Datasets(Api api, Destination.BigQuery destination) {
+    Datasets(Api api, BigQuerySettings destination) {
         this.api = api;
         this.destination = destination;
     }

@@ -8,7 +8,6 @@ import com.google.api.services.bigquery.model.TableRow;
 import com.google.cloud.bigquery.Job;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
@@ -23,9 +22,9 @@ final class Queries {
     private final Retries retries;
     private final Jobs jobs;
     private final Datasets datasets;
-    private final Destination.BigQuery destination;
+    private final BigQuerySettings destination;
 
-    Queries(Api api, Retries retries, Jobs jobs, Datasets datasets, Destination.BigQuery destination) {
+    Queries(Api api, Retries retries, Jobs jobs, Datasets datasets, BigQuerySettings destination) {
         this.api = api;
         this.retries = retries;
         this.jobs = jobs;

@@ -6,7 +6,6 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.duckdb.DatabaseFile.Access;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
@@ -36,7 +35,7 @@ public final class DuckDbWarehouse implements Warehouse {
     private final TableName target;
     private final DatabaseFile database;
 
-    public DuckDbWarehouse(Destination.DuckDb destination, Retries retries) {
+    public DuckDbWarehouse(DuckDbSettings destination, Retries retries) {
         this.file = destination.file().toAbsolutePath();
         this.target = new TableName("", destination.schema(), destination.table());
         this.database = new DatabaseFile(file, destination.schema(), retries);

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
@@ -22,11 +21,11 @@ final class Cluster implements AutoCloseable {
     private static final Pattern PRIVILEGE = Pattern.compile("granted by the (\\w+) privileges \\[([\\w-]+)");
     private static final Pattern SOURCE_DISABLED = Pattern.compile("_source is disabled .*\\[(.+)]");
 
-    private final SourceSettings.ElasticsearchServer server;
+    private final SearchSettings.Server server;
     private final ClusterConnection connection;
     private final Retries retries;
 
-    Cluster(SourceSettings.ElasticsearchServer server, Secrets secrets, Retries retries) {
+    Cluster(SearchSettings.Server server, Secrets secrets, Retries retries) {
         this.server = server;
         this.connection = new ClusterConnection(server, secrets);
         this.retries = retries;

@@ -6,7 +6,6 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.support.Words;
 import java.util.ArrayList;
@@ -17,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries each thing that a run does, and goes on for as long as that makes sense. */
 final class ClusterChecks {
-    private final SourceSettings.ElasticsearchServer server;
+    private final SearchSettings.Server server;
     private final Indices indices;
     private final List<CheckReport.Finding> findings = new ArrayList<>();
 
-    ClusterChecks(SourceSettings.ElasticsearchServer server, Indices indices) {
+    ClusterChecks(SearchSettings.Server server, Indices indices) {
         this.server = server;
         this.indices = indices;
     }

@@ -8,7 +8,6 @@ import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,12 +53,12 @@ final class ClusterConnection implements AutoCloseable {
     /** Bounds a whole call, in case a reply trickles in without end. */
     private static final int SILENCES_PER_CALL = 5;
 
-    private final SourceSettings.ElasticsearchServer server;
+    private final SearchSettings.Server server;
     private final Secrets secrets;
     private volatile boolean answered;
     private @Nullable RestClient client;
 
-    ClusterConnection(SourceSettings.ElasticsearchServer server, Secrets secrets) {
+    ClusterConnection(SearchSettings.Server server, Secrets secrets) {
         this.server = server;
         this.secrets = secrets;
     }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Iterables;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
@@ -26,7 +25,7 @@ public final class ElasticsearchCatalog implements Catalog {
 
     private final Cluster cluster;
 
-    public ElasticsearchCatalog(SourceSettings.ElasticsearchServer server, Secrets secrets, Retries retries) {
+    public ElasticsearchCatalog(SearchSettings.Server server, Secrets secrets, Retries retries) {
         this.cluster = new Cluster(server, secrets, retries);
     }
 

@@ -8,7 +8,6 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
@@ -27,23 +26,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The documents of indices, aliases, patterns and data streams, on Elasticsearch 7.17 or later. */
 public final class ElasticsearchSource implements Source {
-    private final SourceSettings.Elasticsearch settings;
+    private final SearchSettings settings;
     private final Indices indices;
     private final SearchCursors cursors;
 
     /** By the id of the snapshot, which the server may since have replaced with a newer one. */
     private final Map<String, PointInTime> views = new ConcurrentHashMap<>();
 
-    public ElasticsearchSource(SourceSettings.Elasticsearch settings, Secrets secrets, Retries retries) {
+    public ElasticsearchSource(SearchSettings settings, Secrets secrets, Retries retries) {
         this(settings, ExtraFields.NONE, secrets, retries);
     }
 
-    public ElasticsearchSource(SourceSettings.Elasticsearch settings, Export export, Secrets secrets, Retries retries) {
+    public ElasticsearchSource(SearchSettings settings, Export export, Secrets secrets, Retries retries) {
         this(settings, ExtraFields.of(export), secrets, retries);
     }
 
-    private ElasticsearchSource(
-            SourceSettings.Elasticsearch settings, ExtraFields extras, Secrets secrets, Retries retries) {
+    private ElasticsearchSource(SearchSettings settings, ExtraFields extras, Secrets secrets, Retries retries) {
         this.settings = settings;
         this.indices = new Indices(
                 new Cluster(settings.server(), secrets, retries),

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -23,7 +22,7 @@ final class NetworkFaults {
     private NetworkFaults() {}
 
     /** @param answered whether the cluster has ever replied; if so the settings are right, and the fault may pass */
-    static TidemarkException explain(Throwable failure, SourceSettings.ElasticsearchServer server, boolean answered) {
+    static TidemarkException explain(Throwable failure, SearchSettings.Server server, boolean answered) {
         String subject = subject(server);
         List<Throwable> causes = Throwables.getCausalChain(failure);
         Throwable root = Throwables.getRootCause(failure);
@@ -72,7 +71,7 @@ final class NetworkFaults {
         return passing;
     }
 
-    static String subject(SourceSettings.ElasticsearchServer server) {
+    static String subject(SearchSettings.Server server) {
         return server.urls().stream().map(URI::toString).collect(joining(", ", "Elasticsearch at ", ""));
     }
 

@@ -2,7 +2,6 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.google.common.hash.Hashing;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.settings.SourceSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,7 +24,7 @@ import org.apache.commons.io.input.BOMInputStream;
 final class Trust {
     private Trust() {}
 
-    static SSLContext of(SourceSettings.ElasticsearchServer server) {
+    static SSLContext of(SearchSettings.Server server) {
         try {
             TrustManager manager;
             if (server.caCertificate() != null) {

@@ -11,7 +11,6 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
@@ -46,11 +45,11 @@ public final class FileSource implements Source {
     private final FileReader reader = new FileReader();
     private volatile @Nullable Surveyed lastSurvey;
 
-    public FileSource(SourceSettings.JsonLines settings) {
+    public FileSource(FileSettings settings) {
         this(settings, DumpLines.AS_WRITTEN);
     }
 
-    public FileSource(SourceSettings.JsonLines settings, Export export) {
+    public FileSource(FileSettings settings, Export export) {
         this(
                 settings,
                 export.key().isEmpty()
@@ -58,7 +57,7 @@ public final class FileSource implements Source {
                         : DumpLines.of(export).wrapped());
     }
 
-    private FileSource(SourceSettings.JsonLines settings, DumpLines dumps) {
+    private FileSource(FileSettings settings, DumpLines dumps) {
         this.dumps = dumps;
         pattern = settings.pattern();
         glob = new Glob(settings.folder(), pattern);

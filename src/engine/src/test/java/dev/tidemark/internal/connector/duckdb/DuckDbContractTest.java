@@ -8,7 +8,6 @@ class DuckDbContractTest extends WarehouseContract {
     @Override
     protected Warehouse open() {
         return new DuckDbWarehouse(
-                new Destination.DuckDb(folder.resolve("shop.duckdb"), "raw", "orders", Destination.Mode.APPEND),
-                retries());
+                new DuckDbSettings(folder.resolve("shop.duckdb"), "raw", "orders", Destination.Mode.APPEND), retries());
     }
 }

@@ -47,7 +47,7 @@ class DuckDbWarehouseTest extends WarehouseFixture {
     }
 
     private static Warehouse open(Path file, String schema, Retries retries) {
-        return new DuckDbWarehouse(new Destination.DuckDb(file, schema, "orders", Destination.Mode.APPEND), retries);
+        return new DuckDbWarehouse(new DuckDbSettings(file, schema, "orders", Destination.Mode.APPEND), retries);
     }
 
     private void use(Path file, String schema) {

@@ -14,7 +14,6 @@ import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.FaultProxy;
@@ -147,7 +146,6 @@ class ConnectionTest {
     private Source withKey(String key) {
         Secret secret = new Secret(Secret.Origin.LITERAL, key);
         List<URI> urls = List.of(URI.create(proxy.endpoint()));
-        return sandbox.source(
-                new SourceSettings.ElasticsearchServer(urls, null, null, secret, null, null), sandbox.name, null);
+        return sandbox.source(new SearchSettings.Server(urls, null, null, secret, null, null), sandbox.name, null);
     }
 }

@@ -12,7 +12,6 @@ import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Addresses;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
@@ -94,12 +93,11 @@ final class Sandbox implements AfterEachCallback {
         return source(at(proxy.endpoint()), name, null);
     }
 
-    Source source(SourceSettings.ElasticsearchServer address, String index, String query) {
-        return closing(
-                new ElasticsearchSource(new SourceSettings.Elasticsearch(address, index, query), SECRETS, retries));
+    Source source(SearchSettings.Server address, String index, String query) {
+        return closing(new ElasticsearchSource(new SearchSettings(address, index, query), SECRETS, retries));
     }
 
-    Catalog catalog(SourceSettings.ElasticsearchServer address) {
+    Catalog catalog(SearchSettings.Server address) {
         return closing(new ElasticsearchCatalog(address, SECRETS, retries));
     }
 
@@ -121,9 +119,8 @@ final class Sandbox implements AfterEachCallback {
         created.forEach(server::deleteIndex);
     }
 
-    static SourceSettings.ElasticsearchServer at(String... urls) {
-        return new SourceSettings.ElasticsearchServer(
-                Stream.of(urls).map(Addresses::url).toList(), null, null, null, null, null);
+    static SearchSettings.Server at(String... urls) {
+        return new SearchSettings.Server(Stream.of(urls).map(Addresses::url).toList(), null, null, null, null, null);
     }
 
     static List<Document> documents(Source source) {

@@ -17,8 +17,6 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.Addresses;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
@@ -125,11 +123,11 @@ class SecurityTest {
         List<URI> urls = List.of(URI.create(server.endpoint()));
         Secret wrong = new Secret(Secret.Origin.LITERAL, "hunter2:x");
         Map.of(
-                        new SourceSettings.ElasticsearchServer(urls, "exporter", wrong, null, authority, null),
+                        new SearchSettings.Server(urls, "exporter", wrong, null, authority, null),
                         "password of the user exporter",
-                        new SourceSettings.ElasticsearchServer(urls, null, null, wrong, authority, null),
+                        new SearchSettings.Server(urls, null, null, wrong, authority, null),
                         "did not accept the API key",
-                        new SourceSettings.ElasticsearchServer(urls, null, null, null, authority, null),
+                        new SearchSettings.Server(urls, null, null, null, authority, null),
                         "needs credentials")
                 .forEach((address, cause) -> assertThat(failure(NEEDS_FIX, source(address)::declaredTypes))
                         .contains(cause)
@@ -141,7 +139,7 @@ class SecurityTest {
     void aCloudIdAndAFingerprintServe() {
         sandbox.series(2, "");
         String parts = "0.0.1:" + URI.create(server.endpoint()).getPort() + "$127$kibana";
-        URI url = Addresses.cloudId("shop:" + Base64.getEncoder().encodeToString(parts.getBytes(UTF_8)));
+        URI url = ClusterAddresses.cloudId("shop:" + Base64.getEncoder().encodeToString(parts.getBytes(UTF_8)));
 
         assertThat(documents(
                         source(trusting(url.toString(), null, server.authority().fingerprint()))))
@@ -201,22 +199,21 @@ class SecurityTest {
                 .contains("absent is missing");
     }
 
-    private Source source(SourceSettings.ElasticsearchServer address) {
+    private Source source(SearchSettings.Server address) {
         return sandbox.source(address, sandbox.name, null);
     }
 
-    private static SourceSettings.ElasticsearchServer as(Account account) {
+    private static SearchSettings.Server as(Account account) {
         return login(account, server.endpoint(), server.authority().certificate(), null);
     }
 
-    private static SourceSettings.ElasticsearchServer trusting(String url, Path certificate, String fingerprint) {
+    private static SearchSettings.Server trusting(String url, Path certificate, String fingerprint) {
         return login(Account.EXPORTER, url, certificate, fingerprint);
     }
 
-    private static SourceSettings.ElasticsearchServer login(
-            Account account, String url, Path certificate, String fingerprint) {
+    private static SearchSettings.Server login(Account account, String url, Path certificate, String fingerprint) {
         Secret password = new Secret(Secret.Origin.LITERAL, account.password());
-        return new SourceSettings.ElasticsearchServer(
+        return new SearchSettings.Server(
                 List.of(URI.create(url)), account.user(), password, null, certificate, fingerprint);
     }
 

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.tidemark.internal.document.CursorKind;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.SourceContract;
 import dev.tidemark.internal.support.Json;
@@ -21,7 +20,7 @@ class FileContractTest extends SourceContract {
 
     @Override
     protected Source newSource() {
-        return new FileSource(new SourceSettings.JsonLines(folder, "items.jsonl"));
+        return new FileSource(new FileSettings(folder, "items.jsonl"));
     }
 
     @Override

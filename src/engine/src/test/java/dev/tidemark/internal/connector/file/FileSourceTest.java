@@ -20,7 +20,6 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
@@ -250,7 +249,7 @@ class FileSourceTest {
     }
 
     private Source source(String pattern) {
-        return new FileSource(new SourceSettings.JsonLines(folder, pattern));
+        return new FileSource(new FileSettings(folder, pattern));
     }
 
     private void save(String name, byte[] content) {

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.connector.google;
 
+import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
 import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.secret.Secrets;
@@ -41,7 +42,7 @@ public final class Local {
     }
 
     public Warehouse warehouse() {
-        Destination.BigQuery destination = new Destination.BigQuery(
+        BigQuerySettings destination = new BigQuerySettings(
                 project,
                 dataset,
                 "orders",

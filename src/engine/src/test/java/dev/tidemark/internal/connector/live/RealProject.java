@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.live;
 import com.google.cloud.bigquery.BigQuery.DatasetDeleteOption;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.cloud.bigquery.DatasetId;
+import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
 import dev.tidemark.internal.connector.firestore.FirestoreSource;
 import dev.tidemark.internal.connector.gcs.GcsStore;
@@ -56,7 +57,7 @@ final class RealProject {
     }
 
     Warehouse warehouse() {
-        Destination.BigQuery destination = new Destination.BigQuery(
+        BigQuerySettings destination = new BigQuerySettings(
                 project,
                 name,
                 "orders",

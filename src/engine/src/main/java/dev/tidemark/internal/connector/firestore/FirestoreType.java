@@ -1,0 +1,123 @@
+package dev.tidemark.internal.connector.firestore;
+
+import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.settings.Addresses;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.key.GoogleKeys;
+import dev.tidemark.internal.settings.key.Input;
+import dev.tidemark.internal.settings.key.Key;
+import dev.tidemark.internal.settings.key.Keys;
+import dev.tidemark.internal.settings.key.Section;
+import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.spi.CatalogType;
+import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.support.Retries;
+import java.util.List;
+
+/** {@code type: firestore}. */
+public final class FirestoreType implements CatalogType<SourceSettings.Firestore> {
+    private static final Key<String> PROJECT = Key.of("project", GoogleKeys.PROJECT_ID, "The project's id.")
+            .shown(Input.connection("Project")
+                    .hint("The id of the Google Cloud project.")
+                    .needed("Write the project's id, such as shop-prod."));
+    private static final Key<String> DATABASE = Key.of(
+                    "database", Syntax.text(FirestoreNames::database), "The database's id.")
+            .orElse("(default)")
+            .shown(Input.connection("Database"));
+    private static final Key<String> COLLECTION = Key.of(
+            "collection",
+            Syntax.text(FirestoreNames::collection),
+            "A path such as orders or shops/{shop}/orders. Each wildcard becomes a column.");
+    private static final Key<String> GROUP = Key.of(
+            "collectionGroup",
+            Syntax.text(FirestoreNames::collectionId),
+            "Every collection with this id, at any depth.");
+    private static final Key<List<SourceSettings.Condition>> WHERE = Key.of(
+            "where",
+            Syntax.of(WhereReader::read, "array", "object"),
+            "Conditions such as [status, \"==\", paid], or a map of fields to the values that they must equal.");
+    private static final Key<String> EMULATOR = Key.of(
+                    "emulator", Syntax.text(Addresses::hostAndPort), "host:port of an emulator.")
+            .shown(Input.connection("Emulator").prompt("host:port, for a local server only"));
+
+    @Override
+    public String name() {
+        return "firestore";
+    }
+
+    @Override
+    public String label() {
+        return "Firestore";
+    }
+
+    @Override
+    public Keys keys() {
+        return Keys.of(PROJECT, DATABASE, COLLECTION, GROUP, WHERE, GoogleKeys.CREDENTIALS, EMULATOR);
+    }
+
+    @Override
+    public Class<SourceSettings.Firestore> settingsClass() {
+        return SourceSettings.Firestore.class;
+    }
+
+    @Override
+    public SourceSettings.Firestore read(Section source) {
+        SourceSettings.FirestoreServer server = server(source);
+        source.exactlyOne(COLLECTION, GROUP);
+        boolean group = source.has(GROUP);
+        return new SourceSettings.Firestore(
+                server,
+                source.get(group ? GROUP : COLLECTION),
+                group,
+                source.find(WHERE).orElse(List.of()));
+    }
+
+    /** One stream is slow, and the service scales. */
+    @Override
+    public int readers() {
+        return 8;
+    }
+
+    @Override
+    public Source open(SourceSettings.Firestore settings, Export export, Secrets secrets, Retries retries) {
+        return new FirestoreSource(settings, secrets, retries);
+    }
+
+    @Override
+    public Key<?> entryKey() {
+        return COLLECTION;
+    }
+
+    @Override
+    public String entriesLabel() {
+        return "Collections";
+    }
+
+    @Override
+    public boolean hasChildren() {
+        return true;
+    }
+
+    @Override
+    public Catalog catalog(Section connection, Secrets secrets, Retries retries) {
+        return new FirestoreCatalog(server(connection), secrets, retries);
+    }
+
+    @Override
+    public Source entry(Section source, Secrets secrets, Retries retries) {
+        return new FirestoreSource(read(source), secrets, retries);
+    }
+
+    private static SourceSettings.FirestoreServer server(Section source) {
+        String emulator = source.find(EMULATOR).orElse(source.environment("FIRESTORE_EMULATOR_HOST"));
+        return new SourceSettings.FirestoreServer(
+                source.get(PROJECT),
+                source.get(DATABASE),
+                GoogleKeys.login(source),
+                emulator.isBlank()
+                        ? null
+                        : emulator.replaceFirst("^http://", "").replaceFirst("/$", ""));
+    }
+}

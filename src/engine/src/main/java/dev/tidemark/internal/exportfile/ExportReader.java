@@ -1,0 +1,107 @@
+package dev.tidemark.internal.exportfile;
+
+import com.google.common.collect.Streams;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.key.Section;
+import dev.tidemark.internal.settings.yaml.Setting;
+import dev.tidemark.internal.spi.ConnectorTypes;
+import dev.tidemark.internal.spi.SourceType;
+import dev.tidemark.internal.support.TextFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Reads an export file. It touches no service and fetches no secret. */
+public final class ExportReader {
+
+    private final Home home;
+    private final Map<String, String> environment;
+    private final ConnectionsReader connections;
+
+    public ExportReader(Home home, Map<String, String> environment) {
+        this.home = home;
+        this.environment = environment;
+        this.connections = new ConnectionsReader(home.connections(), environment);
+    }
+
+    public Export read(Path file) {
+        return read(TextFiles.read(file), file);
+    }
+
+    /** Reads the text as if it were the file's content. Refuses an unload. */
+    public Export read(String yaml, Path file) {
+        return readJob(yaml, file).asExport();
+    }
+
+    public Job readJob(Path file) {
+        return readJob(TextFiles.read(file), file);
+    }
+
+    /** Reads the text as if it were the file's content. */
+    public Job readJob(String yaml, Path file) {
+        Section root = new Section(Setting.parse(yaml, file, environment)
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
+                        file + " is empty.", "Give it a source and a destination.")));
+        return isUnload(root)
+                ? UnloadReader.read(nameOf(file), root, connections)
+                : export(root.allowing(ExportKeys.ALL), file);
+    }
+
+    private boolean isUnload(Section root) {
+        return root.find(ExportKeys.SOURCE)
+                .flatMap(source -> connections.resolve(source).find(ConnectionsReader.TYPE))
+                .filter(type -> Setting.loose(type).equals(UnloadSourceReader.TYPE))
+                .isPresent();
+    }
+
+    private Export export(Section root, Path file) {
+        Section sourceSection = connections.resolve(root.get(ExportKeys.SOURCE));
+        SourceSettings source = SourceReader.read(sourceSection);
+        SourceType<?> sourceType = ConnectorTypes.of(source);
+        Section destinationSection = connections.resolve(root.get(ExportKeys.DESTINATION));
+        Destination destination = DestinationReader.read(destinationSection);
+        Export export = new Export(
+                nameOf(file),
+                source,
+                root.orNull(ExportKeys.CURSOR),
+                root.find(ExportKeys.KEY).orElse(List.of()),
+                root.orNull(ExportKeys.DELETED),
+                root.find(ExportKeys.FIELDS).orElse(FieldRules.NONE),
+                root.find(ExportKeys.DELETES).orElse(Export.Deletes.UNSET),
+                root.find(ExportKeys.STAGING).orElse(new Export.Staging.Folder(home.staging())),
+                destination,
+                root.find(ExportKeys.BATCH).orElseGet(() -> ExportKeys.batch(root.emptied())),
+                root.find(ExportKeys.READERS).orElse(sourceType.readers()),
+                root.orNull(ExportKeys.TRANSFORM),
+                FirebaseLayoutReader.read(destinationSection),
+                root.get(ExportKeys.FLUSH),
+                root.find(ExportKeys.AFTER).orElse(List.of()),
+                ScheduleReader.read(root),
+                Streams.concat(
+                                PlainSecrets.in(sourceSection, sourceType.keys()),
+                                PlainSecrets.in(
+                                        destinationSection,
+                                        ConnectorTypes.of(destination).keys()),
+                                PlainSecrets.in(root, ExportKeys.ALL))
+                        .toList());
+        refuseContradictions(export, root);
+        return export;
+    }
+
+    public static String nameOf(Path file) {
+        return String.valueOf(file.getFileName()).replaceFirst("(?i)\\.ya?ml$", "");
+    }
+
+    private static void refuseContradictions(Export export, Section root) {
+        if (export.firebase() != null) {
+            FirebaseLayoutReader.refuseContradictions(export, root);
+        }
+        MaskConflicts.refuse(export, root);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tidemark.internal.exportfile;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.Cadence;
+import dev.tidemark.internal.settings.Schedule;
+import dev.tidemark.internal.settings.Unattended;
+import dev.tidemark.internal.settings.Units;
+import dev.tidemark.internal.settings.key.Key;
+import dev.tidemark.internal.settings.key.Keys;
+import dev.tidemark.internal.settings.key.Section;
+import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.settings.yaml.Setting;
+import dev.tidemark.internal.support.TextFiles;
+import dev.tidemark.internal.support.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads {@code schedule}. The public parsers throw {@link IllegalArgumentException} with a remedy. */
+public final class ScheduleReader {
+    private static final String FORMS =
+            "Write \"every 15m\", or cron's five fields (minute, hour, day, month, weekday),"
+                    + " such as \"30 6 * * MON-FRI\".";
+
+    private static final Map<String, String> NICKNAMES = Map.of(
+            "HOURLY", "0 * * * *",
+            "DAILY", "0 0 * * *",
+            "WEEKLY", "0 0 * * SUN",
+            "MONTHLY", "0 0 1 * *",
+            "YEARLY", "0 0 1 1 *");
+
+    private static final Key<Cadence> RUN = Key.of("run", Syntax.text(ScheduleReader::cadence), "When to run.");
+    private static final Key<Cadence> REPAIR = Key.of("repair", RUN.syntax(), "When to verify and repair.");
+    private static final Key<ZoneId> ZONE = Key.of(
+            "zone", Syntax.text(ScheduleReader::zone), "A time zone such as Europe/Berlin. Left out: the machine's.");
+    private static final Key<Secret> WEBHOOK =
+            Key.of("webhook", Syntax.secret(), "A secret that holds the address which hears of failures.");
+    private static final Key<Schedule> SCHEDULE = schedule(Keys.of(RUN, REPAIR, ZONE));
+
+    /** An unload has no table to repair. */
+    private static final Key<Schedule> UNLOAD_SCHEDULE = schedule(Keys.of(RUN, ZONE));
+
+    static final Keys KEYS = Keys.of(SCHEDULE, WEBHOOK);
+    static final Keys UNLOAD_KEYS = Keys.of(UNLOAD_SCHEDULE, WEBHOOK);
+
+    private ScheduleReader() {}
+
+    /** Looks at nothing else in the file, so that an export with a mistake still fails on time, and is heard of. */
+    public static Unattended readAlone(Path file, Map<String, String> environment) {
+        return Setting.parse(TextFiles.read(file), file, environment)
+                .map(root -> read(new Section(root)))
+                .orElse(Unattended.NONE);
+    }
+
+    static Unattended read(Section root) {
+        return new Unattended(root.orNull(SCHEDULE), root.orNull(WEBHOOK));
+    }
+
+    static Unattended readForUnload(Section root) {
+        return new Unattended(root.orNull(UNLOAD_SCHEDULE), root.orNull(WEBHOOK));
+    }
+
+    public static Cadence cadence(String written) {
+        String text = CharMatcher.whitespace().trimAndCollapseFrom(written, ' ').toUpperCase(Locale.ROOT);
+        return text.startsWith("EVERY")
+                ? every(text.substring("EVERY".length()).strip())
+                : cron(NICKNAMES.getOrDefault(text.replaceFirst("^@", ""), text));
+    }
+
+    /** Names only: to Java GMT+2 is east of Greenwich and to cron it is west, and an offset knows no summer. */
+    public static ZoneId zone(String text) {
+        Set<String> names = ZoneId.getAvailableZoneIds();
+        return names.stream()
+                .filter(text.strip().replace(' ', '_')::equalsIgnoreCase)
+                .findFirst()
+                .map(ZoneId::of)
+                .orElseThrow(() -> new IllegalArgumentException("Write the name of a time zone, such as "
+                        + names.stream()
+                                .filter(name -> Setting.loose(name).endsWith("/" + Setting.loose(text)))
+                                .sorted()
+                                .findFirst()
+                                .or(() -> Words.nearest(text, names).filter(near -> text.contains("/")))
+                                .orElse("Europe/Berlin")
+                        + ", or UTC."));
+    }
+
+    private static Key<Schedule> schedule(Keys keys) {
+        return Key.of(
+                "schedule",
+                Syntax.section(
+                                keys.orJust(RUN),
+                                times -> new Schedule(times.orNull(RUN), times.orNull(REPAIR), times.orNull(ZONE)))
+                        .unless(
+                                times -> times.run() == null && times.repair() == null,
+                                "names no time.",
+                                "Add \"run: every 1h\" to it, or remove it."),
+                "When the export runs by itself: a cron expression, or such as every 15m.");
+    }
+
+    private static Cadence every(String text) {
+        Duration interval;
+        try {
+            interval = Units.duration(text.matches("[A-Z]{3,}") ? "1" + text : text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(FORMS, e);
+        }
+        if (interval.isZero() || interval.toMillisPart() != 0) {
+            throw new IllegalArgumentException("Write whole seconds or more, such as \"every 15m\".");
+        }
+        return new Cadence.Every(interval);
+    }
+
+    private static Cadence cron(String text) {
+        List<String> fields = Splitter.on(' ').splitToList(text);
+        if (fields.size() != 5) {
+            throw new IllegalArgumentException(FORMS);
+        }
+        List<String> days = List.of(fields.get(2), fields.get(4));
+        if (!days.contains("*") && days.stream().anyMatch(field -> field.startsWith("*"))) {
+            throw new IllegalArgumentException("With */N in the day or the weekday, some crons need both to match and"
+                    + " others either. Write * for one of them, or a range such as 1-31/2 if either is enough.");
+        }
+        Cadence cron = new Cadence.Cron(text);
+        try {
+            cron.next(LocalDateTime.of(2001, 1, 1, 0, 0));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(Words.sentence(e.getMessage()) + " " + FORMS, e);
+        }
+        return cron;
+    }
+}

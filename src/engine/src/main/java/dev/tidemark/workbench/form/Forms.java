@@ -1,0 +1,93 @@
+package dev.tidemark.workbench.form;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.internal.exportfile.DestinationReader;
+import dev.tidemark.internal.exportfile.FileKeys;
+import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.key.Input;
+import dev.tidemark.internal.settings.key.Keys;
+import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.spi.ConnectorType;
+import dev.tidemark.internal.spi.ConnectorTypes;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Derives the forms from the keys. Touches nothing. */
+public final class Forms {
+    private Forms() {}
+
+    public static List<FormItem> ofConnection(ConnectorType type) {
+        return items(type.keys(), true, input -> true);
+    }
+
+    public static List<FormItem> ofJob(Job job) {
+        return items(FileKeys.of(job), false, input -> input.applies().test(job));
+    }
+
+    /** For a file whose mistake hides its types. */
+    public static List<FormItem> ofUnreadable(boolean unload) {
+        Keys anyDestination =
+                DestinationReader.keys(ConnectorTypes.destinations().get(0));
+        return items(unload ? FileKeys.ofUnload() : FileKeys.ofExport(Keys.NONE, anyDestination), false, input -> true);
+    }
+
+    /** An export's modes with their names, the default first. */
+    public static Map<String, String> modes() {
+        return items(Keys.of(DestinationReader.MODE), false, input -> true)
+                .get(0)
+                .choices();
+    }
+
+    private static List<FormItem> items(Keys keys, boolean ofConnection, Predicate<Input> applies) {
+        return keys.flattened()
+                .flatMap(nested -> Stream.ofNullable(nested.key().input())
+                        .filter(input -> input.ofConnection() == ofConnection)
+                        .map(input -> item(nested, input, applies.test(input))))
+                .toList();
+    }
+
+    private static FormItem item(Keys.Nested nested, Input input, boolean applies) {
+        Syntax<?> syntax = nested.key().syntax();
+        String fallback = requireNonNullElse(nested.key().fallback(), "");
+        Map<String, String> choices = new LinkedHashMap<>();
+        if (!syntax.choices().isEmpty()) {
+            choices.put(fallback, input.prompt());
+            List<String> names = input.choices().isEmpty() ? syntax.choices() : input.choices();
+            for (int i = 0; i < names.size(); i++) {
+                choices.put(syntax.choices().get(i), names.get(i));
+            }
+        }
+        return new FormItem(
+                nested.path(),
+                control(syntax.kind()),
+                input.label(),
+                input.hint(),
+                input.prompt().isEmpty() ? fallback : input.prompt(),
+                input.whenMissing(),
+                input.login(),
+                Collections.unmodifiableMap(choices),
+                input.isWide(),
+                syntax.isList(),
+                nested.isShorthand(),
+                applies);
+    }
+
+    private static FormItem.Control control(Syntax.Kind kind) {
+        return switch (kind) {
+            case TEXT, SECTION -> FormItem.Control.TEXT;
+            case CODE -> FormItem.Control.CODE;
+            case CHOICE -> FormItem.Control.CHOICE;
+            case SWITCH -> FormItem.Control.SWITCH;
+            case CERTIFICATE -> FormItem.Control.FILE;
+            case NEW_FILE -> FormItem.Control.NEW_FILE;
+            case SECRET, SECRET_ID -> FormItem.Control.SECRET;
+            case PASSWORD -> FormItem.Control.PASSWORD;
+            case GOOGLE_LOGIN -> FormItem.Control.GOOGLE_LOGIN;
+        };
+    }
+}
