@@ -34,9 +34,9 @@ class ArchitectureTest {
             List.of("internal.export", "internal.connector", "internal.exportfile"),
             List.of("internal.table"),
             List.of("internal.spi"),
-            List.of("internal.schema"),
+            List.of("internal.schema", "internal.home"),
             List.of("internal.settings"),
-            List.of("internal.secret", "internal.home"),
+            List.of("internal.secret"),
             List.of("internal.document"),
             List.of("internal.support"),
             List.of("api"));
