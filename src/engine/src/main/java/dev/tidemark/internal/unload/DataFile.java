@@ -6,7 +6,6 @@ import com.google.common.hash.HashingOutputStream;
 import com.google.common.io.CountingOutputStream;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Unload;
-import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.result.ResultField;
 import dev.tidemark.internal.spi.store.Store;
 import java.io.BufferedOutputStream;
@@ -25,7 +24,7 @@ final class DataFile implements AutoCloseable {
     private final RowWriter writer;
     private long rows;
 
-    DataFile(Folder folder, String name, Unload.Encoding encoding, List<ResultField> fields, long bufferBytes) {
+    DataFile(Store folder, String name, Unload.Encoding encoding, List<ResultField> fields, long bufferBytes) {
         this.name = name;
         this.upload = folder.create(name);
         this.hashed = new HashingOutputStream(Hashing.sha256(), upload);

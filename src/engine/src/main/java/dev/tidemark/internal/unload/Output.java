@@ -5,7 +5,7 @@ import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Unload;
-import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.support.Workers;
@@ -33,11 +33,11 @@ final class Output {
     private static final Pattern DATA_FILE = Pattern.compile(prefix(RUN) + "[\\w.-]+");
     private static final int DELETES_AT_ONCE = 8;
 
-    private final Folder folder;
+    private final Store folder;
     private final String address;
     private final String run;
 
-    Output(Folder folder, String address, String run) {
+    Output(Store folder, String address, String run) {
         this.folder = folder;
         this.address = address;
         this.run = run;
@@ -54,7 +54,7 @@ final class Output {
 
     /** Refuses a folder that the mode does not allow, and returns a warning if files of others will stay in it. */
     Optional<Warning> inspect(Unload.Mode mode) {
-        List<String> names = folder.list("");
+        List<String> names = folder.listTop("");
         List<String> claims = claims(names);
         // A damaged claim is refused before anything is written.
         claims.forEach(this::replacedBy);
@@ -85,7 +85,7 @@ final class Output {
     }
 
     boolean isFinished() {
-        return isFinished(folder.list("_"), manifest());
+        return isFinished(folder.listTop("_"), manifest());
     }
 
     private static boolean isFinished(List<String> names, Optional<UnloadManifest> manifest) {
@@ -122,7 +122,7 @@ final class Output {
 
     /** Whether a file that is finished now will still be seen by the run, which then names or removes it. */
     boolean takesFiles() {
-        List<String> names = folder.list(CLAIM_START);
+        List<String> names = folder.listTop(CLAIM_START);
         return claims(names).equals(List.of(run)) && names.contains(invitationName(run));
     }
 
@@ -209,9 +209,9 @@ final class Output {
 
     private void remove(String claimed, Set<String> kept, Set<String> replaced) {
         // From here on, other processes remove the files that they finish.
-        folder.list(invitationName(claimed)).forEach(folder::delete);
+        folder.listTop(invitationName(claimed)).forEach(folder::delete);
         folder.abandon(prefix(claimed));
-        List<String> outdated = folder.list("").stream()
+        List<String> outdated = folder.listTop("").stream()
                 .filter(name -> (name.startsWith(prefix(claimed)) || replaced.contains(name)) && !kept.contains(name))
                 .toList();
         Workers.map("delete", DELETES_AT_ONCE, outdated, name -> {
@@ -232,7 +232,7 @@ final class Output {
     }
 
     private boolean isWhole(UnloadManifest manifest) {
-        return Set.copyOf(folder.list(prefix(manifest.runId()))).containsAll(manifest.names());
+        return Set.copyOf(folder.listTop(prefix(manifest.runId()))).containsAll(manifest.names());
     }
 
     private boolean isHeld() {
@@ -249,7 +249,7 @@ final class Output {
     }
 
     private List<String> claims() {
-        return claims(folder.list(CLAIM_START));
+        return claims(folder.listTop(CLAIM_START));
     }
 
     private static List<String> claims(List<String> names) {

@@ -2,22 +2,19 @@ package dev.tidemark.internal.unload;
 
 import com.google.common.io.CountingOutputStream;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.support.FastGzip;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** The bytes of a CSV or JSON Lines file, compressed or not. Closing its stream ends the compression and no more. */
 final class TextFile {
-    private static final int BUFFER_BYTES = 64 << 10;
-
     private final CountingOutputStream stored;
     private final OutputStream stream;
 
     TextFile(Unload.Compression compression, OutputStream out) throws IOException {
         stored = new CountingOutputStream(CloseShieldOutputStream.wrap(out));
-        stream = compression == Unload.Compression.GZIP ? new QuickGzip(stored) : stored;
+        stream = compression == Unload.Compression.GZIP ? new FastGzip(stored) : stored;
     }
 
     OutputStream stream() {
@@ -26,13 +23,6 @@ final class TextFile {
 
     /** @param waiting text that a writer still holds */
     long size(int waiting) {
-        return stored.getCount() + (stream instanceof QuickGzip ? 0 : waiting);
-    }
-
-    private static final class QuickGzip extends GZIPOutputStream {
-        QuickGzip(OutputStream out) throws IOException {
-            super(out, BUFFER_BYTES);
-            def.setLevel(Deflater.BEST_SPEED);
-        }
+        return stored.getCount() + (stream instanceof FastGzip ? 0 : waiting);
     }
 }

@@ -1,8 +1,8 @@
 package dev.tidemark.internal.unload;
 
 import dev.tidemark.internal.settings.Unload;
-import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.result.Results;
+import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.support.Events;
 import java.time.LocalDate;
 
@@ -11,7 +11,7 @@ import java.time.LocalDate;
  *
  * @param date what {@code @run_date} and {@code {date}} stand for
  */
-public record UnloadSession(String run, Unload unload, LocalDate date, Results results, Folder folder, Events events)
+public record UnloadSession(String run, Unload unload, LocalDate date, Results results, Store folder, Events events)
         implements AutoCloseable {
     String address() {
         return unload.target().place().on(date).address();

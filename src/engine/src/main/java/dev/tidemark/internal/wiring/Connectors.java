@@ -2,11 +2,9 @@ package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.bigquery.BigQueryResults;
-import dev.tidemark.internal.connector.gcs.GcsFolder;
 import dev.tidemark.internal.connector.gcs.GcsStore;
-import dev.tidemark.internal.connector.local.LocalFolder;
 import dev.tidemark.internal.connector.local.LocalStore;
-import dev.tidemark.internal.connector.s3.S3Folder;
+import dev.tidemark.internal.connector.s3.S3Store;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
@@ -16,10 +14,10 @@ import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.ConnectorTypes;
 import dev.tidemark.internal.spi.DestinationType;
 import dev.tidemark.internal.spi.SourceType;
-import dev.tidemark.internal.spi.result.Folder;
 import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreRole;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
 import java.time.LocalDate;
@@ -55,14 +53,14 @@ public final class Connectors {
         return new BigQueryResults(unload.source(), secrets, retries);
     }
 
-    public static Folder folder(Unload unload, LocalDate date, Secrets secrets, Retries retries) {
+    public static Store folder(Unload unload, LocalDate date, Secrets secrets, Retries retries) {
         Unload.Place place = unload.target().place().on(date);
         if (place instanceof Unload.S3 s3) {
-            return new S3Folder(s3, secrets, retries);
+            return new S3Store(s3, secrets, retries);
         } else if (place instanceof Unload.Gcs gcs) {
-            return new GcsFolder(gcs, unload.source().server().parentProject(), secrets, retries);
+            return new GcsStore(gcs, unload.source().server().parentProject(), secrets, retries);
         }
-        return new LocalFolder(((Unload.Folder) place).path());
+        return new LocalStore(((Unload.Folder) place).path(), StoreRole.TARGET);
     }
 
     /** A bucket is reached with the destination's credentials and endpoint. */

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
-import dev.tidemark.internal.connector.local.LocalFolder;
-import dev.tidemark.internal.spi.result.Folder;
+import dev.tidemark.internal.connector.local.LocalStore;
+import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreRole;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,11 +22,11 @@ class OutputTest {
     private static final String FIRST = "20260302_060000_aaaaaaaa";
     private static final String SECOND = "20260302_060001_bbbbbbbb";
 
-    private Folder folder;
+    private Store folder;
 
     @BeforeEach
     void anEarlierUnload(@TempDir Path path) {
-        folder = new LocalFolder(path);
+        folder = new LocalStore(path, StoreRole.TARGET);
         Output earlier = new Output(folder, "out", EARLIER);
         earlier.claim();
         earlier.publish(write(earlier, EARLIER));
@@ -42,11 +43,11 @@ class OutputTest {
         assertThatThrownBy(() -> first.publish(manifest)).hasMessageContaining("taken over");
         first.withdraw(Optional.of(""));
 
-        assertThat(folder.list(""))
+        assertThat(folder.listTop(""))
                 .containsExactlyInAnyOrder(file(EARLIER), UnloadManifest.NAME, "_unfinished-" + SECOND + ".json");
         second.publish(write(second, SECOND));
         second.release();
-        assertThat(folder.list("")).containsExactlyInAnyOrder(file(SECOND), UnloadManifest.NAME, Output.SUCCESS);
+        assertThat(folder.listTop("")).containsExactlyInAnyOrder(file(SECOND), UnloadManifest.NAME, Output.SUCCESS);
     }
 
     @Test
@@ -58,11 +59,11 @@ class OutputTest {
         assertThatThrownBy(() -> first.publish(manifest)).hasMessageContaining("are gone");
         first.withdraw(Optional.of(""));
 
-        assertThat(folder.list("")).contains(file(EARLIER)).doesNotContain(Output.SUCCESS);
+        assertThat(folder.listTop("")).contains(file(EARLIER)).doesNotContain(Output.SUCCESS);
     }
 
-    private Folder beforeManifest(Runnable meanwhile) {
-        return Reflection.newProxy(Folder.class, (proxy, method, arguments) -> {
+    private Store beforeManifest(Runnable meanwhile) {
+        return Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
             if (method.getName().equals("put") && arguments[0].equals(UnloadManifest.NAME)) {
                 meanwhile.run();
             }

@@ -117,8 +117,9 @@ public final class GoogleServer implements AutoCloseable {
         catalog.datasets().create(project, name, location, Json.object());
     }
 
+    /** With Google's default of seven days of soft delete. The bucket {@code staging} has that turned off. */
     public void createBucket(String name, String location) {
-        buckets.create(name, location);
+        buckets.create(name, location, Duration.ofDays(7));
     }
 
     /**
@@ -302,7 +303,7 @@ public final class GoogleServer implements AutoCloseable {
     private void createStartingResources() {
         createDataset(PROJECT, "raw", "US");
         createDataset(PROJECT, "scratch", "US");
-        createBucket("staging", "US");
+        buckets.create("staging", "US", Duration.ZERO);
     }
 
     private List<Effect> admit(LoggedRequest request) {

@@ -3,14 +3,13 @@ package dev.tidemark.internal.connector.bigquery;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.support.FastGzip;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /**
  * Makes one file of a folder's staged files, since a job takes one upload. They are compressed anew, because BigQuery does
@@ -48,13 +47,6 @@ final class JoinedFiles {
                     InputStream rows = new GZIPInputStream(staged, BUFFER_BYTES)) {
                 rows.transferTo(out);
             }
-        }
-    }
-
-    private static final class FastGzip extends GZIPOutputStream {
-        FastGzip(OutputStream out) throws IOException {
-            super(out, BUFFER_BYTES);
-            def.setLevel(Deflater.BEST_SPEED);
         }
     }
 }

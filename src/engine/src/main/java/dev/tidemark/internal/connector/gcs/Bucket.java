@@ -141,8 +141,8 @@ final class Bucket {
     }
 
     /** Empty if the bucket's metadata may not be read. */
-    Optional<String> location() {
-        return send(storage -> storage.get(name), FORBIDDEN).map(BucketInfo::getLocation);
+    Optional<BucketInfo> metadata() {
+        return send(storage -> storage.get(name), FORBIDDEN);
     }
 
     /** A finding for each of the permissions that is not granted. */

@@ -55,7 +55,7 @@ final class GcsUpload extends Store.Upload {
             return;
         } else if (made.isEmpty()) {
             throw CommonCode.ALREADY_EXISTS.unavailable(
-                    "The staged file " + bucket.address(object) + " exists already.", "Run the export again.", null);
+                    "The file " + bucket.address(object) + " exists already.", "Run the export again.", null);
         }
         bucket.delete(object);
         throw CommonCode.SERVICE_ERROR.transientFailure(bucket.address(object) + " was damaged on its way.", null);

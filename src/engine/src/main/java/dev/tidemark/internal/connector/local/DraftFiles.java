@@ -1,123 +1,36 @@
 package dev.tidemark.internal.connector.local;
 
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
-
-import dev.tidemark.internal.support.NewFiles;
-import dev.tidemark.internal.support.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Files that are still being written. Each is locked by its writer, so one that can be locked was abandoned. */
-final class DraftFiles {
-    static final String FOLDER = ".tidemark-partial";
+/** Where a folder's files lie while they are being written, and how those of killed writers are found again. */
+interface DraftFiles {
+    Draft start(Path file) throws IOException;
 
-    /** Marks this process's drafts, which it must not probe: closing any channel to a file drops all its locks on it. */
-    private static final String OURS = UUID.randomUUID() + "-";
+    /** Called when the draft has all its content, just before it is named. */
+    void written(Draft draft) throws IOException;
 
-    /** Far past the content, because a lock on Windows also keeps readers out. */
-    private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
+    /** Does the step that names a draft, with the file's folder in place. */
+    <T> T inFolderOf(Path file, Step<T> step) throws IOException;
 
-    private static final int ATTEMPTS = 100;
+    /** @param start what the names of the drafts' files start with */
+    void abandon(String start) throws IOException;
 
-    private final Path root;
+    void tidyAfter(List<Path> deleted) throws IOException;
 
-    DraftFiles(Path root) {
-        this.root = root;
+    interface Step<T> {
+        T run() throws IOException;
     }
 
     record Draft(Path path, FileChannel channel) implements Closeable {
-        /** Returns false if the name is taken. */
-        boolean publish(Path file) throws IOException {
-            channel.force(false);
-            return despiteTidying(() -> {
-                PrivateFiles.createFolders(requireNonNull(file.getParent()));
-                return NewFiles.publish(path, file);
-            });
-        }
-
         @Override
         public void close() throws IOException {
             channel.close();
             Files.deleteIfExists(path);
-        }
-    }
-
-    Draft start() throws IOException {
-        return despiteTidying(() -> {
-            Path path = PrivateFiles.createFile(root.resolve(FOLDER).resolve(OURS + UUID.randomUUID()));
-            FileChannel channel = FileChannel.open(path, WRITE);
-            try {
-                if (channel.tryLock(LOCKED_BYTE, 1, false) == null || !Files.exists(path)) {
-                    throw new NoSuchFileException(path.toString());
-                }
-                return new Draft(path, channel);
-            } catch (IOException e) {
-                channel.close();
-                throw e;
-            }
-        });
-    }
-
-    /** Deletes what killed processes left behind. */
-    void sweep() throws IOException {
-        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(root.resolve(FOLDER))) {
-            for (Path draft : drafts) {
-                if (!draft.getFileName().toString().startsWith(OURS)) {
-                    deleteIfAbandoned(draft);
-                }
-            }
-        } catch (NoSuchFileException e) {
-            return;
-        }
-        removeIfEmpty(root.resolve(FOLDER));
-    }
-
-    /** Removes the folder and then its parents, short of the root, for as long as they are empty. */
-    void removeIfEmpty(@Nullable Path folder) {
-        if (folder != null
-                && !folder.equals(root)
-                && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
-                && folder.toFile().delete()) {
-            removeIfEmpty(folder.getParent());
-        }
-    }
-
-    private static void deleteIfAbandoned(Path draft) throws IOException {
-        try (FileChannel channel = FileChannel.open(draft, WRITE)) {
-            if (channel.tryLock(LOCKED_BYTE, 1, false) != null) {
-                Files.deleteIfExists(draft);
-            }
-        } catch (NoSuchFileException | OverlappingFileLockException | AccessDeniedException e) {
-            // Its writer has finished, or another is sweeping it, which Windows answers with a refusal.
-        }
-    }
-
-    private interface Step<T> {
-        T run() throws IOException;
-    }
-
-    /** Another run may remove an empty folder, or a draft that is not locked yet, between two steps of ours. */
-    private static <T> T despiteTidying(Step<T> step) throws IOException {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return step.run();
-            } catch (NoSuchFileException | FileAlreadyExistsException e) {
-                if (attempt == ATTEMPTS) {
-                    throw e;
-                }
-            }
         }
     }
 }

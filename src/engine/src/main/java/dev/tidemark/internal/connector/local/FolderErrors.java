@@ -4,6 +4,7 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.store.StoreCode;
+import dev.tidemark.internal.spi.store.StoreRole;
 import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -12,21 +13,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/**
- * Puts a file system's failures in plain words.
- *
- * @param role what the folder is called
- * @param setting the one that names it
- */
-record FolderErrors(String role, String setting) {
-    static final FolderErrors STAGING = new FolderErrors("staging folder", "staging");
-    static final FolderErrors TARGET = new FolderErrors("folder", "uri");
-
+/** Puts a file system's failures in plain words. */
+record FolderErrors(Path folder, StoreRole role) {
     /** Java has no exception for a full disk, only the system's own message. */
     private static final Pattern FULL = Pattern.compile("(?i)no space left|not enough space|quota exceeded");
 
     /** Finds out without writing whether files could be written. */
-    Finding check(String subject, Path folder) {
+    Finding check() {
+        String subject = role.subject("folder");
         Path existing = NewFiles.nearestExisting(folder);
         if (!Files.isDirectory(existing)) {
             return Finding.failed(CommonCode.FILE_ERROR, subject, existing + " is a file, not a folder.", elsewhere());
@@ -37,29 +31,41 @@ record FolderErrors(String role, String setting) {
         return Finding.ok(subject, folder + (existing.equals(folder) ? " is writable." : " can be created."));
     }
 
-    TidemarkException of(Path folder, IOException failure) {
+    <T> T ask(DraftFiles.Step<T> step) {
+        try {
+            return step.run();
+        } catch (IOException e) {
+            throw of(e);
+        }
+    }
+
+    TidemarkException of(IOException failure) {
         String message = String.valueOf(failure.getMessage());
         Path existing = NewFiles.nearestExisting(folder);
         if (Thread.currentThread().isInterrupted()) {
             return TidemarkException.stopped();
         } else if (FULL.matcher(message).find()) {
             return StoreCode.DISK_FULL.unavailable(
-                    "The disk that holds the " + role + " " + folder + " is full.",
+                    "The disk that holds the " + named() + " is full.",
                     "Free some space and run the export again.",
                     failure);
         } else if (!Files.isDirectory(existing)) {
             return CommonCode.FILE_ERROR.needsFix(existing + " is a file, not a folder.", elsewhere(), failure);
         } else if (failure instanceof AccessDeniedException || !Files.isWritable(existing)) {
             return CommonCode.FILE_ERROR.needsFix(
-                    "You may not read and write in the " + role + " " + folder + ".", elsewhere(), failure);
+                    "You may not read and write in the " + named() + ".", elsewhere(), failure);
         }
         return CommonCode.FILE_ERROR.unavailable(
-                "The " + role + " " + folder + " cannot be used: " + Words.sentence(message),
+                "The " + named() + " cannot be used: " + Words.sentence(message),
                 "Check the disk and run the export again.",
                 failure);
     }
 
+    private String named() {
+        return (role == StoreRole.STAGING ? "staging folder " : "folder ") + folder;
+    }
+
     private String elsewhere() {
-        return "Set " + setting + " to a folder that you may write in.";
+        return "Set " + role.setting() + " to a folder that you may write in.";
     }
 }

@@ -6,6 +6,7 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.spi.store.StoreRole;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -17,23 +18,38 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.ProxyInputStream;
 
-/** Objects as private files under a folder, which several processes may share. */
+/** Objects as files under a folder, which several processes may share. */
 public final class LocalStore implements Store {
-    private static final String SUBJECT = "Staging folder";
-
     private final Path folder;
     private final DraftFiles drafts;
+    private final FolderErrors errors;
 
+    /** For staged work. */
     public LocalStore(Path folder) {
+        this(folder, StoreRole.STAGING);
+    }
+
+    public LocalStore(Path folder, StoreRole role) {
         this.folder = folder.toAbsolutePath().normalize();
-        this.drafts = new DraftFiles(this.folder);
+        this.drafts = role == StoreRole.STAGING ? new PrivateDrafts(this.folder) : new SharedDrafts(this.folder);
+        this.errors = new FolderErrors(this.folder, role);
     }
 
     @Override
     public Upload create(String name) {
         return upload(name);
+    }
+
+    @Override
+    public void put(String name, String content) {
+        byte[] bytes = content.getBytes(UTF_8);
+        try (LocalUpload upload = upload(name)) {
+            upload.write(bytes, 0, bytes.length);
+            upload.commitReplacing();
+        }
     }
 
     @Override
@@ -56,7 +72,7 @@ public final class LocalStore implements Store {
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
     }
 
@@ -66,7 +82,7 @@ public final class LocalStore implements Store {
             return new ProxyInputStream(Files.newInputStream(file(name))) {
                 @Override
                 protected void handleIOException(IOException e) {
-                    throw FolderErrors.STAGING.of(folder, e);
+                    throw errors.of(e);
                 }
             };
         } catch (NoSuchFileException e) {
@@ -77,7 +93,7 @@ public final class LocalStore implements Store {
                             e)
                     .offering(Remedy.RESTART);
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
     }
 
@@ -87,22 +103,36 @@ public final class LocalStore implements Store {
         try {
             collect(prefix, names);
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
         return names.stream().sorted().toList();
     }
 
     @Override
+    public List<String> listTop(String start) {
+        return errors.ask(() -> filesIn(folder, start));
+    }
+
+    @Override
     public void delete(List<String> names) {
+        List<Path> files = names.stream().map(this::file).toList();
         try {
-            for (String name : names) {
-                Files.deleteIfExists(file(name));
+            for (Path file : files) {
+                Files.deleteIfExists(file);
             }
-            drafts.sweep();
+            drafts.tidyAfter(files);
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
-        names.stream().map(name -> file(name).getParent()).distinct().forEach(drafts::removeIfEmpty);
+    }
+
+    @Override
+    public void abandon(String start) {
+        try {
+            drafts.abandon(start);
+        } catch (IOException e) {
+            throw errors.of(e);
+        }
     }
 
     @Override
@@ -117,18 +147,26 @@ public final class LocalStore implements Store {
 
     @Override
     public List<Finding> check() {
-        return List.of(FolderErrors.STAGING.check(SUBJECT, folder));
+        return List.of(errors.check());
     }
 
     @Override
     public void close() {}
 
-    private LocalUpload upload(String name) {
-        try {
-            return new LocalUpload(drafts.start(), file(name), folder);
-        } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+    static List<String> filesIn(Path folder, String start) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(entry -> entry.getFileName().toString().startsWith(start))
+                    .filter(Files::isRegularFile)
+                    .map(entry -> entry.getFileName().toString())
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
         }
+    }
+
+    private LocalUpload upload(String name) {
+        Path file = file(name);
+        return errors.ask(() -> new LocalUpload(drafts, drafts.start(file), file, errors));
     }
 
     private void collect(String prefix, List<String> names) throws IOException {
@@ -137,7 +175,7 @@ public final class LocalStore implements Store {
                 String name = prefix + entry.getFileName();
                 if (Files.isRegularFile(entry)) {
                     names.add(name);
-                } else if (Files.isDirectory(entry) && !name.equals(DraftFiles.FOLDER)) {
+                } else if (Files.isDirectory(entry) && !name.equals(PrivateDrafts.FOLDER)) {
                     collect(name + "/", names);
                 }
             }

@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.local;
 
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.spi.store.Store;
+import dev.tidemark.internal.support.NewFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,16 +13,18 @@ import java.nio.file.Path;
 final class LocalUpload extends Store.Upload {
     private static final int BUFFER_BYTES = 64 * 1024;
 
+    private final DraftFiles drafts;
     private final DraftFiles.Draft draft;
     private final OutputStream out;
     private final Path file;
-    private final Path folder;
+    private final FolderErrors errors;
 
-    LocalUpload(DraftFiles.Draft draft, Path file, Path folder) {
+    LocalUpload(DraftFiles drafts, DraftFiles.Draft draft, Path file, FolderErrors errors) {
+        this.drafts = drafts;
         this.draft = draft;
         this.out = new BufferedOutputStream(Channels.newOutputStream(draft.channel()), BUFFER_BYTES);
         this.file = file;
-        this.folder = folder;
+        this.errors = errors;
     }
 
     @Override
@@ -34,7 +37,7 @@ final class LocalUpload extends Store.Upload {
         try {
             out.write(bytes, offset, length);
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
     }
 
@@ -42,17 +45,19 @@ final class LocalUpload extends Store.Upload {
     public void commit() {
         if (!commitIfAbsent()) {
             throw CommonCode.ALREADY_EXISTS.unavailable(
-                    "The staged file " + file + " exists already.", "Run the export again.", null);
+                    "The file " + file + " exists already.", "Run the export again.", null);
         }
     }
 
     boolean commitIfAbsent() {
-        try {
-            out.flush();
-            return draft.publish(file);
-        } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
-        }
+        return finish(() -> NewFiles.publish(draft.path(), file));
+    }
+
+    void commitReplacing() {
+        finish(() -> {
+            NewFiles.replace(draft.path(), file);
+            return true;
+        });
     }
 
     @Override
@@ -60,7 +65,18 @@ final class LocalUpload extends Store.Upload {
         try {
             draft.close();
         } catch (IOException e) {
-            throw FolderErrors.STAGING.of(folder, e);
+            throw errors.of(e);
         }
+    }
+
+    private boolean finish(DraftFiles.Step<Boolean> naming) {
+        return errors.ask(() -> {
+            try (draft) {
+                out.flush();
+                draft.channel().force(false);
+                drafts.written(draft);
+                return drafts.inFolderOf(file, naming);
+            }
+        });
     }
 }

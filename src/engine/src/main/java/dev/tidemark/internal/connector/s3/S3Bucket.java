@@ -53,6 +53,22 @@ final class S3Bucket implements AutoCloseable {
         return place.bucket();
     }
 
+    /** The prefix that a listing must ask for, to find the keys that start with this one. It may find others too. */
+    String listable(String prefix) {
+        return isDirectoryBucket() ? prefix.substring(0, prefix.lastIndexOf('/') + 1) : prefix;
+    }
+
+    boolean isDirectoryBucket() {
+        return S3Clients.isDirectoryBucket(place);
+    }
+
+    /** Empty if there is no such object. */
+    Optional<Long> size(String key) {
+        return sendUnless(
+                Set.of("NoSuchKey"),
+                s3 -> s3.headObject(head -> head.bucket(name()).key(key)).contentLength());
+    }
+
     <T> T send(Function<S3Client, T> request) {
         return sendUnless(Set.of(), request).orElseThrow();
     }

@@ -44,14 +44,23 @@ final class S3Clients {
                         .maxConnections(MOST_CONNECTIONS))
                 .overrideConfiguration(settings ->
                         settings.retryStrategy(AwsRetryStrategy.doNotRetry()).apiCallTimeout(WHOLE_CALL))
-                // Many stores refuse the SDK's own checksums. Every upload carries a Content-MD5, which all of them
-                // check.
-                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                // Many stores refuse the SDK's own checksums, and all but directory buckets check a Content-MD5.
+                .requestChecksumCalculation(
+                        isDirectoryBucket(place)
+                                ? RequestChecksumCalculation.WHEN_SUPPORTED
+                                : RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false));
         return place.endpoint() == null
                 ? client.crossRegionAccessEnabled(true).build()
-                : client.endpointOverride(place.endpoint()).forcePathStyle(true).build();
+                : client.endpointOverride(place.endpoint())
+                        .forcePathStyle(!isDirectoryBucket(place))
+                        .build();
+    }
+
+    /** Amazon keeps this ending for the buckets of S3 Express One Zone. */
+    static boolean isDirectoryBucket(Unload.S3 place) {
+        return place.bucket().endsWith("--x-s3");
     }
 
     /** The causes are left out because they can quote a file of credentials, or what a program printed for them. */

@@ -15,7 +15,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 /** Sorts S3's failures by who can end them, and adds a remedy to its own words. */
 final class S3Errors {
     static final String GRANT = "Allow s3:PutObject, s3:GetObject, s3:DeleteObject and s3:AbortMultipartUpload on the"
-            + " folder, and s3:ListBucket and s3:ListBucketMultipartUploads on the bucket.";
+            + " folder, and s3:ListBucket and s3:ListBucketMultipartUploads on the bucket. A directory bucket needs s3express:CreateSession in place of these.";
 
     private static final Set<Integer> PASSING_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
     private static final Set<String> PASSING_CODES =

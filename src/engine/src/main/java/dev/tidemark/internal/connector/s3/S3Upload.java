@@ -69,14 +69,14 @@ final class S3Upload extends Store.Upload {
                                 .multipartUpload(all -> all.parts(parts))))
                 .isPresent();
         // After a lost reply, the upload is gone because it has become the object.
-        if (!completed && !exists()) {
+        if (!completed && bucket.size(key).isEmpty()) {
             throw CommonCode.SERVICE_ERROR.unavailable(
                     "The upload of " + key + " was aborted by someone else.", "Run the unload again.", null);
         }
         open = null;
     }
 
-    /** S3 bills an unfinished upload for ever. What this attempt misses, {@link S3Folder#abandon} finds. */
+    /** S3 bills an unfinished upload for ever. What this attempt misses, {@link S3Store#abandon} finds. */
     @Override
     public void close() {
         String upload = open;
@@ -112,18 +112,15 @@ final class S3Upload extends Store.Upload {
                 .uploadId();
     }
 
-    private boolean exists() {
-        return bucket.sendUnless(
-                        Set.of("NoSuchKey"),
-                        s3 -> s3.headObject(head -> head.bucket(bucket.name()).key(key)))
-                .isPresent();
-    }
-
     private RequestBody body() {
         return RequestBody.fromContentProvider(() -> new ByteArrayInputStream(buffer, 0, buffered), buffered, BINARY);
     }
 
-    private String md5() {
+    /** Null for a directory bucket, which refuses the header. There the client adds a checksum of its own. */
+    private @Nullable String md5() {
+        if (bucket.isDirectoryBucket()) {
+            return null;
+        }
         return Md5Utils.md5AsBase64(buffered == buffer.length ? buffer : Arrays.copyOf(buffer, buffered));
     }
 }

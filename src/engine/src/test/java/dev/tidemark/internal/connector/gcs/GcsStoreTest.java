@@ -216,4 +216,17 @@ class GcsStoreTest extends StoreContract {
         assertThat(server.requests()).noneMatch(LoggedRequest::writes);
         assertFails(Kind.NEEDS_FIX, () -> store.putIfAbsent("a", "")).contains("storage.objects.create", "objectUser");
     }
+
+    @Test
+    void checkTellsOfSoftDelete() {
+        assertThat(store.check()).extracting(Finding::outcome).containsExactly(Outcome.OK);
+        server.createBucket("as-created", "US");
+        settings.bucket = "as-created";
+        assertThat(open().check())
+                .filteredOn(finding -> finding.outcome() == Outcome.WARNING)
+                .extracting(Finding::detail)
+                .singleElement()
+                .asString()
+                .contains("7 days", "billed");
+    }
 }

@@ -1,8 +1,11 @@
 package dev.tidemark.internal.connector.live;
 
+import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.bigquery.BigQuery.DatasetDeleteOption;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.cloud.bigquery.DatasetId;
+import com.google.cloud.storage.BucketInfo;
+import com.google.cloud.storage.StorageOptions;
 import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
 import dev.tidemark.internal.connector.firestore.FirestoreSource;
@@ -89,13 +92,36 @@ final class RealProject {
                 retries);
     }
 
-    void removeDataset() {
-        BigQueryOptions.newBuilder()
+    String location() {
+        return location;
+    }
+
+    /** As an export file says it. */
+    Map<String, Object> connection() {
+        return login instanceof GoogleLogin.KeyFile key
+                ? Map.of("credentials", key.path().toAbsolutePath().toString())
+                : Map.of();
+    }
+
+    BucketInfo bucket() {
+        return StorageOptions.http()
                 .setProjectId(project)
                 .setCredentials(GoogleAuth.credentials(login, NO_SECRETS))
                 .build()
                 .getService()
-                .delete(DatasetId.of(project, name), DatasetDeleteOption.deleteContents());
+                .get(bucket);
+    }
+
+    BigQuery bigQuery() {
+        return BigQueryOptions.newBuilder()
+                .setProjectId(project)
+                .setCredentials(GoogleAuth.credentials(login, NO_SECRETS))
+                .build()
+                .getService();
+    }
+
+    void removeDataset() {
+        bigQuery().delete(DatasetId.of(project, name), DatasetDeleteOption.deleteContents());
     }
 
     void removeObjects() {

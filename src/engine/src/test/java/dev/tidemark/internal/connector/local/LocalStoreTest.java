@@ -9,6 +9,7 @@ import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.store.StoreContract;
+import dev.tidemark.internal.spi.store.StoreRole;
 import dev.tidemark.internal.spi.warehouse.Threads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -57,7 +58,7 @@ class LocalStoreTest extends StoreContract {
         store.putIfAbsent("run/batch/a", "x");
         try (OtherProcess other = new OtherProcess("upload", root())) {
             store.delete(List.of("run/batch/a"));
-            assertThat(root().resolve(DraftFiles.FOLDER)).isNotEmptyDirectory();
+            assertThat(root().resolve(PrivateDrafts.FOLDER)).isNotEmptyDirectory();
             assertThat(store.list("")).isEmpty();
             other.kill();
         }
@@ -83,7 +84,8 @@ class LocalStoreTest extends StoreContract {
     void aFullDiskIsSaidPlainly() throws IOException {
         try (FileChannel full = FileChannel.open(Path.of("/dev/full"), WRITE)) {
             DraftFiles.Draft draft = new DraftFiles.Draft(temp.resolve("draft"), full);
-            LocalUpload upload = new LocalUpload(draft, root().resolve("a"), root());
+            LocalUpload upload = new LocalUpload(
+                    new PrivateDrafts(root()), draft, root().resolve("a"), new FolderErrors(root(), StoreRole.STAGING));
             assertFails(Kind.UNAVAILABLE, () -> upload.write(noise(1 << 20))).contains("is full", "Free some space");
         }
     }

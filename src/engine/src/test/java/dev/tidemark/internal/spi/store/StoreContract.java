@@ -3,6 +3,7 @@ package dev.tidemark.internal.spi.store;
 import static dev.tidemark.internal.spi.warehouse.Failures.assertFails;
 import static dev.tidemark.internal.spi.warehouse.Failures.assertStopsWhenInterrupted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
@@ -24,6 +25,11 @@ public abstract class StoreContract {
 
     /** A store at an address that is new for each test, and the same within one. */
     protected abstract Store open();
+
+    /** Whether an upload fails if its name is in use after all. */
+    protected boolean guardsUploads() {
+        return true;
+    }
 
     @BeforeEach
     void openStore() {
@@ -64,6 +70,7 @@ public abstract class StoreContract {
     @ParameterizedTest
     @ValueSource(ints = {10, 3 << 20})
     void anUploadNeverReplacesAnObject(int size) {
+        assumeTrue(guardsUploads());
         store.putIfAbsent("run/a", "first");
         assertFails(Kind.UNAVAILABLE, () -> write("run/a", noise(size))).contains("exists already");
         assertThat(store.get("run/a")).contains("first");
@@ -91,6 +98,20 @@ public abstract class StoreContract {
         List.of("run/b/2", "run/a", "run2/c", "other").forEach(name -> store.putIfAbsent(name, ""));
         assertThat(store.list("run/")).containsExactly("run/a", "run/b/2");
         assertThat(store.list("none/")).isEmpty();
+    }
+
+    @Test
+    void listsTheTopWithoutWhatIsBelow() {
+        List.of("part-1", "part-2/below", "other").forEach(name -> store.put(name, ""));
+        assertThat(store.listTop("part-")).containsExactly("part-1");
+        assertThat(store.listTop("")).containsExactlyInAnyOrder("part-1", "other");
+    }
+
+    @Test
+    void putReplaces() {
+        store.put("run/a", "first");
+        store.put("run/a", "şehir");
+        assertThat(store.get("run/a")).contains("şehir");
     }
 
     @Test
@@ -127,7 +148,11 @@ public abstract class StoreContract {
 
     @Test
     void checkPasses() {
-        assertThat(store.check()).extracting(Finding::outcome).containsOnly(Outcome.OK);
+        // A real bucket has soft delete unless its owner has turned it off.
+        assertThat(store.check())
+                .filteredOn(finding -> !StoreCode.SOFT_DELETE.id().equals(finding.code()))
+                .extracting(Finding::outcome)
+                .containsOnly(Outcome.OK);
     }
 
     protected void write(String name, byte[] content) throws IOException {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
@@ -28,17 +29,18 @@ public final class Buckets {
     private final Controls controls;
     private long generation;
 
-    public record Bucket(String name, String location, NavigableMap<String, StoredObject> objects) {}
+    public record Bucket(
+            String name, String location, Duration softDelete, NavigableMap<String, StoredObject> objects) {}
 
     public Buckets(Controls controls) {
         this.controls = controls;
     }
 
-    public void create(String name, String location) {
+    public void create(String name, String location, Duration softDelete) {
         if (!name.matches("[a-z0-9][a-z0-9._-]{1,61}[a-z0-9]")) {
             throw ApiError.invalid("Invalid bucket name: '" + name + "'");
         }
-        Bucket bucket = new Bucket(name, location.toUpperCase(Locale.ROOT), new ConcurrentSkipListMap<>());
+        Bucket bucket = new Bucket(name, location.toUpperCase(Locale.ROOT), softDelete, new ConcurrentSkipListMap<>());
         if (buckets.putIfAbsent(name, bucket) != null) {
             throw new ApiError(409, "conflict", "The bucket " + name + " exists already.");
         }

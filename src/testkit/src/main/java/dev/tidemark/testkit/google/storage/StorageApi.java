@@ -68,8 +68,12 @@ public final class StorageApi {
 
     private Reply bucket(String name) {
         controls.require("storage.buckets.get", name);
-        return Reply.ok(Json.object()
-                .put("kind", "storage#bucket")
+        ObjectNode resource = Json.object();
+        resource.putObject("softDeletePolicy")
+                .put(
+                        "retentionDurationSeconds",
+                        Long.toString(buckets.get(name).softDelete().toSeconds()));
+        return Reply.ok(resource.put("kind", "storage#bucket")
                 .put("id", name)
                 .put("name", name)
                 .put("location", buckets.get(name).location())
