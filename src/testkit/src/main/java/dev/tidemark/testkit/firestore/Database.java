@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -63,6 +64,10 @@ final class Database {
 
     synchronized void generate(String collection, int count) {
         generated.put(collection, new GeneratedOrders(root + "/" + collection, count));
+    }
+
+    synchronized void leaveOut(String collection, Set<Integer> numbers) {
+        generated.get(collection).leaveOut(numbers);
     }
 
     synchronized void expireReadTimes() {
@@ -151,6 +156,10 @@ final class Database {
     synchronized List<Document> select(Query query, long readTime, boolean whole) {
         if (query.parent().equals(root) && generated.containsKey(query.collection())) {
             return generated.get(query.collection()).select(query, whole);
+        }
+        Optional<Query> unbounded = query.withoutRange();
+        if (unbounded.isPresent()) {
+            return query.range(select(unbounded.get(), readTime, whole));
         }
         return views.asMap()
                 .computeIfAbsent(new View(query, commits.floorKey(readTime)), unused -> query.select(all(readTime)));

@@ -35,22 +35,31 @@ final class GeneratedOrders {
     private final String collection;
     private final int count;
 
+    /** Ascending, each less the number of those before it: so many present orders come before it. */
+    private int[] absent = {};
+
     GeneratedOrders(String collection, int count) {
         this.collection = collection;
         this.count = count;
     }
 
+    void leaveOut(Set<Integer> numbers) {
+        int[] sorted = numbers.stream().mapToInt(Integer::intValue).sorted().toArray();
+        absent = IntStream.range(0, sorted.length).map(i -> sorted[i] - i).toArray();
+    }
+
     /** @param whole the documents go to the wire as they are, so nothing here will look into their bodies */
     List<Document> select(Query query, boolean whole) {
+        int[] gaps = absent;
         List<Document> selected = new AbstractList<>() {
             @Override
             public Document get(int index) {
-                return document(index, whole);
+                return document(index + gapsUpTo(gaps, index), whole);
             }
 
             @Override
             public int size() {
-                return count;
+                return count - gaps.length;
             }
         };
         if (!query.orderedFields().stream().allMatch(field -> SORTED.contains(field.text()))) {
@@ -60,6 +69,19 @@ final class GeneratedOrders {
             selected = narrow(selected, condition);
         }
         return query.order().get(0).getDirection() == Direction.DESCENDING ? Lists.reverse(selected) : selected;
+    }
+
+    private static int gapsUpTo(int[] gaps, int index) {
+        int low = 0;
+        for (int high = gaps.length; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (gaps[middle] <= index) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
     private static List<Document> narrow(List<Document> sorted, Filters.Condition condition) {

@@ -27,6 +27,7 @@ public final class Project {
     private volatile Status refusal = Status.OK;
     private volatile int documentsPerSecond;
     private volatile Fault loadFault;
+    private volatile long longestCount = Long.MAX_VALUE;
 
     Project(String id) {
         this.id = id;
@@ -39,6 +40,14 @@ public final class Project {
      */
     public void generateOrders(String collection, int count) {
         database(DEFAULT).generate(collection, count);
+    }
+
+    /**
+     * From now on, and at every read time, these generated orders do not exist and all others do. One that was left out
+     * before thus arrives late.
+     */
+    public void leaveOutOrders(String collection, Set<Integer> numbers) {
+        database(DEFAULT).leaveOut(collection, numbers);
     }
 
     /** A generator of changes to so many documents of a top-level collection. It has written nothing yet. */
@@ -109,6 +118,11 @@ public final class Project {
         databases.values().forEach(Database::expireReadTimes);
     }
 
+    /** A count that has to pass more entries than this ends with DEADLINE_EXCEEDED. */
+    public void timeOutCountsBeyond(long entries) {
+        longestCount = entries;
+    }
+
     /** Holds each stream to a rate, as distance does. Zero lifts the limit. */
     public void limitRate(int documentsPerSecond) {
         this.documentsPerSecond = documentsPerSecond;
@@ -142,6 +156,10 @@ public final class Project {
             throw status.asRuntimeException();
         }
         return faults.poll();
+    }
+
+    long longestCount() {
+        return longestCount;
     }
 
     Fault loadFault() {

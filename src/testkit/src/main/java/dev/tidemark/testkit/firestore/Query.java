@@ -4,6 +4,7 @@ import com.google.firestore.v1.Cursor;
 import com.google.firestore.v1.Document;
 import com.google.firestore.v1.StructuredQuery;
 import com.google.firestore.v1.StructuredQuery.Direction;
+import com.google.firestore.v1.StructuredQuery.FieldFilter.Operator;
 import com.google.firestore.v1.StructuredQuery.FieldReference;
 import com.google.firestore.v1.StructuredQuery.Order;
 import com.google.firestore.v1.Value;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -45,6 +47,40 @@ record Query(String root, String parent, String collection, boolean group, Filte
                 .sorted(Map.Entry.comparingByKey(this::compare))
                 .map(Map.Entry::getValue)
                 .toList();
+    }
+
+    /**
+     * The query without its bounds on the first field of an ascending order, if those are on both sides and of one type.
+     * Many such queries then share one sorted list, as they would share an index.
+     */
+    Optional<Query> withoutRange() {
+        List<Filters.Condition> bounds = bounds();
+        boolean closed = bounds.stream().map(Query::isLower).distinct().count() == 2
+                && bounds.stream()
+                                .map(bound -> ValueOrder.type(bound.operand()))
+                                .distinct()
+                                .count()
+                        == 1;
+        if (!closed || order.get(0).getDirection() == Direction.DESCENDING) {
+            return Optional.empty();
+        }
+        Filters rest = new Filters(
+                filters.conditions().stream().filter(c -> !bounds.contains(c)).toList());
+        return Optional.of(new Query(root, parent, collection, group, rest, order));
+    }
+
+    /** @param sorted the result of {@link #withoutRange} */
+    List<Document> range(List<Document> sorted) {
+        List<Document> within = sorted;
+        for (Filters.Condition bound : bounds()) {
+            int least = bound.operator() == Operator.GREATER_THAN || bound.operator() == Operator.LESS_THAN_OR_EQUAL
+                    ? 1
+                    : 0;
+            int edge = firstWhere(
+                    within, document -> ValueOrder.compare(bound.field().in(document), bound.operand()) >= least);
+            within = isLower(bound) ? within.subList(edge, within.size()) : within.subList(0, edge);
+        }
+        return within;
     }
 
     Query wholeCollection() {
@@ -82,6 +118,19 @@ record Query(String root, String parent, String collection, boolean group, Filte
             }
         }
         return low;
+    }
+
+    private List<Filters.Condition> bounds() {
+        String first = order.get(0).getField().getFieldPath();
+        return filters.conditions().stream()
+                .filter(c -> c.field().text().equals(first))
+                .filter(c ->
+                        isLower(c) || c.operator() == Operator.LESS_THAN || c.operator() == Operator.LESS_THAN_OR_EQUAL)
+                .toList();
+    }
+
+    private static boolean isLower(Filters.Condition bound) {
+        return bound.operator() == Operator.GREATER_THAN || bound.operator() == Operator.GREATER_THAN_OR_EQUAL;
     }
 
     private int position(List<Document> sorted, Cursor cursor) {

@@ -113,6 +113,11 @@ final class Service extends FirestoreGrpc.FirestoreImplBase {
             long found = Math.min(
                     read.run(request.getParent(), query, true).size(),
                     count.hasUpTo() ? count.getUpTo().getValue() : Long.MAX_VALUE);
+            if (found > read.project.longestCount()) {
+                throw Status.DEADLINE_EXCEEDED
+                        .withDescription("The count timed out.")
+                        .asRuntimeException();
+            }
             String alias = wanted.get(0).getAlias();
             read.send(
                     RunAggregationQueryResponse.newBuilder()

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * A scan as Firestore is asked for it.
  *
  * @param margin the window's query starts early enough for ISO text of any zone; see {@link IsoOrder}
+ * @param published what the last run read, and so is left out
  */
-record BatchRead(Selection selection, Scan scan, boolean margin) {
+record BatchRead(Selection selection, Scan scan, boolean margin, CursorWindow.@Nullable Read published) {
+    BatchRead(Selection selection, Scan scan, boolean margin) {
+        this(selection, scan, margin, CursorWindow.Read.in(scan.position()).orElse(null));
+    }
+
     CollectionQuery query() {
         Cursor cursor = scan.cursor();
         Long from = scan.from();
@@ -46,6 +51,8 @@ record BatchRead(Selection selection, Scan scan, boolean margin) {
             return document;
         }
         Long position = cursor.positionIn(document.fields());
-        return position != null && position >= from ? document : null;
+        return position != null && position >= from && (published == null || !published.covers(document, position))
+                ? document
+                : null;
     }
 }

@@ -56,6 +56,7 @@ record Client(
                 .setTransportChannelProvider(FixedTransportChannelProvider.create(GrpcTransportChannel.create(channel)))
                 .setWatchdogProvider(null);
         builder.runAggregationQuerySettings().setRetryableCodes(Set.of());
+        builder.batchGetDocumentsSettings().setRetryableCodes(Set.of());
         builder.partitionQuerySettings().setRetryableCodes(Set.of());
         builder.listCollectionIdsSettings().setRetryableCodes(Set.of());
         builder.listDocumentsSettings().setRetryableCodes(Set.of());

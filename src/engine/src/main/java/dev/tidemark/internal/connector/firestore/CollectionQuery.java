@@ -128,8 +128,8 @@ record CollectionQuery(
         return between(before(document).toBuilder().setBefore(false).build(), null);
     }
 
-    CollectionQuery at(Timestamp time) {
-        return new CollectionQuery(parent, proto, order, time);
+    CollectionQuery at(Instant time) {
+        return new CollectionQuery(parent, proto, order, Protos.timestamp(Times.micros(time)));
     }
 
     /** The place just before the document in this order. */

@@ -1,6 +1,8 @@
 package dev.tidemark.internal.connector.firestore;
 
 import com.google.api.gax.rpc.ServerStreamingCallable;
+import com.google.firestore.v1.BatchGetDocumentsRequest;
+import com.google.firestore.v1.BatchGetDocumentsResponse;
 import com.google.firestore.v1.Cursor;
 import com.google.firestore.v1.Document;
 import com.google.firestore.v1.DocumentMask;
@@ -12,11 +14,18 @@ import com.google.firestore.v1.PartitionQueryRequest;
 import com.google.firestore.v1.PartitionQueryResponse;
 import com.google.firestore.v1.RunAggregationQueryResponse;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.support.Retries;
+import io.grpc.Status;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -48,6 +57,57 @@ final class Database implements AutoCloseable {
         return new QueryPager(connection, retries, billed, limits, visitor).read(query);
     }
 
+    /** As {@link #read}, at the given time for as long as Firestore keeps that, and then in the present. */
+    boolean readAsOf(CollectionQuery query, Instant time, QueryPager.Limits limits, Predicate<Reply> visitor) {
+        guard.admit(query);
+        QueryPager pager = new QueryPager(connection, retries, billed, limits, visitor);
+        try {
+            return pager.read(query.at(time));
+        } catch (TidemarkException e) {
+            if (!Failures.isRejection(e) || remembers(query, time)) {
+                throw e;
+            }
+            return pager.read(query);
+        }
+    }
+
+    /** Hands over those of the named documents that exist, at that time if Firestore still keeps it. */
+    void get(List<String> names, Instant time, Consumer<Reply> visitor) {
+        Set<String> left = new LinkedHashSet<>(names);
+        BatchGetDocumentsRequest.Builder request = BatchGetDocumentsRequest.newBuilder()
+                .setDatabase(connection.database())
+                .setReadTime(Protos.timestamp(Times.micros(time)));
+        while (!left.isEmpty()) {
+            try {
+                for (BatchGetDocumentsResponse reply : retries.call(() ->
+                        some(request.clearDocuments().addAllDocuments(left).build()))) {
+                    left.remove(reply.hasFound() ? reply.getFound().getName() : reply.getMissing());
+                    if (reply.hasFound()) {
+                        visitor.accept(new Reply(reply.getFound().toByteString(), Protos.instant(reply.getReadTime())));
+                    }
+                }
+            } catch (TidemarkException e) {
+                if (!Failures.isRejection(e) || !request.hasReadTime()) {
+                    throw e;
+                }
+                request.clearReadTime();
+            }
+        }
+    }
+
+    /** The status for a read time that is too old is not documented, so any refusal of the plainest query counts. */
+    boolean remembers(CollectionQuery query, Instant time) {
+        try {
+            readTime(query.at(time));
+            return true;
+        } catch (TidemarkException e) {
+            if (Failures.isRejection(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
     List<Document> first(CollectionQuery query, int count) {
         List<Document> documents = new ArrayList<>();
         read(query, QueryPager.Limits.first(count), reply -> documents.add(reply.document()));
@@ -56,6 +116,25 @@ final class Database implements AutoCloseable {
 
     long count(CollectionQuery query, long upTo) {
         guard.admit(query);
+        return retries.call(() -> countOnce(query, upTo));
+    }
+
+    /** Empty if Firestore ran out of time, which another try would too. */
+    OptionalLong countInTime(CollectionQuery query, long upTo) {
+        guard.admit(query);
+        return retries.call(() -> {
+            try {
+                return OptionalLong.of(countOnce(query, upTo));
+            } catch (TidemarkException e) {
+                if (Status.fromThrowable(e).getCode() != Status.Code.DEADLINE_EXCEEDED) {
+                    throw e;
+                }
+                return OptionalLong.empty();
+            }
+        });
+    }
+
+    private long countOnce(CollectionQuery query, long upTo) {
         long count = single(
                         client -> client.generated().runAggregationQueryCallable(),
                         query.count(COUNT, upTo),
@@ -69,7 +148,8 @@ final class Database implements AutoCloseable {
 
     /** The time that the query is answered at: the server's clock, unless it names another. */
     Instant readTime(CollectionQuery query) {
-        Instant time = single(Client::runQuery, query.unordered().keysOnly().page(1), Reply::hasReadTime)
+        Instant time = retries.call(() ->
+                        single(Client::runQuery, query.unordered().keysOnly().page(1), Reply::hasReadTime))
                 .readTime();
         billed.incrementAndGet();
         return time;
@@ -150,16 +230,33 @@ final class Database implements AutoCloseable {
         connection.close();
     }
 
-    /** For calls with a reply or two, all small. */
+    /** The first replies to a request for documents: at least one, and no more than a few megabytes. */
+    private List<BatchGetDocumentsResponse> some(BatchGetDocumentsRequest request) {
+        List<BatchGetDocumentsResponse> replies = new ArrayList<>();
+        AtomicLong bytes = new AtomicLong();
+        connection.stream(
+                client -> client.generated().batchGetDocumentsCallable(),
+                request,
+                BatchGetDocumentsResponse::getSerializedSize,
+                reply -> {
+                    billed.incrementAndGet();
+                    replies.add(reply);
+                    return bytes.addAndGet(reply.getSerializedSize()) < Replies.MOST_WAITING_BYTES;
+                });
+        if (replies.isEmpty()) {
+            throw CommonCode.SERVICE_ERROR.transientFailure("Firestore ended a reply without its result.", null);
+        }
+        return replies;
+    }
+
+    /** One attempt at a call with a reply or two, all small. */
     private <Q, R> R single(Function<Client, ServerStreamingCallable<Q, R>> method, Q request, Predicate<R> wanted) {
-        return retries.call(() -> {
-            List<R> replies = new ArrayList<>();
-            connection.stream(method, request, reply -> 0, replies::add);
-            return replies.stream()
-                    .filter(wanted)
-                    .findFirst()
-                    .orElseThrow(() -> CommonCode.SERVICE_ERROR.transientFailure(
-                            "Firestore ended a reply without its result.", null));
-        });
+        List<R> replies = new ArrayList<>();
+        connection.stream(method, request, reply -> 0, replies::add);
+        return replies.stream()
+                .filter(wanted)
+                .findFirst()
+                .orElseThrow(() ->
+                        CommonCode.SERVICE_ERROR.transientFailure("Firestore ended a reply without its result.", null));
     }
 }

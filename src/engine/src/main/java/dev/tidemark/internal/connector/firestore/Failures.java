@@ -99,6 +99,10 @@ final class Failures {
         };
     }
 
+    static boolean lacksIndex(TidemarkException failure) {
+        return failure.is(FirestoreCode.INDEX_MISSING) || failure.is(FirestoreCode.INDEX_BUILDING);
+    }
+
     /** Whether this server or this account has no such call. */
     static boolean isWithheld(TidemarkException failure) {
         Status.Code code = Status.fromThrowable(failure).getCode();

@@ -1,6 +1,5 @@
 package dev.tidemark.internal.connector.firestore;
 
-import com.google.protobuf.Timestamp;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
@@ -18,20 +17,23 @@ import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.spi.source.Tracker;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A collection, a path with wildcards or a collection group.
  *
- * <p>Most batches read the present: a document that is edited meanwhile is found by the next window, and a read time
- * would be lost after an hour. Only batches with a {@linkplain Batch#group group} read at the snapshot's time.
+ * <p>A window is read at its scan's time, which is also when the collection is counted. A whole scan can outlast the hour
+ * for which Firestore keeps a time, so it reads the present, unless its batches have a {@linkplain Batch#group group}.
  */
 public final class FirestoreSource implements Source {
     private static final double TOLERANCE = 0.08;
@@ -75,6 +77,9 @@ public final class FirestoreSource implements Source {
 
     @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
+        if (readsNothing(scan)) {
+            return new Survey(0, 0, List.of(), List.of());
+        }
         Counted counted = count(scan);
         BatchRead reading = counted.reading();
 
@@ -91,6 +96,9 @@ public final class FirestoreSource implements Source {
 
     @Override
     public List<Batch> split(Scan scan, Survey survey, int count) {
+        if (readsNothing(scan)) {
+            return List.of(new Batch("no documents", 0, null, null, null, Map.of()));
+        }
         Counted surveyed = lastSurvey;
         Counted counted = surveyed != null && surveyed.reading().scan().equals(scan) ? surveyed : count(scan);
         List<Ranges.Part> parts = count <= 1
@@ -108,7 +116,7 @@ public final class FirestoreSource implements Source {
 
     @Override
     public Snapshot open(@Nullable Snapshot earlier, Instant now) {
-        if (earlier != null && isAlive(earlier)) {
+        if (earlier != null && database.remembers(selection.unfiltered(), readTime(earlier))) {
             return earlier;
         }
         return new Snapshot(Long.toString(Times.micros(database.readTime(selection.unfiltered()))), now);
@@ -116,23 +124,39 @@ public final class FirestoreSource implements Source {
 
     @Override
     public void read(Scan scan, Batch batch, Snapshot snapshot, Consumer<Document> sink) {
+        if (readsNothing(scan)) {
+            return;
+        }
         BatchRead reading = CollectionBatches.reading(selection, scan, batch);
         CollectionQuery query = CollectionBatches.query(reading, batch);
         boolean pinned = batch.group() != null;
+        Instant asOf = scan.asOf();
+        Predicate<Reply> visitor = reply -> {
+            Optional.ofNullable(reading.document(reply)).ifPresent(sink);
+            return true;
+        };
         try {
-            database.read(pinned ? query.at(readTime(snapshot)) : query, QueryPager.Limits.ALL, reply -> {
-                Document document = reading.document(reply);
-                if (document != null) {
-                    sink.accept(document);
-                }
-                return true;
-            });
+            if (asOf == null || scan.whole()) {
+                database.read(pinned ? query.at(readTime(snapshot)) : query, QueryPager.Limits.ALL, visitor);
+            } else {
+                database.readAsOf(query, asOf, QueryPager.Limits.ALL, visitor);
+            }
         } catch (TidemarkException e) {
-            if (pinned && Failures.isRejection(e) && !isAlive(snapshot)) {
+            if (pinned && Failures.isRejection(e) && !database.remembers(selection.unfiltered(), readTime(snapshot))) {
                 throw new SnapshotLostException("Firestore keeps a read time for an hour, and the scan took longer.");
             }
             throw e;
         }
+    }
+
+    @Override
+    public Tracker tracker() {
+        return tracker(new FirestoreTracker.Policy(null, true, CountBudget.PER_DAY));
+    }
+
+    Tracker tracker(FirestoreTracker.Policy policy) {
+        return new FirestoreTracker(
+                database, selection, counter, new CursorWindow(selection, counter, cursors), policy);
     }
 
     @Override
@@ -158,6 +182,11 @@ public final class FirestoreSource implements Source {
     @Override
     public void close() {
         database.close();
+    }
+
+    /** With no cursor, only the counts and the audit can tell what has changed. */
+    private static boolean readsNothing(Scan scan) {
+        return scan.cursor() == null && !scan.whole();
     }
 
     private Counted count(Scan scan) {
@@ -188,20 +217,7 @@ public final class FirestoreSource implements Source {
                         documents - counter.count(cursors.tracked(cursor)).documents());
     }
 
-    /** The status for a read time that is too old is not documented, so any refusal of the plainest query counts. */
-    private boolean isAlive(Snapshot snapshot) {
-        try {
-            database.readTime(selection.unfiltered().at(readTime(snapshot)));
-            return true;
-        } catch (TidemarkException e) {
-            if (Failures.isRejection(e)) {
-                return false;
-            }
-            throw e;
-        }
-    }
-
-    private static Timestamp readTime(Snapshot snapshot) {
-        return Protos.timestamp(Long.parseLong(snapshot.id()));
+    private static Instant readTime(Snapshot snapshot) {
+        return Times.ofMicros(Long.parseLong(snapshot.id()));
     }
 }

@@ -4,7 +4,6 @@ import com.google.firestore.v1.TargetChange.TargetChangeType;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
-import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
@@ -47,7 +46,7 @@ final class Listener implements ChangeFeed {
     @Override
     public Optional<Count> count(Instant at) {
         try {
-            CollectionQuery then = selection.query().at(Protos.timestamp(Times.micros(at)));
+            CollectionQuery then = selection.query().at(at);
             return Optional.of(new Count(counter.count(then).documents(), !selection.hasWildcards()));
         } catch (TidemarkException e) {
             // Firestore keeps a read time for an hour.

@@ -25,6 +25,10 @@ final class QueryPager {
         /** For a search that the first document usually ends, since a page is billed whether or not it is used. */
         static final Limits SEARCH = new Limits(1, PAGE_BYTES, Long.MAX_VALUE);
 
+        static Limits upTo(long documents) {
+            return new Limits(ALL.firstPage, PAGE_BYTES, documents);
+        }
+
         static Limits first(int documents) {
             return new Limits(documents, PAGE_BYTES, documents);
         }

@@ -5,7 +5,9 @@ import dev.tidemark.api.TidemarkException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,39 @@ final class Ranges {
     /** @param ceiling digits that all its keys are known to be below */
     private record Range(Part part, @Nullable List<Long> ceiling, boolean divisible) {}
 
-    /** Where and how a query is counted. */
-    record Counter(Database database, String prefix, long longestCount) {
+    /** Where and how a query is counted. It learns from a count that times out to make shorter ones. */
+    static final class Counter {
+        private static final long SHORTEST_COUNT = 500;
+
+        private final Database database;
+        private final String prefix;
+        private final AtomicLong longest;
+
+        Counter(Database database, String prefix, long longestCount) {
+            this.database = database;
+            this.prefix = prefix;
+            longest = new AtomicLong(longestCount);
+        }
+
         Ranges count(CollectionQuery query) {
-            Part whole = new Part(null, null, database.count(query, longestCount));
+            Part whole = new Part(null, null, capped(query));
             Ranges ranges = new Ranges(this, query, List.of(new Range(whole, null, true)));
-            return ranges.refine(current -> range -> range.part().documents() >= longestCount);
+            return ranges.refine(current -> range -> isCapped(range.part()));
+        }
+
+        private boolean isCapped(Part part) {
+            return part.documents() >= longest.get();
+        }
+
+        private long capped(CollectionQuery query) {
+            for (long upTo = longest.get(); upTo > SHORTEST_COUNT; upTo = longest.get()) {
+                OptionalLong count = database.countInTime(query, upTo);
+                if (count.isPresent()) {
+                    return count.getAsLong();
+                }
+                longest.compareAndSet(upTo, Math.max(SHORTEST_COUNT, upTo / 4));
+            }
+            return database.count(query, longest.get());
         }
     }
 
@@ -115,7 +144,7 @@ final class Ranges {
         Part part = range.part();
         Cursor first = part.start() != null ? part.start() : firstKey(null, part.end());
         List<SplitPoints.Candidate> candidates =
-                first == null ? List.of() : new SplitPoints(first, counter.prefix()).candidatesBelow(range.ceiling());
+                first == null ? List.of() : new SplitPoints(first, counter.prefix).candidatesBelow(range.ceiling());
         Cursor edge = null;
         int occupied = -1;
         int vacant = candidates.size();
@@ -135,9 +164,7 @@ final class Ranges {
         if (lower == 0) {
             return List.of(new Range(part, range.ceiling(), false));
         }
-        long upper = part.documents() >= counter.longestCount()
-                ? count(edge, part.end())
-                : Math.max(0, part.documents() - lower);
+        long upper = counter.isCapped(part) ? count(edge, part.end()) : Math.max(0, part.documents() - lower);
         return List.of(
                 new Range(
                         new Part(part.start(), edge, lower),
@@ -150,7 +177,7 @@ final class Ranges {
     }
 
     private int highestReached(List<SplitPoints.Candidate> candidates, int atLeast, Cursor key) {
-        List<Long> digits = new SplitPoints(key, counter.prefix()).digits();
+        List<Long> digits = new SplitPoints(key, counter.prefix).digits();
         int candidate = atLeast;
         while (candidate + 1 < candidates.size()
                 && SplitPoints.ORDER.compare(candidates.get(candidate + 1).digits(), digits) <= 0) {
@@ -161,7 +188,7 @@ final class Ranges {
 
     private @Nullable Cursor firstKey(@Nullable Cursor start, @Nullable Cursor end) {
         try {
-            return counter.database().first(query.keysOnly().between(start, end), 1).stream()
+            return counter.database.first(query.keysOnly().between(start, end), 1).stream()
                     .findFirst()
                     .map(query::before)
                     .orElse(null);
@@ -176,6 +203,6 @@ final class Ranges {
     }
 
     private long count(@Nullable Cursor start, @Nullable Cursor end) {
-        return counter.database().count(query.between(start, end), counter.longestCount());
+        return counter.capped(query.between(start, end));
     }
 }

@@ -66,6 +66,10 @@ final class Selection {
         return settings.server().emulator() != null;
     }
 
+    boolean hasOneParent() {
+        return !settings.group() && wildcards.isEmpty();
+    }
+
     boolean hasWildcards() {
         return !wildcards.isEmpty();
     }
