@@ -3,6 +3,7 @@ package dev.tidemark.cli.command;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.operations.Deployments;
@@ -60,7 +61,7 @@ final class DeployCommand implements Runnable {
         Path file = session.workbench().exports().find(name);
         Deployments.Written written = session.workbench().deployments().write(file, request);
         String export = Exports.nameOf(file);
-        written.warnings().forEach(warning -> session.terminal().warn(export + ": " + warning));
+        written.warnings().forEach(warning -> session.terminal().warn(export, warning));
         session.print(
                 () -> {
                     ObjectNode line = JsonLines.about(export)
@@ -69,7 +70,7 @@ final class DeployCommand implements Runnable {
                             .put("folder", written.folder().toString());
                     line.set("files", JsonLines.value(written.files()));
                     line.set("variables", JsonLines.value(written.variables()));
-                    return line.set("warnings", JsonLines.value(written.warnings()));
+                    return line.set("warnings", JsonLines.value(Warning.messages(written.warnings())));
                 },
                 () -> steps(written));
     }
@@ -82,7 +83,7 @@ final class DeployCommand implements Runnable {
                 Line.of("Wrote ")
                         .and(Line.Style.STRONG, written.folder().toString())
                         .and(". Read its scripts, and there run:"),
-                step("bash roles.sh", "makes the service account with its roles" + secrets),
+                step("bash roles.sh", "turns on the APIs, makes the service account with its roles" + secrets),
                 step("bash job.sh", "builds the image, and makes the job " + written.job() + " in " + written.region()),
                 starter.endsWith(".py")
                         ? Line.of("Then put " + starter + " into Airflow's folder of DAGs.")

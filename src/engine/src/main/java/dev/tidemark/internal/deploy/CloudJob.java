@@ -9,6 +9,7 @@ import com.anyascii.AnyAscii;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Grant;
@@ -83,15 +84,15 @@ public final class CloudJob {
     }
 
     /** What the files leave to the user. */
-    public List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
+    public List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>();
         if (job.unattended().schedule() == null) {
-            warnings.add("It has no schedule, so the job starts each day at 06:00, "
-                    + triggers.get(0).zone() + ".");
+            warnings.add(DeployCode.DEFAULT_SCHEDULE.warning("It has no schedule, so the job starts each day at 06:00, "
+                    + triggers.get(0).zone() + "."));
         }
         if (job instanceof Unload unload && unload.source().selection() instanceof Unload.Query) {
-            warnings.add(
-                    "Add to roles.sh a line with roles/bigquery.dataViewer for each dataset that the query reads.");
+            warnings.add(DeployCode.GRANTS_INCOMPLETE.warning(
+                    "Add to roles.sh a line with roles/bigquery.dataViewer for each dataset that the query reads."));
         }
         return warnings;
     }

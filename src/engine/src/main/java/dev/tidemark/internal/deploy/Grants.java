@@ -68,6 +68,7 @@ final class Grants {
     }
 
     private static TidemarkException local(Job job, String what, String remedy) {
-        return TidemarkException.needsFix(job.name() + " " + what + ", which a cloud job does not have.", remedy);
+        return DeployCode.NOT_DEPLOYABLE.needsFix(
+                job.name() + " " + what + ", which a cloud job does not have.", remedy);
     }
 }

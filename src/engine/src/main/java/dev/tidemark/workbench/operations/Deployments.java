@@ -1,6 +1,7 @@
 package dev.tidemark.workbench.operations;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.deploy.CloudJob;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
@@ -43,7 +44,7 @@ public final class Deployments {
             Path folder,
             List<String> files,
             List<String> variables,
-            List<String> warnings) {}
+            List<Warning> warnings) {}
 
     private final Home home;
     private final ExportReader reader;
@@ -70,8 +71,8 @@ public final class Deployments {
                 .normalize();
         try {
             if (Files.exists(folder) && !(Files.isDirectory(folder) && PathUtils.isEmptyDirectory(folder))) {
-                throw TidemarkException.needsFix(
-                        folder + " exists already.", "Remove it, or name another with --folder.");
+                throw CommonCode.ALREADY_EXISTS.needsFix(
+                        folder + " exists already.", "Remove it, or name another folder.");
             }
             for (Map.Entry<String, String> file : files.entrySet()) {
                 PathUtils.createParentDirectories(folder.resolve(file.getKey()));
