@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.cli.command.Commands;
 import dev.tidemark.cli.command.Surroundings;
+import dev.tidemark.cli.command.TerminalCode;
 import dev.tidemark.cli.output.Channel;
 import dev.tidemark.cli.output.Terminal;
 import dev.tidemark.workbench.Workbench;
@@ -27,6 +28,7 @@ abstract class CommandFixture {
     final Map<String, String> environment = new HashMap<>();
     final List<String> windows = new ArrayList<>();
     boolean display;
+    boolean windowOpens = true;
     int columns;
 
     @TempDir
@@ -54,6 +56,9 @@ abstract class CommandFixture {
 
             @Override
             public void open(boolean demo) {
+                if (!windowOpens) {
+                    throw TerminalCode.NO_DISPLAY.needsFix("The window could not be opened.", "It needs GTK 3.");
+                }
                 windows.add(demo ? "demo" : "plain");
             }
         };

@@ -34,4 +34,15 @@ class DemoTest extends CommandFixture {
                 .allSatisfy(line -> tidemark(line.replace("  ./tidemark ", "").split(" ", -1))
                         .exits(0));
     }
+
+    @Test
+    void goesOnInTheTerminalWhenTheWindowDoesNotOpen() {
+        display = true;
+        windowOpens = false;
+
+        Outcome demo = tidemark("demo").exits(0);
+
+        assertThat(demo.err()).contains("GTK 3");
+        assertThat(demo.out()).contains("published 20,000 rows");
+    }
 }

@@ -35,10 +35,12 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
+import javafx.scene.text.Text;
 import javafx.stage.Popup;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.awaitility.core.ConditionTimeoutException;
+import org.opentest4j.TestAbortedException;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
@@ -57,6 +59,7 @@ final class Pilot implements AutoCloseable {
     Pilot(Desk desk) throws TimeoutException {
         System.setProperty("testfx.robot.move_max_count", "1");
         FxToolkit.registerPrimaryStage();
+        assumeTextCanBeDrawn();
         Theme.loadFonts();
         robot = new FxRobot();
         complaints = get(Complaints::new);
@@ -64,6 +67,18 @@ final class Pilot implements AutoCloseable {
         workspace = get(() -> Workspace.open(desk.workbench(), background, remembered));
         stage = get(Stage::new);
         run(() -> new MainWindow(stage, workspace, browsed::add).show());
+    }
+
+    /** On Linux, JavaFX lays out text with Pango and the system's fonts, also when it has no display. */
+    private static void assumeTextCanBeDrawn() {
+        try {
+            new Text("x").getLayoutBounds();
+        } catch (LinkageError | RuntimeException e) {
+            String reason = "The window's tests are skipped, because JavaFX cannot draw text here. On Debian or Ubuntu,"
+                    + " install libgtk-3-0 and fonts-dejavu-core.";
+            System.err.println(reason);
+            throw new TestAbortedException(reason, e);
+        }
     }
 
     Stage stage() {

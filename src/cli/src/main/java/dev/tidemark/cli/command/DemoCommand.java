@@ -1,5 +1,6 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.QueryView;
@@ -28,8 +29,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (!headless && !session.isJson() && session.window().hasDisplay()) {
-            session.window().open(true);
+        if (!headless && !session.isJson() && session.window().hasDisplay() && showInWindow()) {
             return 0;
         }
         Demo demo = session.workbench().demo();
@@ -48,6 +48,20 @@ final class DemoCommand implements Callable<Integer> {
             conclude(exports.get(0));
         }
         return code;
+    }
+
+    /** False if the window does not open, as where GTK is missing. */
+    private boolean showInWindow() {
+        try {
+            session.window().open(true);
+            return true;
+        } catch (TidemarkException e) {
+            if (!e.is(TerminalCode.NO_DISPLAY)) {
+                throw e;
+            }
+            session.terminal().warn(e.problem() + " " + e.remedy());
+            return false;
+        }
     }
 
     private int run(List<Path> exports) {
