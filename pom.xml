@@ -253,6 +253,38 @@
       </modules>
     </profile>
 
+    <!-- The tests to use while working: none that starts a search server, a process or the window, and no long suite. -->
+    <profile>
+      <id>fast</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>dev/tidemark/*Test.java</include>
+                <include>dev/tidemark/internal/**/*Test.java</include>
+                <include>dev/tidemark/workbench/**/*Test.java</include>
+                <include>dev/tidemark/exports/EndToEndTest.java</include>
+                <include>dev/tidemark/unloads/FormatsTest.java</include>
+                <include>dev/tidemark/unloads/UnloadSettingsTest.java</include>
+                <include>dev/tidemark/desktop/*/*Test.java</include>
+                <include>dev/tidemark/cli/*/*Test.java</include>
+                <include>dev/tidemark/cli/ReferenceTest.java</include>
+                <include>dev/tidemark/cli/UsageTest.java</include>
+              </includes>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>**/connector/elasticsearch/*</exclude>
+                <exclude>**/connector/firestore/Emulator*</exclude>
+                <exclude>**/connector/duckdb/DuckDbWarehouseTest*</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The jar for spark-submit, and the tests that start a cluster. -->
     <profile>
       <id>spark</id>
