@@ -62,6 +62,17 @@ class DiscoveryCommandsTest extends CommandFixture {
     }
 
     @Test
+    void initSaysWhatATtlPolicyMeansForTheTable() {
+        FirestoreServer.shared().project(project).admin().setTtlPolicy("tags", "expiresAt");
+
+        assertThat(tidemark("init", "shop", "tags", "shops", "--to", "local", "--no-cursor")
+                        .exits(0)
+                        .err())
+                .contains("tags has a TTL policy", "time in expiresAt", "set deletes to ignore")
+                .doesNotContain("shops has");
+    }
+
+    @Test
     void initWritesExportsThatRun() {
         assertThat(tidemark("init", "shop", "--all", "--to", "local").exits(0).err())
                 .contains(

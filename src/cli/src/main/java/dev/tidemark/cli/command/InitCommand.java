@@ -164,12 +164,12 @@ final class InitCommand implements Runnable {
         CursorAdvice advice = session.workbench().discovery().suggestCursor(source, entry);
         boolean decided = noCursor || cursor != null;
         refuseIf(
-                advice.equals(CursorAdvice.NOTHING_FOUND) && !all && !decided,
+                advice.foundNothing() && !all && !decided,
                 entry + " has no documents.",
                 "Check the name with tidemark discover. To export it before it has any, give --cursor or --no-cursor.");
         return decided
-                ? new NewExports.Choice(entry, cursor, null)
-                : new NewExports.Choice(entry, advice.field(), advice.warning());
+                ? new NewExports.Choice(entry, cursor, advice.expiry())
+                : new NewExports.Choice(entry, advice.field(), advice.note(advice.field()));
     }
 
     private void print(NewExports.Created created, List<String> notes) {

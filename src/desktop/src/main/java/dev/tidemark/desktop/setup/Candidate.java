@@ -51,13 +51,10 @@ final class Candidate {
                 .toList();
     }
 
-    /** The advice's warning is about its own suggestion, and says nothing of another choice. */
     @Nullable
     String warning() {
         CursorAdvice given = advice.get();
-        return given != null && cursor.get().equals(requireNonNullElse(given.field(), NO_CURSOR))
-                ? given.warning()
-                : null;
+        return given == null ? null : given.note(cursor.get().isEmpty() ? null : cursor.get());
     }
 
     NewExports.Choice choice() {

@@ -47,11 +47,11 @@ final class CursorAdviser {
         Candidate best = candidates.get(0);
         String warning = null;
         if (best.meaning() == Meaning.CREATION) {
-            warning = best.path() + " looks like a creation time, so later edits of a document would be missed."
-                    + " If documents change, choose another cursor or none.";
+            warning = best.path() + " looks like a creation time, so it does not show later edits of a document."
+                    + " If documents change, the time of their last change is a better cursor.";
         } else if (best.filled() < 1) {
             warning = "Only " + (int) (best.filled() * 100) + "% of the sampled documents have " + best.path()
-                    + ". After the first run, those without it are missed.";
+                    + ". The cursor does not show changes to the others.";
         }
         return new CursorAdvice(best.path().toString(), warning, names);
     }

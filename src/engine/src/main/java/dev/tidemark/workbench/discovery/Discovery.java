@@ -62,14 +62,14 @@ public final class Discovery {
 
     /** Judges by a sample of 100 documents. */
     public CursorAdvice suggestCursor(Connection source, String entry) {
-        return services.withSource(
-                source,
-                entry,
-                documents -> CursorAdviser.advise(
-                        documents
-                                .survey(Scan.full(null), SAMPLE_SIZE, Instant.now())
-                                .sample(),
-                        documents.declaredTypes()));
+        return services.withSource(source, entry, documents -> {
+            CursorAdvice advice = CursorAdviser.advise(
+                    documents
+                            .survey(Scan.full(null), SAMPLE_SIZE, Instant.now())
+                            .sample(),
+                    documents.declaredTypes());
+            return documents.expiry().map(advice::expiring).orElse(advice);
+        });
     }
 
     private static List<Entry> entries(List<Catalog.Entry> found) {

@@ -5,6 +5,7 @@ import com.google.firestore.admin.v1.Database.DatabaseEdition;
 import com.google.firestore.admin.v1.FirestoreAdminGrpc;
 import com.google.firestore.admin.v1.GetDatabaseRequest;
 import com.google.firestore.admin.v1.Index;
+import com.google.firestore.admin.v1.ListFieldsRequest;
 import com.google.firestore.admin.v1.ListIndexesRequest;
 import com.google.firestore.admin.v1.ListIndexesResponse;
 import com.google.firestore.admin.v1.RealtimeUpdatesMode;
@@ -59,11 +60,31 @@ final class Admin {
         return indexes;
     }
 
+    /** The field of the collection's TTL policy. Empty if it has none, or the account may not ask. */
+    Optional<String> ttlField(String collection) {
+        ListFieldsRequest request = ListFieldsRequest.newBuilder()
+                .setParent(group(collection))
+                .setFilter("ttlConfig:*")
+                .build();
+        String prefix = request.getParent() + "/fields/";
+        return unlessWithheld(
+                        () -> call(FirestoreAdminGrpc.getListFieldsMethod(), request, "parent", request.getParent()))
+                .flatMap(page -> page.getFieldsList().stream()
+                        .filter(field -> field.hasTtlConfig() && field.getName().startsWith(prefix))
+                        .map(field -> field.getName().substring(prefix.length()))
+                        .findFirst());
+    }
+
     private Optional<com.google.firestore.admin.v1.Database> describe() {
         GetDatabaseRequest request =
                 GetDatabaseRequest.newBuilder().setName(channel.database()).build();
+        return unlessWithheld(
+                () -> call(FirestoreAdminGrpc.getGetDatabaseMethod(), request, "name", request.getName()));
+    }
+
+    private static <T> Optional<T> unlessWithheld(Supplier<T> question) {
         try {
-            return Optional.of(call(FirestoreAdminGrpc.getGetDatabaseMethod(), request, "name", request.getName()));
+            return Optional.of(question.get());
         } catch (TidemarkException e) {
             if (Failures.isWithheld(e)) {
                 return Optional.empty();

@@ -170,6 +170,15 @@ public final class FirestoreSource implements Source {
     }
 
     @Override
+    public Optional<String> expiry() {
+        return database.admin()
+                .ttlField(selection.collectionId())
+                .map(field -> "The " + selection.label()
+                        + " has a TTL policy, so Firestore deletes a document once the time in " + field
+                        + " has passed.");
+    }
+
+    @Override
     public long billedReads() {
         return database.billedReads();
     }

@@ -96,6 +96,11 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** A sentence about the service's own rule for deleting old documents, such as a TTL policy, if there is one. */
+    default Optional<String> expiry() {
+        return Optional.empty();
+    }
+
     /** Tries what a run would do, cheaply, and reports each problem instead of throwing. */
     List<CheckReport.Finding> check(@Nullable FieldPath cursorField);
 
