@@ -15,6 +15,7 @@
   <properties>
     <nullChecks>-Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tidemark</nullChecks>
     <elasticsearch.version>8.19.21</elasticsearch.version>
+    <opensearch.version>2.19.6</opensearch.version>
     <elasticsearch.downloads>${project.build.directory}/elasticsearch</elasticsearch.downloads>
     <s3proxy.downloads>${project.build.directory}/s3proxy</s3proxy.downloads>
   </properties>
@@ -135,6 +136,12 @@
                   <groupId>org.elasticsearch.distribution.integ-test-zip</groupId>
                   <artifactId>elasticsearch</artifactId>
                   <version>7.17.29</version>
+                  <type>zip</type>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.opensearch.distribution.integ-test-zip</groupId>
+                  <artifactId>opensearch</artifactId>
+                  <version>${opensearch.version}</version>
                   <type>zip</type>
                 </artifactItem>
               </artifactItems>

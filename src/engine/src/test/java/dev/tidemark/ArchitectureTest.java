@@ -104,7 +104,8 @@ class ArchitectureTest {
         "com.google.firestore, firestore",
         "com.google.cloud.firestore, firestore",
         "org.elasticsearch, elasticsearch",
-        "software.amazon, s3",
+        "software.amazon.awssdk.services, s3",
+        "software.amazon.awssdk.http.auth, aws",
         "org.duckdb, duckdb"
     })
     void aVendorsTypesStayInItsConnector(String vendor, String connector) {

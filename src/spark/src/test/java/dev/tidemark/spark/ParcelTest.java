@@ -99,10 +99,10 @@ class ParcelTest {
         Files.createFile(sent.resolve("ca.pem"));
 
         assertThat(server(parcel).apiKey().text()).isEqualTo(sent.resolve("key").toString());
-        assertThat(server(parcel).caCertificate()).isEqualTo(sent.resolve("ca.pem"));
+        assertThat(server(parcel).tls().caCertificate()).isEqualTo(sent.resolve("ca.pem"));
 
         Files.createFile(folder.resolve("ca.pem"));
-        assertThat(server(parcel).caCertificate()).isEqualTo(folder.resolve("ca.pem"));
+        assertThat(server(parcel).tls().caCertificate()).isEqualTo(folder.resolve("ca.pem"));
     }
 
     private SearchSettings.Server server(Parcel parcel) {

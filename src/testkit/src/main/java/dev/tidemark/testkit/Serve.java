@@ -14,6 +14,7 @@ public final class Serve {
     private static final String USAGE = """
             Usage: src/testkit/serve NAME
               elasticsearch       a real, empty Elasticsearch
+              opensearch          a real, empty OpenSearch
               firestore [ORDERS]  the test kit's Firestore; with a number, demo-tidemark has that many in orders
               google [count-only] the stand-in for BigQuery and Cloud Storage; with count-only, loads keep no rows
               s3                  a real S3 server, with the bucket lake""";
@@ -25,6 +26,8 @@ public final class Serve {
         String command = String.join(" ", arguments);
         if (command.equals("elasticsearch")) {
             address.put("endpoint", ElasticsearchServer.shared().endpoint());
+        } else if (command.equals("opensearch")) {
+            address.put("endpoint", ElasticsearchServer.sharedOpenSearch().endpoint());
         } else if (command.matches("firestore( \\d{1,9})?")) {
             FirestoreServer server = FirestoreServer.shared();
             if (arguments.length > 1) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.duckdb.DuckDbSettings;
+import dev.tidemark.internal.connector.elasticsearch.Product;
 import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
 import dev.tidemark.internal.connector.file.FileSettings;
 import dev.tidemark.internal.document.ColumnType;
@@ -155,12 +156,13 @@ class ExportKeysTest extends ReaderFixture {
                 """);
 
         var server = new SearchSettings.Server(
+                Product.ELASTICSEARCH,
                 List.of(URI.create("https://a.example:9200"), URI.create("https://b.example/search")),
                 "exporter",
                 new Secret(Secret.Origin.ENV, "PASSWORD"),
                 null,
-                folder.resolve("ca.pem"),
-                null);
+                null,
+                new SearchSettings.Tls(folder.resolve("ca.pem"), null, null, null, null));
         assertThat(export.source())
                 .isEqualTo(new SearchSettings(
                         server, "logs-*,-logs-old,events", "{\"range\":{\"n\":{\"gte\":1,\"lt\":9}}}"));
@@ -183,7 +185,7 @@ class ExportKeysTest extends ReaderFixture {
 
         assertThat(source.server().urls()).containsExactly(URI.create("https://abc.eu.example:9243"));
         assertThat(source.server().apiKey()).isEqualTo(new Secret(Secret.Origin.KEYCHAIN, "cloud"));
-        assertThat(source.server().caFingerprint()).isEqualTo("ab".repeat(32));
+        assertThat(source.server().tls().caFingerprint()).isEqualTo("ab".repeat(32));
     }
 
     @Test

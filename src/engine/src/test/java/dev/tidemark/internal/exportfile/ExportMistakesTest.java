@@ -66,7 +66,7 @@ class ExportMistakesTest extends ReaderFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             typ: file                                                             | Did you mean type?
-            type: mongo                                                           | Write one of: firestore, elasticsearch, file.
+            type: mongo                                                           | Write one of: firestore, elasticsearch, opensearch, file.
             type: firestore, project: Shop Prod, collection: a                    | not its display name
             type: firestore, project: p                                           | neither collection nor collectionGroup
             type: firestore, project: p, collection: shops/s1                     | That is the path of a document.

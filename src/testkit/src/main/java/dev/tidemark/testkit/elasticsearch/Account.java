@@ -18,6 +18,8 @@ public enum Account {
     EXPORTER("{indices: [{names: ['*'], privileges: [read, view_index_metadata]}]}"),
     /** May search, but not see mappings or settings. */
     READER("{indices: [{names: ['*'], privileges: [read]}]}"),
+    /** Has its privileges on aliases whose names end in {@code -alias}, and on none of the indices behind them. */
+    GUEST("{indices: [{names: ['*-alias'], privileges: [read, view_index_metadata]}]}"),
     /** May see mappings, but no document. */
     ONLOOKER("{indices: [{names: ['*'], privileges: [view_index_metadata]}]}");
 

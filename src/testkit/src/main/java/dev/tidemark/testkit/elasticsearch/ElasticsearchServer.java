@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.net.UrlEscapers;
@@ -14,11 +15,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.IntFunction;
 
 /**
- * A real Elasticsearch on loopback, from the distribution that Elastic publishes for integration tests. That has no
+ * A real Elasticsearch or OpenSearch on loopback, from the distribution that its maker publishes for integration tests. That has no
  * scripting, no data streams and only the core field types. The methods that write also refresh the index.
  */
 public final class ElasticsearchServer implements AutoCloseable {
@@ -27,6 +29,12 @@ public final class ElasticsearchServer implements AutoCloseable {
 
     public static final String OLDEST_VERSION = "7.17.29";
 
+    /** Another one is chosen with {@code -Dopensearch.version}. From 3 on, OPENSEARCH_JAVA_HOME must name a JDK 21. */
+    public static final String OPENSEARCH_VERSION = System.getProperty("opensearch.version", "2.19.6");
+
+    private static final String ELASTICSEARCH = "elasticsearch";
+    private static final String OPENSEARCH = "opensearch";
+    private static final String ALONE = "discovery.type: single-node\n";
     private static final String QUICK_START = "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1";
     private static final String OPEN = "xpack.security.enabled: false\n";
     private static final String SECURED = """
@@ -38,19 +46,18 @@ public final class ElasticsearchServer implements AutoCloseable {
     private static final int BULK_CHARS = 4_000_000;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private static final Supplier<ElasticsearchServer> SHARED = Suppliers.memoize(() -> {
-        String running = System.getProperty("elasticsearch.url");
-        ElasticsearchServer server = running == null ? start() : new ElasticsearchServer(null, running, null);
-        Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-        return server;
-    });
+    private static final Supplier<ElasticsearchServer> SHARED = shared(ELASTICSEARCH, ElasticsearchServer::start);
+    private static final Supplier<ElasticsearchServer> SHARED_OPENSEARCH =
+            shared(OPENSEARCH, () -> launch(OPENSEARCH, OPENSEARCH_VERSION, ALONE, false, QUICK_START));
 
+    private final String type;
     private final Node node;
     private final String endpoint;
     private final PrivateAuthority authority;
     private final HttpClient http;
 
-    private ElasticsearchServer(Node node, String endpoint, PrivateAuthority authority) {
+    private ElasticsearchServer(String type, Node node, String endpoint, PrivateAuthority authority) {
+        this.type = type;
         this.node = node;
         this.endpoint = endpoint;
         this.authority = authority;
@@ -63,22 +70,45 @@ public final class ElasticsearchServer implements AutoCloseable {
         return SHARED.get();
     }
 
+    /** Likewise, with {@code -Dopensearch.url}. */
+    public static ElasticsearchServer sharedOpenSearch() {
+        return SHARED_OPENSEARCH.get();
+    }
+
+    /** Two nodes of one cluster, named first and second. Only the first can be its master, so the second may fail. */
+    public static List<ElasticsearchServer> startPair() {
+        String master = "node.name: first\ncluster.initial_master_nodes: [first]\ndiscovery.seed_hosts: []\n";
+        ElasticsearchServer first = launch(ELASTICSEARCH, DEFAULT_VERSION, master + OPEN, false, QUICK_START);
+        try {
+            String follower = "node.name: second\nnode.roles: [data]\ndiscovery.seed_hosts: ['"
+                    + first.node.transportAddress() + "']\n";
+            return List.of(first, launch(ELASTICSEARCH, DEFAULT_VERSION, follower + OPEN, false, QUICK_START));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public static ElasticsearchServer start() {
         return start(DEFAULT_VERSION);
     }
 
     public static ElasticsearchServer start(String version) {
-        return launch(version, false, QUICK_START);
+        return launch(ELASTICSEARCH, version, ALONE + OPEN, false, QUICK_START);
     }
 
     /** Starts more slowly and serves faster, as its JVM compiles fully. */
     public static ElasticsearchServer startForBenchmarks() {
-        return launch(DEFAULT_VERSION, false, "-Xms2g -Xmx2g");
+        return launch(ELASTICSEARCH, DEFAULT_VERSION, ALONE + OPEN, false, "-Xms2g -Xmx2g");
     }
 
     /** With TLS from a private {@link #authority()}, and basic authentication for each {@link Account}. */
     public static ElasticsearchServer startSecured() {
-        return launch(DEFAULT_VERSION, true, QUICK_START);
+        return launch(ELASTICSEARCH, DEFAULT_VERSION, ALONE + SECURED, true, QUICK_START);
+    }
+
+    /** As an export file names it: elasticsearch or opensearch. */
+    public String type() {
+        return type;
     }
 
     /** Such as {@code http://127.0.0.1:40123}. */
@@ -113,18 +143,24 @@ public final class ElasticsearchServer implements AutoCloseable {
     public void bulk(String index, int count, IntFunction<String> document) {
         StringBuilder lines = new StringBuilder();
         for (int id = 0; id < count; id++) {
-            lines.append("{\"index\":{\"_id\":\"").append(id).append("\"}}\n");
+            lines.append("{\"index\":{\"_index\":").append(TextNode.valueOf(index));
+            lines.append(",\"_id\":\"").append(id).append("\"}}\n");
             lines.append(document.apply(id)).append('\n');
             if (lines.length() > BULK_CHARS || id == count - 1) {
-                String path = "/" + escape(index) + "/_bulk?filter_path=items.*.error";
-                JsonNode rejected = request("POST", path, lines.toString()).path("items");
-                if (!rejected.isEmpty()) {
-                    throw new IllegalStateException("Elasticsearch rejected a document: " + rejected.get(0));
-                }
+                bulk(lines.toString());
                 lines.setLength(0);
             }
         }
         refresh(index);
+    }
+
+    /** Sends lines of the bulk API, each action with its index, and refreshes nothing. */
+    public void bulk(String lines) {
+        JsonNode rejected =
+                request("POST", "/_bulk?filter_path=items.*.error", lines).path("items");
+        if (!rejected.isEmpty()) {
+            throw new IllegalStateException("The server rejected a write: " + rejected.get(0));
+        }
     }
 
     public void delete(String index, String id) {
@@ -165,17 +201,28 @@ public final class ElasticsearchServer implements AutoCloseable {
         }
     }
 
-    private static ElasticsearchServer launch(String version, boolean secured, String javaOptions) {
+    private static Supplier<ElasticsearchServer> shared(String type, Supplier<ElasticsearchServer> start) {
+        return Suppliers.memoize(() -> {
+            String running = System.getProperty(type + ".url");
+            ElasticsearchServer server =
+                    running == null ? start.get() : new ElasticsearchServer(type, null, running, null);
+            Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+            return server;
+        });
+    }
+
+    private static ElasticsearchServer launch(
+            String type, String version, String settings, boolean secured, String javaOptions) {
         try {
-            Node node = Node.unpack(version);
+            Node node = Node.unpack(type, version);
             PrivateAuthority authority = null;
             if (secured) {
                 authority = PrivateAuthority.createIn(node.config());
                 Account.writeAll(node.config());
             }
-            String address = node.launch(secured ? SECURED : OPEN, javaOptions);
+            String address = node.launch(settings, javaOptions);
             ElasticsearchServer server =
-                    new ElasticsearchServer(node, (secured ? "https://" : "http://") + address, authority);
+                    new ElasticsearchServer(type, node, (secured ? "https://" : "http://") + address, authority);
             node.await(server::isReady);
             return server;
         } catch (IOException e) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** An Elasticsearch process in a temporary folder. Both go when it is closed, or when this JVM ends in any way. */
+/** An Elasticsearch or OpenSearch process in a temporary folder. Both go when it is closed, or when this JVM ends in any way. */
 final class Node implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
     private static final int NOBODY = 65_534;
@@ -29,7 +29,7 @@ final class Node implements AutoCloseable {
             http.port: 0
             transport.port: 0
             node.portsfile: true
-            discovery.type: single-node
+            path.repo: [snapshots]
             cluster.routing.allocation.disk.threshold_enabled: false
             """;
 
@@ -44,20 +44,24 @@ final class Node implements AutoCloseable {
             until rm -rf "$0"; do sleep 1; done
             """;
 
+    private final String product;
     private final Path home;
     private final Path log;
     private Process watchdog;
 
-    private Node(Path home) throws IOException {
+    private Node(String product, Path home) throws IOException {
+        this.product = product;
         this.home = home;
         this.log = Files.createTempFile("elasticsearch-", ".log");
     }
 
-    static Node unpack(String version) throws IOException {
+    /** @param product elasticsearch or opensearch */
+    static Node unpack(String product, String version) throws IOException {
         String downloads = Resources.toString(Resources.getResource(Node.class, "downloads.txt"), UTF_8);
-        Path archive = Path.of(downloads.strip(), "elasticsearch-" + version + ".zip");
+        Path archive = Path.of(downloads.strip(), product + "-" + version + ".zip");
         if (!Files.exists(archive)) {
-            throw new IOException(archive + " is missing. Build the test kit with -Delasticsearch.version=" + version);
+            throw new IOException(
+                    archive + " is missing. Build the test kit with -D" + product + ".version=" + version);
         }
         Path home = Files.createTempDirectory("elasticsearch-");
         try (ZipFile zip = new ZipFile(archive.toFile())) {
@@ -73,7 +77,7 @@ final class Node implements AutoCloseable {
             }
         }
         Files.createDirectories(home.resolve("tmp"));
-        return new Node(home);
+        return new Node(product, home);
     }
 
     Path config() {
@@ -82,7 +86,7 @@ final class Node implements AutoCloseable {
 
     /** Returns the host and port, once the server listens. */
     String launch(String settings, String javaOptions) throws IOException {
-        Files.writeString(config().resolve("elasticsearch.yml"), SETTINGS + settings);
+        Files.writeString(config().resolve(product + ".yml"), SETTINGS + settings);
         List<String> command = new ArrayList<>(List.of("bash", "-c", WATCHDOG, home.toString()));
         // Elasticsearch refuses to run as root.
         if (new UnixSystem().getUid() == 0) {
@@ -93,21 +97,27 @@ final class Node implements AutoCloseable {
             }
             command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
         }
-        command.add(home.resolve("bin/elasticsearch").toString());
+        command.add(home.resolve("bin/" + product).toString());
 
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(home.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
-        builder.environment().putIfAbsent("ES_JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("ES_TMPDIR", home.resolve("tmp").toString());
-        builder.environment().put("ES_JAVA_OPTS", javaOptions);
+        String prefix = product.equals("opensearch") ? "OPENSEARCH_" : "ES_";
+        builder.environment().putIfAbsent(prefix + "JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put(prefix + "TMPDIR", home.resolve("tmp").toString());
+        builder.environment().put(prefix + "JAVA_OPTS", javaOptions);
         builder.environment().put("CLI_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         watchdog = builder.start();
 
         Path ports = home.resolve("logs/http.ports");
         await(() -> Files.exists(ports));
         return Files.readAllLines(ports).get(0);
+    }
+
+    /** The host and port on which other nodes reach it. */
+    String transportAddress() throws IOException {
+        return Files.readAllLines(home.resolve("logs/transport.ports")).get(0);
     }
 
     /** Fails with the server's log if it ends first, or takes too long. */
@@ -117,7 +127,7 @@ final class Node implements AutoCloseable {
             if (!watchdog.isAlive() || Instant.now().isAfter(deadline)) {
                 String output = Files.readString(log);
                 close();
-                throw new IOException("Elasticsearch did not start:\n" + output);
+                throw new IOException(product + " did not start:\n" + output);
             }
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
         }

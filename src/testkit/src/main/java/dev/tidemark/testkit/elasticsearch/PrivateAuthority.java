@@ -12,6 +12,7 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -41,7 +42,11 @@ public final class PrivateAuthority {
         TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         managers.init(keys);
         trust = SSLContext.getInstance("TLS");
-        trust.init(null, managers.getTrustManagers(), null);
+        keys.setCertificateEntry("trusted", keys.getCertificate("ca"));
+        keys.deleteEntry("ca");
+        KeyManagerFactory own = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        own.init(keys, PASSWORD.toCharArray());
+        trust.init(own.getKeyManagers(), managers.getTrustManagers(), null);
     }
 
     /** Writes {@code ca.pem}, {@code server.pem} (the whole chain) and {@code server.key} into the folder. */
@@ -62,7 +67,8 @@ public final class PrivateAuthority {
         return fingerprint;
     }
 
-    SSLContext trust() {
+    /** Trusts the authority, and shows the certificate that it signed. */
+    public SSLContext trust() {
         return trust;
     }
 

@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.support.Json;
@@ -12,18 +13,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Calls to one cluster, with transient faults retried and all others put into words. */
 final class Cluster implements AutoCloseable {
     private static final Pattern PRIVILEGE = Pattern.compile("granted by the (\\w+) privileges \\[([\\w-]+)");
+    private static final Pattern NO_PREFERENCE = Pattern.compile("no Preference for");
     private static final Pattern SOURCE_DISABLED = Pattern.compile("_source is disabled .*\\[(.+)]");
 
     private final SearchSettings.Server server;
     private final ClusterConnection connection;
     private final Retries retries;
+    private volatile boolean keepsToOneCopy = true;
 
     Cluster(SearchSettings.Server server, Secrets secrets, Retries retries) {
         this.server = server;
@@ -51,13 +56,45 @@ final class Cluster implements AutoCloseable {
         });
     }
 
+    Product product() {
+        return server.product();
+    }
+
+    /** For the query of a call that is to reach one shard of each index, or all for null, and the same copy each time. */
+    String preference(@Nullable Integer shard) {
+        if (shard == null) {
+            return "&preference=tidemark";
+        }
+        return "&preference=_shards:" + shard + (keepsToOneCopy ? "%7C" + product().sameCopy : "");
+    }
+
+    /** Early releases of OpenSearch 2 know no preference for the primary. Returns whether a call is worth repeating. */
+    boolean dropsPreference(Rejection rejection) {
+        boolean drops = keepsToOneCopy && rejection.find(NO_PREFERENCE).isPresent();
+        keepsToOneCopy &= !drops;
+        return drops;
+    }
+
     /** Empty if the role may not make the call. */
     Optional<JsonNode> ifAllowed(Call request) {
+        return unless(request, Set.of(403));
+    }
+
+    /** Empty also if the server does not have the call, as serverless ones lack many. */
+    Optional<JsonNode> ifPossible(Call request) {
+        return unless(request, Set.of(400, 403, 404, 405, 410));
+    }
+
+    TidemarkException wrongType() {
+        return NetworkFaults.wrongType(server);
+    }
+
+    private Optional<JsonNode> unless(Call request, Set<Integer> statuses) {
         return call(() -> {
             try {
                 return Optional.of(json(request));
             } catch (Rejection rejection) {
-                if (rejection.status() == 403) {
+                if (statuses.contains(rejection.status())) {
                     return Optional.empty();
                 }
                 throw rejection;
@@ -85,19 +122,21 @@ final class Cluster implements AutoCloseable {
                 && parser.getParsingContext().inRoot();
         return atStart
                 ? notElasticsearch("without JSON")
-                : TidemarkException.transientFault(subject() + " sent a reply that was cut short or damaged.", null);
+                : CommonCode.SERVICE_ERROR.transientFailure(
+                        subject() + " sent a reply that was cut short or damaged.", null);
     }
 
     TidemarkException notElasticsearch(String how) {
-        return TidemarkException.needsFix(
-                subject() + " answered " + how + ", which Elasticsearch does not do.",
-                "Check that url, with its scheme, port and path, leads to Elasticsearch and not to Kibana or a sign-in page.");
+        return SearchCode.NOT_A_SEARCH_SERVER.needsFix(
+                subject() + " answered " + how + ", which " + product().label + " does not do.",
+                "Check that url, with its scheme, port and path, leads to " + product().label
+                        + " and not to a dashboard or a sign-in page.");
     }
 
     TidemarkException missing(String index) {
         String visible = server.user() == null && server.apiKey() == null ? "" : " that " + account() + " may read";
         String advice = "Check the name in index; tidemark discover lists them.";
-        return TidemarkException.needsFix(
+        return CommonCode.NOT_FOUND.needsFix(
                 subject() + " has no open index, alias or data stream " + index + visible + ".",
                 Words.nearest(index, names())
                         .map(name -> "The nearest name is " + name + ". " + advice)
@@ -114,19 +153,21 @@ final class Cluster implements AutoCloseable {
         Optional<Rejection.Cause> first = rejection.causes().stream().findFirst();
         Optional<MatchResult> disabled = rejection.find(SOURCE_DISABLED);
         if (rejection.has(Rejection.TOO_LARGE)) {
-            return TidemarkException.needsFix(
+            return CommonCode.INVALID_SETTING.needsFix(
                     subject() + " described the indices in more bytes than Tidemark holds.", "Name fewer in index.");
         } else if (disabled.isPresent()) {
             return Mapping.sourceDisabled(disabled.get().group(1));
         } else if (status == 200 || Retries.isTransientStatus(status)) {
             // Only the type, since the reason for a failed fetch can quote a document.
-            return TidemarkException.transientFault(
+            return CommonCode.SERVICE_ERROR.transientFailure(
                     subject()
                             + (status == 200 ? " gave a partial result" : " answered HTTP " + status)
                             + first.map(cause -> " (" + cause.type() + ").").orElse("."),
                     null);
         } else if (status == 401) {
             return unauthenticated();
+        } else if (first.isEmpty() && status == 403 && product() == Product.OPENSEARCH) {
+            return refusedByAmazon();
         } else if (first.isEmpty()) {
             return status == 403 ? forbidden(rejection) : notElasticsearch("HTTP " + status + " with no reason");
         }
@@ -135,10 +176,10 @@ final class Cluster implements AutoCloseable {
             case "security_exception" -> forbidden(rejection);
             case "index_not_found_exception" -> missing(cause.index());
             case "index_closed_exception" ->
-                TidemarkException.needsFix(
+                SearchCode.INDEX_CLOSED.needsFix(
                         "The index " + cause.index() + " is closed.", "Open it, or leave it out of index.");
             default ->
-                TidemarkException.needsFix(
+                CommonCode.REQUEST_REFUSED.needsFix(
                         subject() + " refused the request: " + Words.sentence(cause.reason()),
                         status == 403 ? "Lift the block on the index." : "Check index and query in the export file.");
         };
@@ -146,13 +187,27 @@ final class Cluster implements AutoCloseable {
 
     private TidemarkException unauthenticated() {
         if (server.apiKey() != null) {
-            return TidemarkException.needsFix(
+            return CommonCode.UNAUTHENTICATED.needsFix(
                     subject() + " did not accept the API key.", "Check apiKey, and that the key has not expired.");
         }
         return server.user() == null
-                ? TidemarkException.needsFix(subject() + " needs credentials.", "Set user and password, or apiKey.")
-                : TidemarkException.needsFix(
+                ? CommonCode.UNAUTHENTICATED.needsFix(
+                        subject() + " needs credentials.",
+                        "Set user and password, or " + (product() == Product.OPENSEARCH ? "region." : "apiKey."))
+                : CommonCode.UNAUTHENTICATED.needsFix(
                         subject() + " did not accept the password of " + account() + ".", "Check user and password.");
+    }
+
+    /** Amazon's front door answers 403 in a form of its own, whatever is wrong. Its message can quote a session's token. */
+    private TidemarkException refusedByAmazon() {
+        return server.aws() == null
+                ? CommonCode.UNAUTHENTICATED.needsFix(
+                        subject() + " refused " + account() + ".",
+                        "For Amazon's service, set region, so that requests are signed.")
+                : CommonCode.PERMISSION_DENIED.needsFix(
+                        subject() + " refused a request that was signed for "
+                                + server.aws().service() + " in " + server.aws().region() + ".",
+                        "Check the region, the credentials and this machine's clock, and that the access policy lets them read.");
     }
 
     private TidemarkException forbidden(Rejection rejection) {
@@ -160,14 +215,17 @@ final class Cluster implements AutoCloseable {
                 .find(PRIVILEGE)
                 .map(granted -> granted.group(1) + " privilege " + granted.group(2))
                 .orElse("index privilege read");
-        return TidemarkException.needsFix(
+        return CommonCode.PERMISSION_DENIED.needsFix(
                 subject() + " refused " + account() + " for want of the " + privilege + ".",
-                "Grant read and view_index_metadata on the indices of the export.");
+                "Grant " + product().privileges + " on the indices of the export.");
     }
 
     private String account() {
         if (server.user() != null) {
             return "the user " + server.user();
+        }
+        if (server.aws() != null) {
+            return "the AWS identity";
         }
         return server.apiKey() == null ? "the anonymous user" : "the API key";
     }

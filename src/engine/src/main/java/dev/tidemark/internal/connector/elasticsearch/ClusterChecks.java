@@ -2,6 +2,8 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
@@ -16,9 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries each thing that a run does, and goes on for as long as that makes sense. */
 final class ClusterChecks {
+    static final Caveat UNSEQUENCED = new Caveat(
+            SearchCode.NO_SEQUENCE_NUMBERS,
+            "Changes",
+            "These indices offer no sequence numbers, so edits are found by the cursor, and the rest by counts.",
+            "Set the cursor on every write, or repair the table from time to time.");
+
     private final SearchSettings.Server server;
     private final Indices indices;
     private final List<CheckReport.Finding> findings = new ArrayList<>();
+    private boolean sequenced;
 
     ClusterChecks(SearchSettings.Server server, Indices indices) {
         this.server = server;
@@ -26,14 +35,16 @@ final class ClusterChecks {
     }
 
     List<CheckReport.Finding> run(@Nullable FieldPath cursor) {
-        if (attempt("Elasticsearch", this::access) && attempt("Documents", this::documents) && cursor != null) {
+        if (attempt(indices.cluster().product().label, this::access)
+                && attempt("Documents", this::documents)
+                && cursor != null) {
             attempt("Cursor", () -> cursor(cursor));
         }
         return List.copyOf(findings);
     }
 
     /** The indices that a pattern fits but the server leaves out. Those of the system, with a dot in front, do not count. */
-    static List<Warning> skipped(Indices indices, Mappings read) {
+    static List<Caveat> skipped(Indices indices, Mappings read) {
         if (!indices.names().contains("*")) {
             return List.of();
         }
@@ -48,9 +59,10 @@ final class ClusterChecks {
                 .toList();
         return names.isEmpty()
                 ? List.of()
-                : List.of(new Warning(
+                : List.of(new Caveat(
+                        SearchCode.INDICES_SKIPPED,
                         "Indices",
-                        "The pattern leaves out closed and hidden indices: " + Warning.list(names) + ".",
+                        "The pattern leaves out closed and hidden indices: " + Caveat.list(names) + ".",
                         "To export them, open those that are closed, and name those that are hidden in full."));
     }
 
@@ -58,7 +70,7 @@ final class ClusterChecks {
         Mappings mappings = MappingLoader.load(indices);
         int count = mappings.byIndex().size();
         findings.add(CheckReport.Finding.ok(
-                "Elasticsearch",
+                indices.cluster().product().label,
                 indices.cluster().subject() + " answers, and " + indices.names() + " stands for " + count
                         + (count == 1 ? " index." : " indices.")));
         boolean credentials = server.user() != null || server.apiKey() != null;
@@ -66,24 +78,31 @@ final class ClusterChecks {
                 && !indices.cluster().connection().isLocal()
                 && server.urls().stream().anyMatch(url -> url.getScheme().equals("http"))) {
             findings.add(CheckReport.Finding.warning(
-                    "Encryption", "The credentials cross the network unencrypted.", "Write https:// in url."));
+                    SearchCode.CREDENTIALS_UNENCRYPTED,
+                    "Encryption",
+                    "The credentials cross the network unencrypted.",
+                    "Write https:// in url."));
         }
         mappings.warnings().forEach(warning -> findings.add(warning.finding()));
     }
 
     private void documents() {
-        PointInTime view = new PointInTime(indices, PointInTime.open(indices));
-        try {
+        try (ClusterView view = ClusterView.open(indices)) {
             view.mappings().requireSource(indices.extras());
-            Map<String, Object> search = new Part(SearchQuery.ALL, 0, 1, 0).search(indices.filter());
-            new SearchPager(indices, view.mappings(), view, search, new PageSize(0)).read(hit -> false);
+            SearchTarget first = view.targets(null).get(0);
+            Map<String, Object> search = Part.of(SearchQuery.ALL).search(indices.filter());
+            search.put("sort", first.order(false));
+            new SearchPager(indices, Fetch.documents(indices, view.mappings()), first, search, new PageSize(0))
+                    .read(hit -> false);
+            sequenced = view.layout().sequenced();
             findings.add(CheckReport.Finding.ok(
                     "Documents", Words.count(indices.count(SearchQuery.ALL), "document") + " can be read."));
+            if (!sequenced) {
+                findings.add(UNSEQUENCED.finding());
+            }
             skipped(indices, view.mappings()).forEach(warning -> findings.add(warning.finding()));
         } catch (SnapshotLostException e) {
-            throw TidemarkException.transientFault(Words.sentence(e.getMessage()), e);
-        } finally {
-            view.close();
+            throw CommonCode.SERVICE_ERROR.transientFailure(Words.sentence(e.getMessage()), e);
         }
     }
 
@@ -95,8 +114,8 @@ final class ClusterChecks {
             String remedy = "Check cursor.field; names are case-sensitive.";
             findings.add(
                     indices.count(SearchQuery.ALL) == 0
-                            ? CheckReport.Finding.warning("Cursor", detail, remedy)
-                            : CheckReport.Finding.failed("Cursor", detail, remedy));
+                            ? CheckReport.Finding.warning(CommonCode.INVALID_SETTING, "Cursor", detail, remedy)
+                            : CheckReport.Finding.failed(CommonCode.INVALID_SETTING, "Cursor", detail, remedy));
             return;
         }
         CursorField field = cursors.field(new Cursor(path, kind.get()));
@@ -104,14 +123,16 @@ final class ClusterChecks {
                 "Cursor",
                 path + " is mapped as " + String.join(" or ", field.types()) + " and read as "
                         + kind.get().spelling() + "."));
-        field.warnings().forEach(warning -> findings.add(warning.finding()));
-        long untracked = indices.count(SearchQuery.ALL.andNot(field.tracked()));
+        field.warnings(!sequenced).forEach(warning -> findings.add(warning.finding()));
+        long untracked = sequenced ? 0 : indices.count(SearchQuery.ALL.andNot(field.tracked()));
         if (untracked > 0) {
             findings.add(CheckReport.Finding.warning(
+                    SearchCode.CURSOR_PARTLY_INDEXED,
                     "Cursor",
                     path + " has no usable value in " + Words.count(untracked, "document")
-                            + ", so only full scans read them.",
-                    "Set it on every write, or run verify --repair from time to time."));
+                            + ", so only a repair sees edits to them.",
+                    "Set it on every write, or repair the table from time to time.",
+                    Remedy.REPAIR));
         }
     }
 

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.aws.SigV4;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
@@ -20,18 +22,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLContext;
 import org.apache.commons.io.IOUtils;
 import org.apache.http.ContentTooLongException;
 import org.apache.http.Header;
+import org.apache.http.HttpEntity;
+import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpHeaders;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
+import org.apache.http.HttpRequestInterceptor;
 import org.apache.http.HttpResponseInterceptor;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.impl.conn.SystemDefaultRoutePlanner;
 import org.apache.http.impl.nio.client.HttpAsyncClientBuilder;
 import org.apache.http.impl.nio.reactor.IOReactorConfig;
 import org.apache.http.message.BasicHeader;
+import org.apache.http.nio.conn.ssl.SSLIOSessionStrategy;
+import org.apache.http.nio.reactor.IOSession;
+import org.apache.http.nio.reactor.ssl.SSLIOSession;
+import org.apache.http.protocol.HttpContext;
+import org.apache.http.protocol.HttpCoreContext;
+import org.apache.http.util.EntityUtils;
 import org.elasticsearch.client.Cancellable;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
@@ -57,6 +68,7 @@ final class ClusterConnection implements AutoCloseable {
     private final Secrets secrets;
     private volatile boolean answered;
     private @Nullable RestClient client;
+    private volatile @Nullable SigV4 signer;
 
     ClusterConnection(SearchSettings.Server server, Secrets secrets) {
         this.server = server;
@@ -71,7 +83,9 @@ final class ClusterConnection implements AutoCloseable {
     /** @throws Rejection if the server answers with an error, or with more than the call's limit */
     InputStream send(Call call) {
         CompletableFuture<Response> reply = new CompletableFuture<>();
-        Cancellable running = client().performRequestAsync(request(call), new ResponseListener() {
+        RestClient connected = client();
+        Optional.ofNullable(signer).ifPresent(SigV4::refresh);
+        Cancellable running = connected.performRequestAsync(request(call), new ResponseListener() {
             @Override
             public void onSuccess(Response response) {
                 reply.complete(response);
@@ -83,7 +97,8 @@ final class ClusterConnection implements AutoCloseable {
             }
         });
         try {
-            return body(reply.get(call.silence().toMillis() * SILENCES_PER_CALL, TimeUnit.MILLISECONDS));
+            return body(
+                    ofTheRightProduct(reply.get(call.silence().toMillis() * SILENCES_PER_CALL, TimeUnit.MILLISECONDS)));
         } catch (InterruptedException e) {
             running.cancel();
             Thread.currentThread().interrupt();
@@ -94,7 +109,7 @@ final class ClusterConnection implements AutoCloseable {
         } catch (ExecutionException e) {
             Throwable failure = requireNonNull(e.getCause());
             if (failure instanceof ResponseException refused) {
-                throw rejection(refused.getResponse());
+                throw rejection(ofTheRightProduct(refused.getResponse()));
             }
             throw failure instanceof ContentTooLongException
                     ? Rejection.tooLarge()
@@ -128,6 +143,14 @@ final class ClusterConnection implements AutoCloseable {
         return request;
     }
 
+    /** Only Elasticsearch sends this header, though a gateway may drop it. */
+    private Response ofTheRightProduct(Response response) {
+        if (server.product() == Product.OPENSEARCH && response.getHeader("X-Elastic-Product") != null) {
+            throw NetworkFaults.wrongType(server);
+        }
+        return response;
+    }
+
     private static InputStream body(Response response) throws IOException {
         return response.getEntity() == null
                 ? InputStream.nullInputStream()
@@ -145,15 +168,17 @@ final class ClusterConnection implements AutoCloseable {
 
     private synchronized RestClient client() {
         if (client == null) {
+            SearchSettings.Aws aws = server.aws();
+            signer = aws == null ? null : new SigV4(aws.service(), aws.region(), aws.key(), aws.profile(), secrets);
             Header[] headers = authorization().stream()
                     .map(value -> new BasicHeader(HttpHeaders.AUTHORIZATION, value))
                     .toArray(Header[]::new);
-            SSLContext trust = Trust.of(server);
+            SSLIOSessionStrategy tls = tls();
             RestClientBuilder builder = RestClient.builder(server.urls().stream()
                             .map(url -> HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
                             .toArray(HttpHost[]::new))
                     .setDefaultHeaders(headers)
-                    .setHttpClientConfigCallback(http -> configure(http.setSSLContext(trust)));
+                    .setHttpClientConfigCallback(http -> configure(http.setSSLStrategy(tls)));
             pathPrefix().ifPresent(builder::setPathPrefix);
             client = builder.build();
         }
@@ -177,14 +202,44 @@ final class ClusterConnection implements AutoCloseable {
                         .build())
                 .setKeepAliveStrategy((response, context) -> IDLE_MILLIS)
                 .disableCookieManagement()
+                .addInterceptorLast((HttpRequestInterceptor) this::sign)
                 .addInterceptorLast(onAnswer);
+    }
+
+    /** Here, because only the client knows which host it has chosen. */
+    private void sign(HttpRequest request, HttpContext context) throws IOException {
+        SigV4 aws = signer;
+        if (aws != null) {
+            HttpEntity body = request instanceof HttpEntityEnclosingRequest enclosing ? enclosing.getEntity() : null;
+            String target = request.getRequestLine().getUri();
+            String host = target.startsWith("/")
+                    ? HttpCoreContext.adapt(context).getTargetHost().toURI()
+                    : "";
+            aws.headers(
+                            request.getRequestLine().getMethod(),
+                            URI.create(host + target),
+                            body == null ? new byte[0] : EntityUtils.toByteArray(body))
+                    .forEach(request::setHeader);
+        }
+    }
+
+    /** The host that a session is set up for is the one that is asked for, and that the certificate has to name. */
+    private SSLIOSessionStrategy tls() {
+        String name = server.tls().serverName();
+        return new SSLIOSessionStrategy(Trust.of(server.tls(), secrets)) {
+            @Override
+            public SSLIOSession upgrade(HttpHost host, IOSession session) throws IOException {
+                return super.upgrade(
+                        name == null ? host : new HttpHost(name, host.getPort(), host.getSchemeName()), session);
+            }
+        };
     }
 
     private Optional<String> pathPrefix() {
         List<String> paths =
                 server.urls().stream().map(URI::getRawPath).distinct().toList();
         if (paths.size() > 1) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "The addresses in url have different paths.", "Give addresses that differ only in host and port.");
         }
         return Optional.of(paths.get(0)).filter(path -> !path.isEmpty());
@@ -196,7 +251,7 @@ final class ClusterConnection implements AutoCloseable {
             String key = secrets.reveal(server.apiKey()).strip().replaceFirst("^ApiKey +", "");
             String encoded = key.contains(":") ? base64(key) : key;
             if (!encoded.matches("[\\w+/=-]+")) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.INVALID_SETTING.needsFix(
                         "apiKey has characters that no API key has.", "Use the key's encoded value, or id:api_key.");
             }
             return Optional.of("ApiKey " + encoded);

@@ -10,32 +10,24 @@ import dev.tidemark.internal.settings.key.Syntax;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The keys that say how a cluster is reached. */
+/** The keys that say how a cluster of either product is reached. */
 final class ClusterKeys {
     private static final String BASIC = "User and password";
 
-    private static final Key<List<URI>> URL = Key.of(
+    static final Key<List<URI>> URL = Key.of(
                     "url",
                     Syntax.url().list().unless(List::isEmpty, "is empty.", "Give at least one address."),
                     "One address, or several of the same cluster.")
             .shown(Input.connection("Address")
                     .hint("Separate several nodes with commas.")
                     .prompt("https://search.example.com:9200"));
-    private static final Key<URI> CLOUD_ID = Key.of(
-                    "cloudId", Syntax.text(ClusterAddresses::cloudId), "An Elastic Cloud ID, in place of url.")
-            .shown(Input.connection("Cloud ID").prompt("In place of an address"));
-    private static final Key<String> USER = Key.of("user", Syntax.text(), "The user for basic authentication.")
+    static final Key<String> USER = Key.of("user", Syntax.text(), "The user for basic authentication.")
             .shown(Input.connection("User").login(BASIC).needed("Write the user’s name."));
-    private static final Key<Secret> PASSWORD = Key.of(
+    static final Key<Secret> PASSWORD = Key.of(
                     "password", Syntax.secret().as(Syntax.Kind.PASSWORD), "A secret such as ${env:NAME}.")
             .shown(Input.connection("Password").login(BASIC).needed("Enter this user’s password."));
-    private static final Key<Secret> API_KEY = Key.of(
-                    "apiKey", Syntax.secret(), "A secret such as ${env:NAME}, in place of user and password.")
-            .shown(Input.connection("API key")
-                    .login("API key")
-                    .needed("Paste the API key.")
-                    .wide());
     private static final Key<Path> CA_CERTIFICATE = Key.of(
                     "caCertificate",
                     Syntax.file(Syntax.Kind.CERTIFICATE),
@@ -46,27 +38,62 @@ final class ClusterKeys {
                     Syntax.text(ClusterAddresses::fingerprint),
                     "That certificate's SHA-256 fingerprint, in place of the file.")
             .shown(Input.connection("CA fingerprint").prompt("Optional"));
+    private static final Key<String> SERVER_NAME = Key.of(
+                    "tlsServerName",
+                    Syntax.text()
+                            .unless(
+                                    name -> !name.matches("[\\w.-]+"),
+                                    "is no host name.",
+                                    "Write it without scheme and port."),
+                    "The name in the server's certificate, where url has another, as behind an SSH tunnel.")
+            .shown(Input.connection("TLS server name").prompt("Optional"));
+    private static final Key<Path> CLIENT_CERTIFICATE = Key.of(
+                    "clientCertificate",
+                    Syntax.file(Syntax.Kind.CERTIFICATE),
+                    "The PEM file of a certificate to show to the server.")
+            .shown(Input.connection("Client certificate").prompt("Optional"));
+    private static final Key<Secret> CLIENT_KEY = Key.of(
+                    "clientKey",
+                    Syntax.secret(),
+                    "That certificate's private key: a secret such as ${file:client.key}.")
+            .shown(Input.connection("Client key").prompt("Optional"));
 
-    static final Keys KEYS = Keys.of(URL, CLOUD_ID, USER, PASSWORD, API_KEY, CA_CERTIFICATE, CA_FINGERPRINT)
+    static final Keys TLS = Keys.of(CA_CERTIFICATE, CA_FINGERPRINT, SERVER_NAME, CLIENT_CERTIFICATE, CLIENT_KEY)
             .with(
-                    Rule.either(URL, CLOUD_ID, "Write an address such as https://search.example.com:9200."),
-                    Rule.notBoth(URL, CLOUD_ID, "Give an address or a Cloud ID, not both."),
-                    Rule.notBoth(USER, API_KEY, "Give a user or an API key, not both."),
                     Rule.notBoth(CA_CERTIFICATE, CA_FINGERPRINT, "Give the certificate or its fingerprint, not both."),
+                    Rule.needs(CLIENT_CERTIFICATE, CLIENT_KEY, "needs its private key.", "Give the client key too."),
+                    Rule.needs(
+                            CLIENT_KEY,
+                            CLIENT_CERTIFICATE,
+                            "needs its certificate.",
+                            "Give the client certificate too."),
                     needsHttps(CA_CERTIFICATE),
-                    needsHttps(CA_FINGERPRINT));
+                    needsHttps(CA_FINGERPRINT),
+                    needsHttps(SERVER_NAME),
+                    needsHttps(CLIENT_CERTIFICATE));
 
     private ClusterKeys() {}
 
-    static SearchSettings.Server server(Section source) {
+    static SearchSettings.Server server(
+            Product product,
+            List<URI> urls,
+            @Nullable Secret apiKey,
+            SearchSettings.@Nullable Aws aws,
+            Section source) {
         boolean basic = source.has(USER) || source.has(PASSWORD);
         return new SearchSettings.Server(
-                source.find(URL).orElseGet(() -> List.of(source.get(CLOUD_ID))),
+                product,
+                urls,
                 basic ? source.get(USER) : null,
                 basic ? source.get(PASSWORD) : null,
-                source.orNull(API_KEY),
-                source.orNull(CA_CERTIFICATE),
-                source.orNull(CA_FINGERPRINT));
+                apiKey,
+                aws,
+                new SearchSettings.Tls(
+                        source.orNull(CA_CERTIFICATE),
+                        source.orNull(CA_FINGERPRINT),
+                        source.orNull(SERVER_NAME),
+                        source.orNull(CLIENT_CERTIFICATE),
+                        source.orNull(CLIENT_KEY)));
     }
 
     private static Rule needsHttps(Key<?> key) {

@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Times;
+import dev.tidemark.internal.spi.source.Scan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +55,26 @@ record CursorField(
                 Scale.of(cursor.kind(), types));
     }
 
+    /** At least the documents of the scan's cursor range. */
+    static SearchQuery selection(@Nullable CursorField field, Scan scan) {
+        if (field == null) {
+            return SearchQuery.ALL;
+        }
+        SearchQuery begun = scan.from() == null ? SearchQuery.ALL : field.window(scan.from());
+        if (scan.until() == null) {
+            return begun;
+        }
+        // Text and floats are not exact, so there the engine alone cuts the end.
+        long end = field.scale.tick(scan.until());
+        boolean exact = field.types.stream()
+                .map(FieldKind::of)
+                .allMatch(kind -> kind == FieldKind.DATE || kind == FieldKind.INTEGER);
+        SearchQuery usable = begun.and(field.tracked());
+        return exact && end < field.scale.greatest()
+                ? usable.andNot(field.own(field.bounds(field.scale.bound(end + 1), null)))
+                : usable;
+    }
+
     boolean isUsable() {
         return !types.isEmpty();
     }
@@ -99,29 +120,33 @@ record CursorField(
         return Map.of(name, sort);
     }
 
-    List<Warning> warnings() {
-        List<Warning> warnings = new ArrayList<>();
-        if (!foreign.isEmpty()) {
-            warnings.add(new Warning(
+    /** @param ranged whether the cursor selects what is read */
+    List<Caveat> warnings(boolean ranged) {
+        List<Caveat> warnings = new ArrayList<>();
+        if (ranged && !foreign.isEmpty()) {
+            warnings.add(new Caveat(
+                    SearchCode.CURSOR_PARTLY_INDEXED,
                     "Cursor",
-                    "In " + Warning.list(foreign) + " the cursor " + cursor.field() + " is not indexed as a "
-                            + cursor.kind().spelling() + " cursor, so only full scans read those documents.",
-                    "Give them an export of their own, or run verify --repair."));
+                    "In " + Caveat.list(foreign) + " the cursor " + cursor.field() + " is not indexed as a "
+                            + cursor.kind().spelling() + " cursor, so no cursor range selects those documents.",
+                    "Give them an export of their own."));
         }
         if (!misread.isEmpty()) {
-            warnings.add(new Warning(
+            warnings.add(new Caveat(
+                    SearchCode.DATE_FORMAT_MISTYPED,
                     "Cursor",
-                    "In " + Warning.list(misread) + " the date format of the cursor " + cursor.field()
+                    "In " + Caveat.list(misread) + " the date format of the cursor " + cursor.field()
                             + " has a wrong letter, such as DD for dd, so the server searches by other times than those "
                             + "written. The table has them as written, and a cursor range reads those indices whole.",
                     "Correct the format in a new index, and reindex."));
         }
-        if (cursor.kind() == CursorKind.ISO) {
-            warnings.add(new Warning(
+        if (ranged && cursor.kind() == CursorKind.ISO) {
+            warnings.add(new Caveat(
+                    SearchCode.CURSOR_IS_TEXT,
                     "Cursor",
                     "The cursor " + cursor.field()
                             + " is mapped as text, whose order is not that of time across zones. "
-                            + "To miss nothing, each run reads up to two days again.",
+                            + "To miss nothing, a cursor range begins up to two days early.",
                     "Map it as a date to read less."));
         }
         return warnings;

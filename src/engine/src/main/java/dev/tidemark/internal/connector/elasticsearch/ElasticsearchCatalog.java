@@ -31,6 +31,9 @@ public final class ElasticsearchCatalog implements Catalog {
 
     @Override
     public List<Entry> list() {
+        if (cluster.product() == Product.ELASTICSEARCH && isOpenSearch()) {
+            throw cluster.wrongType();
+        }
         SortedMap<String, String> kinds = cluster.ifAllowed(Call.get("/_resolve/index/*"))
                 .map(this::kinds)
                 .orElseGet(this::searchableIndices);
@@ -49,6 +52,12 @@ public final class ElasticsearchCatalog implements Catalog {
     @Override
     public void close() {
         cluster.close();
+    }
+
+    private boolean isOpenSearch() {
+        return cluster.ifPossible(Call.get("/"))
+                .filter(about -> about.at("/version/distribution").asText().equals("opensearch"))
+                .isPresent();
     }
 
     private SortedMap<String, String> kinds(JsonNode resolved) {

@@ -6,13 +6,16 @@ import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.spi.source.Tracker;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,18 +23,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The documents of indices, aliases, patterns and data streams, on Elasticsearch 7.17 or later. */
+/** The documents of indices, aliases, patterns and data streams, in Elasticsearch or OpenSearch. */
 public final class ElasticsearchSource implements Source {
+    private static final int HIT_ENVELOPE_BYTES = 100;
+
     private final SearchSettings settings;
     private final Indices indices;
     private final SearchCursors cursors;
 
-    /** By the id of the snapshot, which the server may since have replaced with a newer one. */
-    private final Map<String, PointInTime> views = new ConcurrentHashMap<>();
+    /** By the id of the snapshot, whose points in time the server may since have renamed. */
+    private final Map<String, Optional<ClusterView>> views = new ConcurrentHashMap<>();
 
     public ElasticsearchSource(SearchSettings settings, Secrets secrets, Retries retries) {
         this(settings, ExtraFields.NONE, secrets, retries);
@@ -72,31 +78,54 @@ public final class ElasticsearchSource implements Source {
     }
 
     @Override
+    public Tracker tracker() {
+        return new IndexTracker(indices, cursors, this::view);
+    }
+
+    @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
-        CursorField field = cursorField(scan);
-        SearchQuery selection = SearchBatches.selection(scan, field);
-        long documents = indices.count(selection);
-        boolean full = scan.from() == null;
-        List<Warning> warnings = new ArrayList<>(field == null ? List.of() : field.warnings());
+        CursorField field = cursors.field(scan);
+        ScanPlan plan = plan(scan, field);
+        List<PieceBatches.Search> searches = plan.query() == null
+                ? PieceBatches.searches(plan.pieces(), Long.MAX_VALUE)
+                : List.of(new PieceBatches.Search(Part.of(plan.query()), indices.count(plan.query())));
+        long documents =
+                searches.stream().mapToLong(PieceBatches.Search::documents).sum();
+        boolean byCursor = plan.query() != null;
+        List<Caveat> warnings =
+                new ArrayList<>(field == null ? List.of() : field.warnings(byCursor || scan.from() != null));
         List<Document> sample = List.of();
-        if (full || documents > 0) {
+        if (scan.whole() || documents > 0) {
             Mappings mappings = MappingLoader.load(indices);
             mappings.requireSource(indices.extras());
             warnings.addAll(mappings.warnings());
-            warnings.addAll(full ? ClusterChecks.skipped(indices, mappings) : List.of());
-            sample = SearchSample.take(indices, mappings, selection, (int) Math.min(sampleSize, documents), now);
+            warnings.addAll(scan.whole() ? ClusterChecks.skipped(indices, mappings) : List.of());
+            sample = SearchSample.take(
+                    indices, Fetch.documents(indices, mappings), searches, sampleSize, plan.segments(), now);
         }
-        long untracked = full && field != null ? indices.count(SearchQuery.ALL.andNot(field.tracked())) : 0;
+        long untracked = byCursor && scan.whole() && scan.from() == null && scan.until() == null && field != null
+                ? indices.count(SearchQuery.ALL.andNot(field.tracked()))
+                : 0;
         return new Survey(
                 documents,
                 untracked,
                 sample,
-                warnings.stream().map(Warning::text).toList());
+                warnings.stream().map(Caveat::text).toList());
     }
 
     @Override
     public List<Batch> split(Scan scan, Survey survey, int count) {
-        return SearchBatches.cut(indices, scan, cursorField(scan), survey, count);
+        ScanPlan plan = plan(scan, cursors.field(scan));
+        long largest = survey.sample().stream()
+                .mapToLong(document -> JsonValues.json(document.fields()).length() + HIT_ENVELOPE_BYTES)
+                .max()
+                .orElse(0);
+        if (plan.query() == null) {
+            return PieceBatches.cut(indices, plan.pieces(), count, largest);
+        }
+        String description =
+                scan.whole() && scan.from() == null && scan.until() == null ? "all documents" : "the cursor range";
+        return new Slices(indices, largest).cut(description, plan.query(), survey.documents(), count);
     }
 
     @Override
@@ -106,28 +135,31 @@ public final class ElasticsearchSource implements Source {
 
     @Override
     public Snapshot open(@Nullable Snapshot earlier, Instant now) {
-        if (earlier != null && view(earlier).isAlive()) {
+        if (earlier != null && view(earlier).filter(ClusterView::isAlive).isPresent()) {
             return earlier;
         } else if (earlier != null) {
             release(earlier);
         }
-        return new Snapshot(PointInTime.open(indices), now);
+        ClusterView view = ClusterView.open(indices);
+        String id = view.id();
+        views.put(id, Optional.of(view));
+        return new Snapshot(id, now);
     }
 
     @Override
     public void read(Scan scan, Batch batch, Snapshot snapshot, Consumer<Document> sink) {
-        Part part = Part.of(batch);
-        PointInTime view = view(snapshot);
-        new SearchPager(indices, view.mappings(), view, part.search(indices.filter()), new PageSize(part.largest()))
-                .read(hit -> {
-                    sink.accept(hit.document(snapshot.openedAt()));
-                    return true;
-                });
+        PartReader reader = new PartReader(
+                view(snapshot).orElseThrow(() -> new SnapshotLostException("The snapshot is of another release.")));
+        Map<String, String> segments = ScanPlan.of(scan).map(ScanPlan::segments).orElse(Map.of());
+        for (Part part : Part.in(batch)) {
+            reader.documents(
+                    part, Part.largestIn(batch), hit -> sink.accept(hit.document(segments, snapshot.openedAt())));
+        }
     }
 
     @Override
     public void release(Snapshot snapshot) {
-        view(snapshot).close();
+        view(snapshot).ifPresent(ClusterView::close);
         views.remove(snapshot.id());
     }
 
@@ -141,11 +173,13 @@ public final class ElasticsearchSource implements Source {
         indices.cluster().close();
     }
 
-    private PointInTime view(Snapshot snapshot) {
-        return views.computeIfAbsent(snapshot.id(), id -> new PointInTime(indices, id));
+    private Optional<ClusterView> view(Snapshot snapshot) {
+        return views.computeIfAbsent(snapshot.id(), id -> ClusterView.of(indices, id));
     }
 
-    private @Nullable CursorField cursorField(Scan scan) {
-        return scan.cursor() == null ? null : cursors.field(scan.cursor());
+    private static ScanPlan plan(Scan scan, @Nullable CursorField field) {
+        return ScanPlan.of(scan)
+                .orElseGet(() ->
+                        new ScanPlan(Map.of(), List.of(), CursorField.selection(field, scan), Set.of(), Map.of()));
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +13,27 @@ import org.jspecify.annotations.Nullable;
  * @param bytes its size in the reply
  */
 record Hit(String index, String id, @Nullable String routing, Value.Struct fields, Value sort, long bytes) {
-    /** With custom routing an id can repeat within one index, so the routing is part of the identity. */
-    Document document(Instant readAt) {
-        String key = escape(index) + "/" + escape(id) + (routing == null ? "" : "/" + escape(routing));
+    /**
+     * With custom routing an id can repeat within one index, so the routing is part of the identity.
+     *
+     * @param segments how the keys of each index begin, where that is not its own name
+     */
+    Document document(Map<String, String> segments, Instant readAt) {
+        String segment = segments.get(index);
+        String key = (segment == null ? escape(index) : segment) + "/" + escape(id)
+                + (routing == null ? "" : "/" + escape(routing));
         return new Document(key, id, null, readAt, fields);
     }
 
-    private static String escape(String part) {
+    static String idIn(String key) {
+        return unescape(key.split("/", 3)[1]);
+    }
+
+    static String escape(String part) {
         return part.replace("%", "%25").replace("/", "%2F");
+    }
+
+    static String unescape(String part) {
+        return part.replace("%2F", "/").replace("%25", "%");
     }
 }

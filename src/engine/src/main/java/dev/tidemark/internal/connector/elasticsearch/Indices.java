@@ -9,6 +9,11 @@ import java.util.Set;
 
 /** What an export names: indices, the query that narrows them, and fields beyond their {@code _source}. */
 record Indices(Cluster cluster, String names, SearchQuery filter, ExtraFields extras) {
+    private static final Map<String, Object> COUNTING = Map.of("size", 0, "track_total_hits", true);
+
+    /** Room for the indices that were made since a layout was loaded. */
+    private static final int NEWCOMERS = 1_000;
+
     Indices(Cluster cluster, String names) {
         this(cluster, names, SearchQuery.ALL, ExtraFields.NONE);
     }
@@ -17,10 +22,59 @@ record Indices(Cluster cluster, String names, SearchQuery filter, ExtraFields ex
         return Call.segment(names) + endpoint;
     }
 
+    /** Only searches and field capabilities reach into another cluster. */
+    boolean areRemote() {
+        return names.matches("(?s)(.*,)?[^,<]+:.*");
+    }
+
+    /** Whether the name is that of one index, or of an alias for one, and not of a series from which indices expire. */
+    boolean nameOneIndex(Layout layout) {
+        return !names.matches("(?s).*[*,<].*")
+                && layout.identities().size() == 1
+                && !layout.identities().firstKey().contains(".ds-");
+    }
+
     long count(SearchQuery query) {
-        return search(query, Map.of("size", 0, "track_total_hits", true))
-                .at("/hits/total/value")
-                .asLong();
+        return search(query, COUNTING).at("/hits/total/value").asLong();
+    }
+
+    long count(SearchTarget target, SearchQuery query) {
+        Map<String, Object> body = new HashMap<>(COUNTING);
+        body.put("query", filter.and(query));
+        return search(target, body).at("/hits/total/value").asLong();
+    }
+
+    /** Over the query's documents, whether or not they match the export's own. */
+    JsonNode aggregate(SearchTarget target, SearchQuery query, Map<String, Object> aggregations) {
+        return search(target, Map.of("size", 0, "track_total_hits", false, "query", query, "aggs", aggregations))
+                .path("aggregations");
+    }
+
+    /** The same for each index that has any of those documents. */
+    Map<String, JsonNode> byIndex(SearchTarget target, Layout layout, SearchQuery query, Map<String, Object> measures) {
+        Map<String, Object> terms =
+                Map.of("field", "_index", "size", layout.identities().size() + NEWCOMERS);
+        JsonNode found = aggregate(target, query, Map.of("indices", Map.of("terms", terms, "aggs", measures)));
+        Map<String, JsonNode> buckets = new HashMap<>();
+        found.at("/indices/buckets")
+                .forEach(bucket -> buckets.put(bucket.path("key").asText(), bucket));
+        return buckets;
+    }
+
+    JsonNode search(SearchTarget target, Map<String, Object> request) {
+        return cluster.call(() -> {
+            Map<String, Object> body = new HashMap<>(request);
+            body.putAll(target.options());
+            try {
+                JsonNode reply = cluster.json(Call.of("POST", target.path(), Json.write(body)));
+                Rejection.requireComplete(reply);
+                target.answered(reply);
+                return reply;
+            } catch (Rejection rejection) {
+                target.rejected(rejection);
+                throw rejection;
+            }
+        });
     }
 
     JsonNode search(SearchQuery query, Map<String, Object> options) {

@@ -107,8 +107,8 @@ record Mapping(
     }
 
     static TidemarkException sourceDisabled(String index) {
-        return TidemarkException.needsFix(
-                "The index " + index + " has _source disabled, so Elasticsearch does not keep its documents.",
+        return SearchCode.SOURCE_DISABLED.needsFix(
+                "The index " + index + " has _source disabled, so the server does not keep its documents.",
                 "Leave it out of index, or fill a new index that has _source from where the data came from.");
     }
 

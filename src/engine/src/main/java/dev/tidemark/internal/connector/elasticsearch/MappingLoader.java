@@ -17,7 +17,8 @@ import java.util.TreeMap;
 
 /** Fetches mappings, or for a role that may not see them, the types of fields. */
 final class MappingLoader {
-    private static final Warning HIDDEN = new Warning(
+    private static final Caveat HIDDEN = new Caveat(
+            SearchCode.MAPPINGS_HIDDEN,
             "Mappings",
             "The role lacks the privilege view_index_metadata, so the server parses the dates, which is slower, "
                     + "and Tidemark cannot tell whether _source is pruned or synthetic.",
@@ -26,8 +27,7 @@ final class MappingLoader {
     private MappingLoader() {}
 
     static Mappings load(Indices indices) {
-        // Only searches and field capabilities reach into another cluster.
-        if (indices.names().matches("(?s)(.*,)?[^,<]+:.*")) {
+        if (indices.areRemote()) {
             return fromCapabilities(indices, List.of());
         }
         Cluster cluster = indices.cluster();
@@ -70,12 +70,12 @@ final class MappingLoader {
                 }
             }
         }
-        List<Warning> warnings = new ArrayList<>();
+        List<Caveat> warnings = new ArrayList<>();
         hazards.forEach((hazard, names) -> warnings.add(hazard.warning(names)));
         return new Mappings(byIndex, List.of(), warnings);
     }
 
-    private static Mappings fromCapabilities(Indices indices, List<Warning> warnings) {
+    private static Mappings fromCapabilities(Indices indices, List<Caveat> warnings) {
         JsonNode capabilities = indices.capabilities("*");
         Map<String, String> agreed = new HashMap<>();
         Map<String, Map<String, String>> disputed = new HashMap<>();

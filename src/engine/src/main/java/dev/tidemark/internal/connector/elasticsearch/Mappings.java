@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * @param askedDates date fields whose format is hidden from this role, so that the server has to parse them
  * @param warnings what these indices' settings, or the role, mean for an export
  */
-record Mappings(SortedMap<String, Mapping> byIndex, List<String> askedDates, List<Warning> warnings) {
+record Mappings(SortedMap<String, Mapping> byIndex, List<String> askedDates, List<Caveat> warnings) {
     /** The types that all indices agree on. */
     Map<FieldPath, ColumnType> declaredTypes() {
         Map<FieldPath, FieldKind> kinds = new HashMap<>();

@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Words;
 import java.net.ConnectException;
@@ -30,49 +31,61 @@ final class NetworkFaults {
         String reason = silent ? "no reply in time." : Words.sentence(root.getMessage());
 
         if (has(causes, CertificateException.class)) {
-            return TidemarkException.needsFix(
+            return SearchCode.CERTIFICATE_NOT_TRUSTED.needsFix(
                     "The certificate of " + subject + " is not trusted: " + reason,
                     "Set caCertificate or caFingerprint to the authority that signed it.",
                     failure);
         } else if (has(causes, SSLPeerUnverifiedException.class)) {
-            return TidemarkException.needsFix(
+            return SearchCode.CERTIFICATE_NOT_TRUSTED.needsFix(
                     "The certificate of " + subject + " is for another host: " + reason,
-                    "In url, use a name that the certificate lists.",
+                    "Use a name that the certificate lists, in url or in tlsServerName.",
                     failure);
         }
         TidemarkException passing =
-                TidemarkException.transientFault("The connection to " + subject + " failed: " + reason, failure);
+                CommonCode.UNREACHABLE.transientFailure("The connection to " + subject + " failed: " + reason, failure);
         if (answered) {
             return passing;
         } else if (has(causes, UnknownHostException.class)) {
-            return TidemarkException.needsFix(
+            return CommonCode.UNREACHABLE.needsFix(
                     "The host name of " + subject + " is unknown.",
                     "Check its spelling, and that this machine is on the cluster's network.",
                     failure);
         } else if (has(causes, SSLException.class)) {
-            return TidemarkException.needsFix(
+            return SearchCode.TLS_FAILED.needsFix(
                     "TLS with " + subject + " failed: " + reason,
                     reason.contains("plaintext")
                             ? "The server does not use TLS. Write http:// in url."
-                            : "Check that the server takes TLS 1.2 or later, and needs no client certificate.",
+                            : "Check that the server takes TLS 1.2 or later, and whether it wants a clientCertificate that it trusts.",
                     failure);
         } else if (silent || has(causes, ConnectException.class) || has(causes, NoRouteToHostException.class)) {
-            return TidemarkException.unavailable(
+            return CommonCode.UNREACHABLE.unavailable(
                     subject + " cannot be reached: " + reason,
                     "Check the address and the port, and that the cluster is running.",
                     failure);
         } else if (has(causes, ConnectionClosedException.class)
                 && server.urls().stream().allMatch(url -> url.getScheme().equals("http"))) {
-            return TidemarkException.needsFix(
+            return SearchCode.TLS_FAILED.needsFix(
                     subject + " closed the connection without a reply, as a server does that expects TLS.",
                     "Write https:// in url.",
                     failure);
         }
-        return passing;
+        // Under TLS 1.3, a server turns down a client's certificate only after the handshake, and often by hanging up.
+        return server.urls().get(0).getScheme().equals("https")
+                ? passing.reworded(
+                        passing.problem(), "Try again, and check whether it wants a clientCertificate that it trusts.")
+                : passing;
     }
 
     static String subject(SearchSettings.Server server) {
-        return server.urls().stream().map(URI::toString).collect(joining(", ", "Elasticsearch at ", ""));
+        return server.urls().stream().map(URI::toString).collect(joining(", ", server.product().label + " at ", ""));
+    }
+
+    static TidemarkException wrongType(SearchSettings.Server server) {
+        Product actual = server.product().other();
+        return SearchCode.WRONG_SERVER_TYPE.needsFix(
+                "The server at " + server.urls().get(0) + " is " + actual.label + ", not " + server.product().label
+                        + ".",
+                "Set type to " + actual.type() + ".");
     }
 
     private static boolean has(List<Throwable> causes, Class<? extends Throwable> type) {

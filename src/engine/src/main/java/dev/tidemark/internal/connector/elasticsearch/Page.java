@@ -17,9 +17,6 @@ import dev.tidemark.internal.support.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to a search, read one hit at a time. */
@@ -40,18 +37,13 @@ final class Page implements Closeable {
 
     private final DocumentMeter meter;
     private final JsonParser parser;
-    private final Function<String, Mapping> mappings;
-    private final ExtraFields extras;
-    private final List<String> stored;
+    private final Fetch fetch;
     private String index = "";
 
-    Page(InputStream reply, Function<String, Mapping> mappings, ExtraFields extras, List<String> stored)
-            throws IOException {
-        this.extras = extras;
-        this.stored = stored;
+    Page(InputStream reply, Fetch fetch) throws IOException {
         this.meter = new DocumentMeter(reply, () -> "A document in " + index);
         this.parser = meter.parser(FACTORY);
-        this.mappings = mappings;
+        this.fetch = fetch;
     }
 
     /** Reads what comes before the hits, which tells whether they are complete. Call it first. */
@@ -90,7 +82,7 @@ final class Page implements Closeable {
                     case "_id" -> id = JsonValues.wellFormed(parser.getText());
                     case "_routing" -> routing = JsonValues.wellFormed(parser.getText());
                     case "_source" ->
-                        fields = SourceParser.read(parser, mappings.apply(index).root());
+                        fields = SourceParser.read(parser, fetch.mapping(index).root());
                     case "fields" -> found = JsonValues.read(parser);
                     case "sort" -> sort = JsonValues.read(parser);
                     default -> parser.skipChildren();
@@ -102,17 +94,10 @@ final class Page implements Closeable {
         long bytes = position() - start;
         if (id == null || sort == null) {
             throw new JsonParseException(parser, "A hit has no id or no sort values");
-        } else if (fields == null && stored.isEmpty()) {
-            throw Mapping.sourceDisabled(index);
         } else if (bytes > Document.SIZE_LIMIT) {
             throw beyondLimits(index);
         }
-        fields = fields == null ? new Value.Struct(new LinkedHashMap<>()) : fields;
-        extras.addTo(fields, mappings.apply(index), stored, found);
-        if (found instanceof Value.Struct parsed) {
-            ServerDates.apply(parsed, fields);
-        }
-        return new Hit(index, id, routing, fields, sort, bytes);
+        return new Hit(index, id, routing, fetch.fields(index, fields, found), sort, bytes);
     }
 
     /** The bytes read so far. */
@@ -122,7 +107,7 @@ final class Page implements Closeable {
 
     /** Leaves out the id, which the export may mask. */
     static TidemarkException beyondLimits(String index) {
-        return TidemarkException.needsFix(
+        return SearchCode.DOCUMENT_PAST_LIMIT.needsFix(
                 "A document in " + index + " is past a limit: " + Document.SIZE_LIMIT / 1_000_000 + " MB, "
                         + Document.DEPTH_LIMIT + " levels of nesting, or 1,000 digits in a number.",
                 "Change it, or leave it out with query.");

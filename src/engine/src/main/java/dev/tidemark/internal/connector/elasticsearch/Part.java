@@ -3,41 +3,57 @@ package dev.tidemark.internal.connector.elasticsearch;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.support.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch tells its reader. The query is fixed in the plan, so that batches fit together whatever happens to the
- * mappings in the meantime.
+ * One search of a batch. The query is fixed in the plan, so that batches fit together whatever happens to the mappings in
+ * the meantime.
  *
- * @param largest the size of the largest sampled document, or 0
+ * @param shard the number of the one shard of each index to search, or null for all
+ * @param oneIndex the query names a single index
  */
-record Part(SearchQuery query, int slice, int slices, long largest) {
-    static Part of(Batch batch) {
+record Part(SearchQuery query, @Nullable Integer shard, boolean oneIndex, int slice, int slices) {
+    static Part of(SearchQuery query) {
+        return new Part(query, null, false, 0, 1);
+    }
+
+    static List<Part> in(Batch batch) {
         Map<String, String> part = batch.part();
-        return new Part(
+        if (part.containsKey("parts")) {
+            return List.of(Json.read(part.get("parts"), Part[].class));
+        }
+        // As format 1 has it.
+        return List.of(new Part(
                 new SearchQuery(requireNonNull(part.get("query"))),
+                null,
+                false,
                 Integer.parseInt(part.getOrDefault("slice", "0")),
-                Integer.parseInt(part.getOrDefault("slices", "1")),
-                Long.parseLong(part.getOrDefault("largest", "0")));
+                Integer.parseInt(part.getOrDefault("slices", "1"))));
     }
 
-    Map<String, String> stored() {
-        return Map.of(
-                "query", query.json(),
-                "slice", Integer.toString(slice),
-                "slices", Integer.toString(slices),
-                "largest", Long.toString(largest));
+    /** The size of the largest sampled document, or 0. */
+    static long largestIn(Batch batch) {
+        return Long.parseLong(batch.part().getOrDefault("largest", "0"));
     }
 
-    /** The order within a shard is the cheapest, and in a point in time it stands still. */
+    static Map<String, String> stored(List<Part> parts, long largest) {
+        return Map.of("parts", Json.write(parts), "largest", Long.toString(largest));
+    }
+
     Map<String, Object> search(SearchQuery filter) {
-        SearchQuery unscored = filter.and(query).unscored();
-        Map<String, Object> search = new HashMap<>(Map.of("query", unscored, "sort", List.of("_shard_doc")));
+        Map<String, Object> search =
+                new HashMap<>(Map.of("query", filter.and(query).unscored()));
         if (slices > 1) {
             search.put("slice", Map.of("id", slice, "max", slices));
         }
         return search;
+    }
+
+    Part unsliced() {
+        return new Part(query, shard, oneIndex, 0, 1);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,22 +18,24 @@ final class Rejection extends RuntimeException {
     record Cause(String type, String reason, String index) {}
 
     private final int status;
+    private final transient JsonNode body;
     private final List<Cause> causes;
 
-    private Rejection(int status, List<Cause> causes) {
+    private Rejection(int status, JsonNode body, List<Cause> causes) {
         super("HTTP " + status);
         this.status = status;
+        this.body = body;
         this.causes = causes;
     }
 
     static Rejection of(int status, JsonNode body) {
         List<Cause> causes = new ArrayList<>();
         collect(body, causes);
-        return new Rejection(status, causes);
+        return new Rejection(status, body, causes);
     }
 
     static Rejection tooLarge() {
-        return new Rejection(200, List.of(new Cause(TOO_LARGE, "", "")));
+        return new Rejection(200, MissingNode.getInstance(), List.of(new Cause(TOO_LARGE, "", "")));
     }
 
     /** A search answers 200 even when shards failed or ran out of time, and then leaves their documents out. */
@@ -56,6 +59,10 @@ final class Rejection extends RuntimeException {
     /** 200 stands for a partial result. */
     int status() {
         return status;
+    }
+
+    JsonNode body() {
+        return body;
     }
 
     /** Root causes first. Empty if the reply is not one of Elasticsearch's errors. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
@@ -13,6 +14,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,6 +46,11 @@ final class SearchCursors {
     SearchCursors(Indices indices) {
         this.indices = indices;
         this.mappings = Suppliers.memoize(() -> MappingLoader.load(indices));
+    }
+
+    @Nullable
+    CursorField field(Scan scan) {
+        return scan.cursor() == null ? null : field(scan.cursor());
     }
 
     CursorField field(Cursor cursor) {
@@ -238,8 +245,8 @@ final class SearchCursors {
     }
 
     private static TidemarkException unusable(FieldPath path, String why) {
-        return TidemarkException.needsFix(
+        return CommonCode.INVALID_SETTING.needsFix(
                 "The cursor " + path + " " + why + ".",
-                "Choose a field that is indexed as a date or a number, or leave out cursor to scan everything.");
+                "Choose a field that is indexed as a date or a number, or leave out cursor.");
     }
 }

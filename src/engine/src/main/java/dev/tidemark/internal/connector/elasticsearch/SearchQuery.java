@@ -1,7 +1,9 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.internal.support.Json;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +21,21 @@ record SearchQuery(@JsonValue @JsonRawValue String json) {
         return of("terms", Map.of("_index", indices));
     }
 
+    static SearchQuery ids(Collection<String> ids) {
+        return of("ids", Map.of("values", ids));
+    }
+
+    /** @param queries at least one */
+    static SearchQuery anyOf(List<SearchQuery> queries) {
+        return queries.size() == 1 ? queries.get(0) : of("bool", Map.of("should", queries));
+    }
+
+    /** For Tidemark's own clauses in a plan. The user's query is never stored. */
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static SearchQuery stored(JsonNode clause) {
+        return new SearchQuery(clause.toString());
+    }
+
     SearchQuery and(SearchQuery other) {
         if (equals(ALL) || other.equals(ALL)) {
             return equals(ALL) ? other : this;
@@ -27,7 +44,7 @@ record SearchQuery(@JsonValue @JsonRawValue String json) {
     }
 
     SearchQuery or(SearchQuery other) {
-        return of("bool", Map.of("should", List.of(this, other)));
+        return anyOf(List.of(this, other));
     }
 
     SearchQuery andNot(SearchQuery other) {

@@ -18,50 +18,86 @@ final class SearchSample {
 
     private SearchSample() {}
 
-    static List<Document> take(Indices indices, Mappings mappings, SearchQuery scan, int size, Instant now) {
-        if (size == 0) {
-            return List.of();
-        }
-        try {
-            return first(size, new Live(indices, true), mappings, scan, now);
-        } catch (NoSequenceNumbers e) {
-            return first(size, new Live(indices, false), mappings, scan, now);
-        }
-    }
-
-    private static List<Document> first(int size, Live view, Mappings mappings, SearchQuery scan, Instant now) {
-        SearchQuery query = view.indices().filter().and(scan);
+    /**
+     * @param searches each gives its share of the sample
+     * @param segments how the keys of each index begin
+     */
+    static List<Document> take(
+            Indices indices,
+            Fetch fetch,
+            List<PieceBatches.Search> searches,
+            int size,
+            Map<String, String> segments,
+            Instant now) {
+        long all = searches.stream().mapToLong(PieceBatches.Search::documents).sum();
         List<Document> sample = new ArrayList<>();
-        Map<String, Object> search = Map.of(
-                "query", view.shuffled() ? query.shuffled() : query.unscored(), "sort", List.of("_score", "_doc"));
-        PageSize pages = new PageSize(0);
-        pages.limitTo(size);
-        AtomicLong bytes = new AtomicLong();
-        new SearchPager(view.indices(), mappings, view, search, pages).read(hit -> {
-            boolean fits = bytes.addAndGet(hit.bytes()) <= Survey.SAMPLE_BYTES;
-            if (fits || sample.isEmpty()) {
-                sample.add(hit.document(now));
+        long counted = 0;
+        long bytes = 0;
+        for (PieceBatches.Search search : searches) {
+            counted += search.documents();
+            double share = (double) counted / (double) Math.max(1, all);
+            int wanted = (int) Math.round(share * (double) Math.min(size, all)) - sample.size();
+            long room = Math.round(share * Survey.SAMPLE_BYTES) - bytes;
+            if (wanted > 0 && room > 0) {
+                for (Hit hit : shuffled(indices, fetch, search.part(), wanted, room)) {
+                    if (sample.isEmpty() || bytes + hit.bytes() <= Survey.SAMPLE_BYTES) {
+                        sample.add(hit.document(segments, now));
+                        bytes += hit.bytes();
+                    }
+                }
             }
-            return fits && sample.size() < size;
-        });
+        }
         return sample;
     }
 
-    /** The indices as they are. A fixed preference keeps to the same copy of each shard. */
-    private record Live(Indices indices, boolean shuffled) implements SearchPager.View {
+    /** The hits have no fields. */
+    static List<Hit> ids(Indices indices, String index, int size) {
+        return shuffled(indices, Fetch.IDS, Part.of(SearchQuery.inIndices(List.of(index))), size, Survey.SAMPLE_BYTES);
+    }
+
+    private static List<Hit> shuffled(Indices indices, Fetch fetch, Part part, int size, long room) {
+        SearchQuery query = indices.filter().and(part.query());
+        SearchTarget live = new SearchTarget.Live(indices, part.shard());
+        try {
+            return first(indices, fetch, new Shuffling(live), query.shuffled(), size, room);
+        } catch (NoSequenceNumbers e) {
+            return first(indices, fetch, live, query.unscored(), size, room);
+        }
+    }
+
+    private static List<Hit> first(
+            Indices indices, Fetch fetch, SearchTarget target, SearchQuery query, int size, long room) {
+        List<Hit> hits = new ArrayList<>();
+        PageSize pages = new PageSize(0);
+        pages.limitTo(size);
+        AtomicLong bytes = new AtomicLong();
+        new SearchPager(indices, fetch, target, Map.of("query", query, "sort", List.of("_score", "_doc")), pages)
+                .read(hit -> {
+                    hits.add(hit);
+                    return bytes.addAndGet(hit.bytes()) <= room && hits.size() < size;
+                });
+        return hits;
+    }
+
+    private record Shuffling(SearchTarget live) implements SearchTarget {
         @Override
         public String path() {
-            return indices.path("/_search?allow_partial_search_results=false&preference=tidemark");
+            return live.path();
         }
 
         @Override
         public Map<String, Object> options() {
-            return Map.of();
+            return live.options();
+        }
+
+        @Override
+        public List<String> order(boolean oneIndex) {
+            return live.order(oneIndex);
         }
 
         @Override
         public void rejected(Rejection rejection) {
-            if (shuffled && rejection.find(SEQUENCE_NUMBERS).isPresent()) {
+            if (rejection.find(SEQUENCE_NUMBERS).isPresent()) {
                 throw new NoSequenceNumbers();
             }
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.Unload;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,9 +20,10 @@ public record SearchSettings(
         Server server, String index, @Nullable String query) implements SourceSettings {
     @Override
     public String type() {
-        return "elasticsearch";
+        return server.product().type();
     }
 
+    /** The same for both products, so that a table goes on when its indices move from one to the other. */
     @Override
     public String identity() {
         return "elasticsearch " + index;
@@ -34,7 +36,7 @@ public record SearchSettings(
 
     @Override
     public String label() {
-        return "Elasticsearch " + index;
+        return server.product().label + " " + index;
     }
 
     @Override
@@ -44,13 +46,34 @@ public record SearchSettings(
 
     /**
      * @param urls never empty, and free of credentials; a Cloud ID has been decoded into one
-     * @param caFingerprint SHA-256 in lower-case hex, without colons
+     * @param aws null unless requests are signed
      */
     public record Server(
+            Product product,
             List<URI> urls,
             @Nullable String user,
             @Nullable Secret password,
             @Nullable Secret apiKey,
+            @Nullable Aws aws,
+            Tls tls) {}
+
+    /** @param service es, or aoss for OpenSearch Serverless */
+    public record Aws(
+            String service,
+            String region,
+            Unload.@Nullable AccessKey key,
+            @Nullable String profile) {}
+
+    /**
+     * @param caFingerprint SHA-256 in lower-case hex, without colons
+     * @param serverName what the server's certificate is checked for, in place of the address's host
+     */
+    public record Tls(
             @Nullable Path caCertificate,
-            @Nullable String caFingerprint) {}
+            @Nullable String caFingerprint,
+            @Nullable String serverName,
+            @Nullable Path clientCertificate,
+            @Nullable Secret clientKey) {
+        static final Tls DEFAULT = new Tls(null, null, null, null, null);
+    }
 }

@@ -2,15 +2,15 @@ package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Quantiles;
 import dev.tidemark.internal.spi.source.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
- * Divides documents that no cursor tells apart. The server's own slices divide shards, whatever the query matches in
+ * Divides the documents of a query, whenever they are written. The server's own slices divide shards, whatever the query matches in
  * them, so documents that were written together, or lie in one index of many, would all fall into one. Ranges of
  * {@code _seq_no} can be counted beforehand, and are as quick to read, since they follow the order on disk.
  */
@@ -18,10 +18,8 @@ final class Slices {
     /** The default of {@code index.max_slices_per_scroll}. */
     private static final int MOST = 1024;
 
-    private static final String WRITE_ORDER = "_seq_no";
-
-    /** @param documents an estimate */
-    record Slice(Part part, long documents) {}
+    /** They cover their documents only if all are read under one snapshot. */
+    private static final String GROUP = "all";
 
     private final Indices indices;
     private final long largest;
@@ -32,27 +30,42 @@ final class Slices {
         this.largest = largest;
     }
 
-    /** The slices cover the query's documents only within one point in time. */
-    List<Slice> cut(SearchQuery query, long documents, int wanted) {
-        int count = Math.min(MOST, wanted);
+    List<Batch> cut(String description, SearchQuery query, long documents, int wanted) {
+        int count = (int) Math.max(1, Math.min(Math.min(MOST, wanted), documents));
         List<Source.Bucket> ranges = count == 1 ? List.of() : writeRanges(query, documents, count);
+        List<Batch> batches = new ArrayList<>();
         if (ranges.size() <= count / 2 || count == 1) {
-            return IntStream.range(0, count)
-                    .mapToObj(i -> new Slice(new Part(query, i, count, largest), (documents + count - 1 - i) / count))
-                    .toList();
+            for (int i = 0; i < count; i++) {
+                batches.add(batch(
+                        description,
+                        i,
+                        count,
+                        new Part(query, null, false, i, count),
+                        (documents + count - 1 - i) / count));
+            }
+            return batches;
         }
-        List<Slice> slices = new ArrayList<>();
         for (Source.Bucket range : ranges) {
-            SearchQuery rest = slices.isEmpty() ? query : query.and(writtenFrom(range.from()));
-            SearchQuery own = slices.size() == ranges.size() - 1 ? rest : rest.andNot(writtenFrom(range.until()));
-            slices.add(new Slice(new Part(own, 0, 1, largest), range.documents()));
+            SearchQuery rest = batches.isEmpty() ? query : query.and(writtenFrom(range.from()));
+            SearchQuery own = batches.size() == ranges.size() - 1 ? rest : rest.andNot(writtenFrom(range.until()));
+            batches.add(batch(description, batches.size(), ranges.size(), Part.of(own), range.documents()));
         }
-        return slices;
+        return batches;
+    }
+
+    private Batch batch(String description, int slice, int slices, Part part, long documents) {
+        return new Batch(
+                slices == 1 ? description : description + ", slice " + (slice + 1) + " of " + slices,
+                documents,
+                null,
+                null,
+                slices == 1 ? null : GROUP,
+                Part.stored(List.of(part), largest));
     }
 
     /** Empty if an index keeps no sequence numbers, which version 9 allows. */
     private List<Source.Bucket> writeRanges(SearchQuery query, long documents, int count) {
-        Map<String, Object> span = Map.of("span", Map.of("stats", Map.of("field", WRITE_ORDER)));
+        Map<String, Object> span = Map.of("span", Map.of("stats", Map.of("field", Span.FIELD)));
         try {
             JsonNode stats = indices.search(query, Map.of("size", 0, "track_total_hits", false, "aggs", span))
                     .at("/aggregations/span");
@@ -71,6 +84,6 @@ final class Slices {
     }
 
     private static SearchQuery writtenFrom(long number) {
-        return SearchQuery.of("range", Map.of(WRITE_ORDER, Map.of("gte", number)));
+        return SearchQuery.of("range", Map.of(Span.FIELD, Map.of("gte", number)));
     }
 }

@@ -1,7 +1,8 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import com.google.common.hash.Hashing;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.secret.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -24,26 +26,32 @@ import org.apache.commons.io.input.BOMInputStream;
 final class Trust {
     private Trust() {}
 
-    static SSLContext of(SearchSettings.Server server) {
+    static SSLContext of(SearchSettings.Tls tls, Secrets secrets) {
         try {
-            TrustManager manager;
-            if (server.caCertificate() != null) {
-                manager = anchoredAt(read(server.caCertificate()));
-            } else if (server.caFingerprint() != null) {
-                manager = new Fingerprint(server.caFingerprint());
-            } else {
+            KeyManager[] keys = tls.clientCertificate() == null || tls.clientKey() == null
+                    ? null
+                    : ClientKeys.of(
+                            read(tls.clientCertificate(), "Set clientCertificate to a certificate in PEM form."),
+                            secrets.reveal(tls.clientKey()));
+            TrustManager manager = null;
+            if (tls.caCertificate() != null) {
+                manager = anchoredAt(read(
+                        tls.caCertificate(),
+                        "Set caCertificate to the authority's certificate in PEM form, such as http_ca.crt."));
+            } else if (tls.caFingerprint() != null) {
+                manager = new Fingerprint(tls.caFingerprint());
+            } else if (keys == null) {
                 return SSLContext.getDefault();
             }
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {manager}, null);
+            context.init(keys, manager == null ? null : new TrustManager[] {manager}, null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("This Java runtime cannot do TLS", e);
         }
     }
 
-    private static Collection<? extends Certificate> read(Path file) {
-        String remedy = "Set caCertificate to the authority's certificate in PEM form, such as http_ca.crt.";
+    private static Collection<? extends Certificate> read(Path file, String remedy) {
         try (InputStream content = BOMInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .get()) {
@@ -54,9 +62,9 @@ final class Trust {
             }
             return certificates;
         } catch (IOException e) {
-            throw TidemarkException.needsFix("The file " + file + " is missing or cannot be read.", remedy, e);
+            throw CommonCode.FILE_ERROR.needsFix("The file " + file + " is missing or cannot be read.", remedy, e);
         } catch (CertificateException e) {
-            throw TidemarkException.needsFix("The file " + file + " holds no certificate.", remedy, e);
+            throw CommonCode.INVALID_SETTING.needsFix("The file " + file + " holds no certificate.", remedy, e);
         }
     }
 

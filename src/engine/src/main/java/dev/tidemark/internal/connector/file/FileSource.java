@@ -17,6 +17,7 @@ import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.spi.source.Tracker;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,11 +51,7 @@ public final class FileSource implements Source {
     }
 
     public FileSource(FileSettings settings, Export export) {
-        this(
-                settings,
-                export.key().isEmpty()
-                        ? DumpLines.of(export)
-                        : DumpLines.of(export).wrapped());
+        this(settings, DumpLines.of(export));
     }
 
     private FileSource(FileSettings settings, DumpLines dumps) {
@@ -92,13 +89,21 @@ public final class FileSource implements Source {
     }
 
     @Override
+    public Tracker tracker() {
+        return new FileTracker(glob, dumps);
+    }
+
+    @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
+        if (FileTracker.isIdle(scan)) {
+            return new Survey(0, 0, List.of(), glob.list().isEmpty() ? List.of(nothingMatches()) : List.of());
+        }
         Cursor cursor = scan.cursor();
         Marks marks = new Marks();
         FileSample sample = new FileSample(sampleSize);
         AtomicLong untracked = new AtomicLong();
         List<SourceFile> files = glob.list();
-        reader.read(files, dumps, Place.START, null, line -> {
+        reader.read(files, FileTracker.dumps(scan, dumps), Place.START, null, line -> {
             if (selects(scan, line)) {
                 marks.note(line);
                 sample.offer(line);
@@ -119,11 +124,13 @@ public final class FileSource implements Source {
     @Override
     public List<Batch> split(Scan scan, Survey survey, int count) {
         Surveyed surveyed = lastSurvey;
-        if (surveyed != null && surveyed.scan().equals(scan)) {
+        if (FileTracker.isIdle(scan)) {
+            return List.of();
+        } else if (surveyed != null && surveyed.scan().equals(scan)) {
             return surveyed.marks().cut(count);
         }
         Marks marks = new Marks();
-        pass(line -> {
+        reader.read(glob.list(), FileTracker.dumps(scan, dumps), Place.START, null, line -> {
             if (selects(scan, line)) {
                 marks.note(line);
             }
@@ -166,7 +173,7 @@ public final class FileSource implements Source {
         Place from = requireNonNullElse(Place.read(batch.part(), "from"), Place.START);
         List<SourceFile> files = unchangedFiles(snapshot);
         try {
-            reader.read(files, dumps, from, Place.read(batch.part(), "until"), line -> {
+            reader.read(files, FileTracker.dumps(scan, dumps), from, Place.read(batch.part(), "until"), line -> {
                 if (selects(scan, line)) {
                     sink.accept(line.document(snapshot.openedAt()));
                 }
@@ -239,11 +246,11 @@ public final class FileSource implements Source {
     }
 
     private static boolean selects(Scan scan, FileReader.Line line) {
-        if (scan.cursor() == null || scan.from() == null) {
+        if (scan.cursor() == null || (scan.from() == null && scan.until() == null)) {
             return true;
         }
         Long position = scan.cursor().positionIn(line.fields());
-        return position != null && position >= scan.from();
+        return position != null && scan.holds(position);
     }
 
     private static String fingerprint(List<SourceFile> files) {

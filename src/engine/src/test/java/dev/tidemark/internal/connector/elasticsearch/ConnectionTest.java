@@ -80,10 +80,11 @@ class ConnectionTest {
 
     @Test
     void aServerWithoutPointsInTimeIsRefused() {
+        sandbox.index("");
         proxy.on("/_pit").answer(400, json("{'error':'no handler found for uri [/a/_pit] and method [POST]'}"));
 
         assertThat(failure(NEEDS_FIX, () -> sandbox.source(proxy).open(null, NOW)))
-                .contains("7.17 or later", "OpenSearch");
+                .contains("7.17 or later");
     }
 
     @Test
@@ -146,6 +147,10 @@ class ConnectionTest {
     private Source withKey(String key) {
         Secret secret = new Secret(Secret.Origin.LITERAL, key);
         List<URI> urls = List.of(URI.create(proxy.endpoint()));
-        return sandbox.source(new SearchSettings.Server(urls, null, null, secret, null, null), sandbox.name, null);
+        return sandbox.source(
+                new SearchSettings.Server(
+                        Product.ELASTICSEARCH, urls, null, null, secret, null, SearchSettings.Tls.DEFAULT),
+                sandbox.name,
+                null);
     }
 }

@@ -157,7 +157,10 @@ class DocumentedShapesTest {
         String reply =
                 json("{" + SHARDS + ",'hits':{'hits':[{'_index':'i','_id':'1','_source':" + source + ",'sort':[0]}]}}");
         try (Page page = new Page(
-                new ByteArrayInputStream(reply.getBytes(UTF_8)), index -> mapping, ExtraFields.NONE, List.of())) {
+                new ByteArrayInputStream(reply.getBytes(UTF_8)),
+                Fetch.documents(
+                        new Indices(null, "i"),
+                        new Mappings(new TreeMap<>(Map.of("i", mapping)), List.of(), List.of())))) {
             page.head();
             return page.next().fields().fields();
         }

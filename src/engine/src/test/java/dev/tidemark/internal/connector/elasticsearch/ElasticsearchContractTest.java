@@ -7,6 +7,7 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.SourceContract;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -15,7 +16,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ElasticsearchContractTest extends SourceContract {
     @RegisterExtension
-    final Sandbox sandbox = new Sandbox();
+    final Sandbox sandbox = new Sandbox(server());
+
+    ElasticsearchServer server() {
+        return ElasticsearchServer.shared();
+    }
 
     @BeforeEach
     void createIndex() {

@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
@@ -76,6 +77,15 @@ class FaultsTest {
     }
 
     @Test
+    void aReadThatEndsShortOfTheCountIsNotTrusted() {
+        onPage().after(2).rewrite(FaultsTest::withoutHits);
+
+        assertThatThrownBy(() -> readAll(source, SCAN, 1))
+                .isInstanceOf(SnapshotLostException.class)
+                .hasMessageContaining("counted 50 documents and then returned");
+    }
+
+    @Test
     void aPartialResultThatLastsIsAFailure() {
         proxy.on("/_search").always().rewrite(reply -> reply.replace("\"failed\":0", "\"failed\":1"));
 
@@ -91,7 +101,14 @@ class FaultsTest {
 
         assertThatThrownBy(() -> source.read(SCAN, batch, lost, document -> {
                     if (document.id().equals("15")) {
-                        sandbox.server.request("DELETE", "/_pit", Json.write(Map.of("id", lost.id())));
+                        sandbox.server.request(
+                                "DELETE",
+                                "/_pit",
+                                Json.write(Map.of(
+                                        "id",
+                                        Json.read(lost.id(), JsonNode.class)
+                                                .at("/points/0")
+                                                .asText())));
                     }
                 }))
                 .isInstanceOf(SnapshotLostException.class);

@@ -86,11 +86,11 @@ final class Sandbox implements AfterEachCallback {
     }
 
     Source source(String index) {
-        return source(at(server.endpoint()), index, null);
+        return source(address(server.endpoint()), index, null);
     }
 
     Source source(FaultProxy proxy) {
-        return source(at(proxy.endpoint()), name, null);
+        return source(address(proxy.endpoint()), name, null);
     }
 
     Source source(SearchSettings.Server address, String index, String query) {
@@ -119,8 +119,24 @@ final class Sandbox implements AfterEachCallback {
         created.forEach(server::deleteIndex);
     }
 
+    /** Under the type that this sandbox's server has. */
+    SearchSettings.Server address(String url) {
+        return at(server.type().equals("opensearch") ? Product.OPENSEARCH : Product.ELASTICSEARCH, url);
+    }
+
     static SearchSettings.Server at(String... urls) {
-        return new SearchSettings.Server(Stream.of(urls).map(Addresses::url).toList(), null, null, null, null, null);
+        return at(Product.ELASTICSEARCH, urls);
+    }
+
+    static SearchSettings.Server at(Product product, String... urls) {
+        return new SearchSettings.Server(
+                product,
+                Stream.of(urls).map(Addresses::url).toList(),
+                null,
+                null,
+                null,
+                null,
+                SearchSettings.Tls.DEFAULT);
     }
 
     static List<Document> documents(Source source) {

@@ -11,29 +11,41 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.support.Json;
 import dev.tidemark.testkit.elasticsearch.Account;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import dev.tidemark.testkit.elasticsearch.PrivateAuthority;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import javax.net.ssl.SSLParameters;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -107,6 +119,83 @@ class SecurityTest {
     }
 
     @Test
+    void aRoleOnAnAliasAloneGetsEveryDocument() {
+        sandbox.series(60, "'number_of_shards':3,'max_result_window':7");
+        sandbox.create(sandbox.name + "-2", "{}", "{}", "{}");
+        server.request("PUT", "/" + sandbox.name + "*/_alias/" + sandbox.name + "-alias", "");
+        Source source = sandbox.source(as(Account.GUEST), sandbox.name + "-alias", null);
+
+        assertThat(readAll(source, Scan.full(null), 3))
+                .extracting(Document::key)
+                .hasSize(62)
+                .doesNotHaveDuplicates();
+        assertThat(source.check(FieldPath.of("at")))
+                .extracting(CheckReport.Finding::outcome)
+                .containsOnly(CheckReport.Outcome.OK);
+    }
+
+    @Test
+    void aRoleThatMayOnlyReadStillLearnsWhenAnIndexIsRebuilt() {
+        sandbox.index("");
+        String uuid = server.request("GET", "/" + sandbox.name + "/_settings", "")
+                .findPath("uuid")
+                .asText();
+
+        assertThat(Json.read(source(as(Account.READER)).open(null, NOW).id(), JsonNode.class)
+                        .at("/layout/identities/" + sandbox.name)
+                        .asText())
+                .isNotEmpty()
+                .isEqualTo(uuid);
+    }
+
+    @Test
+    void theCertificateIsCheckedForTheServerNameInPlaceOfTheHost() {
+        sandbox.series(1, "");
+        Path authority = server.authority().certificate();
+        String tunnel = server.endpoint().replace("127.0.0.1", "localhost");
+
+        assertThat(documents(source(login(
+                        Account.EXPORTER, tunnel, new SearchSettings.Tls(authority, null, "127.0.0.1", null, null)))))
+                .hasSize(1);
+        assertThat(failure(
+                        NEEDS_FIX,
+                        source(login(
+                                Account.EXPORTER,
+                                server.endpoint(),
+                                new SearchSettings.Tls(authority, null, "other.example", null, null)))::declaredTypes))
+                .contains("is for another host");
+    }
+
+    @Test
+    void aClientCertificateIsShownWithItsKeyInEitherForm() throws IOException {
+        Path certificate = server.authority().certificate().resolveSibling("server.pem");
+        String pkcs8 = Files.readString(certificate.resolveSibling("server.key"));
+        byte[] wrapped = Base64.getMimeDecoder().decode(pkcs8.replaceAll("-----.*-----", ""));
+        String bare = "-----BEGIN RSA PRIVATE KEY-----\r\n"
+                + Base64.getMimeEncoder().encodeToString(Arrays.copyOfRange(wrapped, 26, wrapped.length))
+                + "\r\n-----END RSA PRIVATE KEY-----";
+        String gateway = gatewayThatNeedsAClientCertificate();
+        Function<String, Source> withKey = key -> source(login(
+                Account.EXPORTER,
+                gateway,
+                new SearchSettings.Tls(
+                        server.authority().certificate(),
+                        null,
+                        null,
+                        certificate,
+                        new Secret(Secret.Origin.LITERAL, key))));
+
+        assertThat(withKey.apply(pkcs8).declaredTypes()).containsOnlyKeys(FieldPath.of("n"));
+        assertThat(withKey.apply(bare).declaredTypes()).containsOnlyKeys(FieldPath.of("n"));
+        assertThat(failure(NEEDS_FIX, withKey.apply("client.key")::declaredTypes))
+                .contains("${file:PATH}");
+        assertThat(failure(
+                        TidemarkException.Kind.PASSING,
+                        source(trusting(gateway, server.authority().certificate(), null))::declaredTypes))
+                .contains("clientCertificate");
+    }
+
+    @Test
     void aMissingPrivilegeIsNamed() {
         sandbox.series(1, "");
         Source source = source(as(Account.ONLOOKER));
@@ -119,15 +208,15 @@ class SecurityTest {
 
     @Test
     void wrongCredentialsAreNeitherRetriedNorShown() {
-        Path authority = server.authority().certificate();
+        var tls = new SearchSettings.Tls(server.authority().certificate(), null, null, null, null);
         List<URI> urls = List.of(URI.create(server.endpoint()));
         Secret wrong = new Secret(Secret.Origin.LITERAL, "hunter2:x");
         Map.of(
-                        new SearchSettings.Server(urls, "exporter", wrong, null, authority, null),
+                        new SearchSettings.Server(Product.ELASTICSEARCH, urls, "exporter", wrong, null, null, tls),
                         "password of the user exporter",
-                        new SearchSettings.Server(urls, null, null, wrong, authority, null),
+                        new SearchSettings.Server(Product.ELASTICSEARCH, urls, null, null, wrong, null, tls),
                         "did not accept the API key",
-                        new SearchSettings.Server(urls, null, null, null, authority, null),
+                        new SearchSettings.Server(Product.ELASTICSEARCH, urls, null, null, null, null, tls),
                         "needs credentials")
                 .forEach((address, cause) -> assertThat(failure(NEEDS_FIX, source(address)::declaredTypes))
                         .contains(cause)
@@ -199,6 +288,28 @@ class SecurityTest {
                 .contains("absent is missing");
     }
 
+    private String gatewayThatNeedsAClientCertificate() throws IOException {
+        HttpsServer gateway = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        gateway.setHttpsConfigurator(new HttpsConfigurator(server.authority().trust()) {
+            @Override
+            public void configure(HttpsParameters connection) {
+                SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+                parameters.setNeedClientAuth(true);
+                connection.setSSLParameters(parameters);
+            }
+        });
+        gateway.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody()
+                    .write(Sandbox.json("{'i':{'mappings':{'properties':{'n':{'type':'long'}}}}}")
+                            .getBytes(UTF_8));
+            exchange.close();
+        });
+        gateway.start();
+        sandbox.closing(() -> gateway.stop(0));
+        return "https://127.0.0.1:" + gateway.getAddress().getPort();
+    }
+
     private Source source(SearchSettings.Server address) {
         return sandbox.source(address, sandbox.name, null);
     }
@@ -212,9 +323,13 @@ class SecurityTest {
     }
 
     private static SearchSettings.Server login(Account account, String url, Path certificate, String fingerprint) {
+        return login(account, url, new SearchSettings.Tls(certificate, fingerprint, null, null, null));
+    }
+
+    private static SearchSettings.Server login(Account account, String url, SearchSettings.Tls tls) {
         Secret password = new Secret(Secret.Origin.LITERAL, account.password());
         return new SearchSettings.Server(
-                List.of(URI.create(url)), account.user(), password, null, certificate, fingerprint);
+                Product.ELASTICSEARCH, List.of(URI.create(url)), account.user(), password, null, null, tls);
     }
 
     private static X509Certificate first(Path pem) {

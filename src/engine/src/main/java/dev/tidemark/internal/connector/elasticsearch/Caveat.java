@@ -3,10 +3,11 @@ package dev.tidemark.internal.connector.elasticsearch;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Code;
 import java.util.Collection;
 
 /** Something that a preview, a run and a check all tell. */
-record Warning(String subject, String detail, String remedy) {
+record Caveat(Code code, String subject, String detail, String remedy) {
     private static final int NAMES_SHOWN = 3;
 
     /** The first few names, and the number of the others. */
@@ -20,6 +21,6 @@ record Warning(String subject, String detail, String remedy) {
     }
 
     CheckReport.Finding finding() {
-        return CheckReport.Finding.warning(subject, detail, remedy);
+        return CheckReport.Finding.warning(code, subject, detail, remedy);
     }
 }

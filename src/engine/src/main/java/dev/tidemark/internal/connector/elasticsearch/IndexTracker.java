@@ -1,0 +1,197 @@
+package dev.tidemark.internal.connector.elasticsearch;
+
+import com.google.common.math.LongMath;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.document.Times;
+import dev.tidemark.internal.spi.source.Inquiry;
+import dev.tidemark.internal.spi.source.Reconciled;
+import dev.tidemark.internal.spi.source.Reconciliation;
+import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.Snapshot;
+import dev.tidemark.internal.spi.source.SnapshotLostException;
+import dev.tidemark.internal.spi.source.TableView;
+import dev.tidemark.internal.spi.source.Tracker;
+import dev.tidemark.internal.support.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds writes by sequence numbers, or by the cursor where there are none, and the rest by counts. It looks at the indices
+ * twice: to plan the scan, and in the run's snapshot, to catch up with what was written in between.
+ */
+final class IndexTracker implements Tracker {
+    private final Indices indices;
+    private final SearchCursors cursors;
+    private final Function<Snapshot, Optional<ClusterView>> views;
+
+    IndexTracker(Indices indices, SearchCursors cursors, Function<Snapshot, Optional<ClusterView>> views) {
+        this.indices = indices;
+        this.cursors = cursors;
+        this.views = views;
+    }
+
+    @Override
+    public Scan scan(Inquiry inquiry, TableView table) {
+        Scan suggested = inquiry.suggested();
+        CursorField cursor = cursors.field(suggested);
+        boolean rereads = inquiry.reach() == Inquiry.Reach.WHOLE;
+        Long from = rereads ? suggested.from() : leastRead(inquiry);
+        Ledger known = table.hasRows() ? Ledger.of(inquiry.position()) : Ledger.EMPTY;
+        Changes.Bounds bounds = new Changes.Bounds(
+                range(cursor, inquiry.origin()),
+                range(cursor, from),
+                inquiry.since() == null ? null : range(cursor, inquiry.since()));
+        return inNewView(view -> {
+            Changes changes = new Changes(view, known, rereads, bounds, inquiry, table);
+            Ledger ledger = changes.ledger();
+            SearchQuery present =
+                    SearchQuery.inIndices(view.layout().identities().keySet());
+            SearchQuery query = null;
+            if (suggested.until() != null) {
+                query = present.and(CursorField.selection(cursor, suggested));
+            } else if (!view.layout().sequenced()) {
+                Map<String, Tally> tallies = cursor == null ? Map.of() : Tally.of(view, cursor, SearchQuery.ALL);
+                boolean idle = inquiry.since() == null
+                        && ledger.marks().values().stream()
+                                .allMatch(mark -> mark.departed()
+                                        || (mark.all() != null && mark.all().equals(tallies.get(mark.name()))));
+                ledger = withTallies(ledger, mark -> tallies.get(mark.name()), IndexMark::old);
+                if (cursor == null) {
+                    changes.whole().addAll(view.layout().identities().keySet());
+                }
+                SearchQuery wanted =
+                        CursorField.selection(cursor, suggested).or(SearchQuery.inIndices(changes.whole()));
+                query = idle ? null : present.and(wanted).and(bounds.read());
+            }
+            Scan scan = rereads ? suggested : suggested.changesFrom(from);
+            return scan.with(ledger.position().with(ScanPlan.PART, changes.plan(query)));
+        });
+    }
+
+    @Override
+    public Reconciled reconcile(Inquiry inquiry, Scan scan, Snapshot snapshot, Reconciliation table) {
+        // Later than the batches, so that of two readings of one document this one counts.
+        Instant readAt = snapshot.openedAt().plus(1, ChronoUnit.MICROS);
+        Optional<ClusterView> view = views.apply(snapshot).filter(open -> !open.standsStill() || open.isAlive());
+        if (view.isPresent()) {
+            return reconcile(inquiry, scan, new TableFiller(view.get(), table, readAt));
+        }
+        try (ClusterView fresh = ClusterView.open(indices)) {
+            return reconcile(inquiry, scan, new TableFiller(fresh, table, readAt));
+        }
+    }
+
+    private Reconciled reconcile(Inquiry inquiry, Scan scan, TableFiller filler) {
+        ClusterView view = filler.view();
+        CursorField cursor = cursors.field(scan);
+        ScanPlan planned = ScanPlan.of(scan).orElse(ScanPlan.NOTHING);
+        Changes.Bounds bounds = new Changes.Bounds(range(cursor, inquiry.origin()), range(cursor, scan.from()), null);
+        if (ScanPlan.of(scan).isEmpty()) {
+            // A plan of format 1 read by its cursor, from wherever the watermark stood.
+            bounds = new Changes.Bounds(bounds.counted(), bounds.counted(), null);
+        }
+        Changes late = new Changes(view, Ledger.of(scan.position()), false, bounds, inquiry, filler.table());
+        ScanPlan rest = late.plan(null);
+        Ledger ledger = late.ledger();
+        filler.stage(
+                view.layout().sequenced() || rest.whole().isEmpty()
+                        ? PieceBatches.parts(rest.pieces())
+                        : List.of(Part.of(SearchQuery.inIndices(rest.whole()).and(bounds.read()))),
+                rest.segments());
+
+        Set<String> whole = new TreeSet<>(planned.whole());
+        whole.addAll(rest.whole());
+        Map<String, String> copies = new HashMap<>(planned.copies());
+        copies.putAll(rest.copies());
+        Set<String> suspects = Set.of();
+        if (!view.layout().sequenced() && cursor != null) {
+            suspects = gainedOldDocuments(view, cursor, ledger);
+            ledger = withOldTallies(view, cursor, ledger, inquiry);
+        }
+        if (view.layout().sequenced() || whole.containsAll(rest.segments().keySet())) {
+            ledger = new Ledger(ledger.marks(), ledger.balances(), ledger.oldUntil(), inquiry.now());
+        }
+        TableShares shares = filler.table().naming() == TableView.Naming.KEY
+                ? new TableShares.BySegment(filler.table(), ledger, copies)
+                : new TableShares.Together(filler, ledger, inquiry, () -> least(cursor));
+        return new CountCheck(filler, shares, inquiry, bounds.counted(), whole).run(suspects, late.outOfRange());
+    }
+
+    /** A late arrival and a delete leave an index's count as it was, but hardly the sum of its cursors. */
+    private static Set<String> gainedOldDocuments(ClusterView view, CursorField cursor, Ledger ledger) {
+        Map<String, Tally> now = ledger.oldUntil() == null ? Map.of() : oldTallies(view, cursor, ledger.oldUntil());
+        return ledger.marks().values().stream()
+                .filter(mark -> mark.old() != null
+                        && now.containsKey(mark.name())
+                        && now.get(mark.name()).gainedSince(mark.old()))
+                .map(IndexMark::name)
+                .collect(Collectors.toSet());
+    }
+
+    private Ledger withOldTallies(ClusterView view, CursorField cursor, Ledger ledger, Inquiry inquiry) {
+        long cap = cursor.cursor().kind().isTime() ? Times.micros(inquiry.now()) : Long.MAX_VALUE;
+        OptionalLong greatest = cursors.greatest(cursor, cap);
+        Long until = greatest.isEmpty() ? null : LongMath.saturatedSubtract(greatest.getAsLong(), inquiry.lookback());
+        Map<String, Tally> tallies = until == null ? Map.of() : oldTallies(view, cursor, until);
+        Ledger tallied = withTallies(ledger, IndexMark::all, mark -> tallies.get(mark.name()));
+        return new Ledger(tallied.marks(), ledger.balances(), until, ledger.auditedSince());
+    }
+
+    private static Map<String, Tally> oldTallies(ClusterView view, CursorField cursor, long until) {
+        return Tally.of(view, cursor, SearchQuery.ALL.andNot(cursor.window(until)));
+    }
+
+    private static Ledger withTallies(
+            Ledger ledger, Function<IndexMark, @Nullable Tally> all, Function<IndexMark, @Nullable Tally> old) {
+        SortedMap<String, IndexMark> marks = new TreeMap<>(ledger.marks());
+        marks.replaceAll((segment, mark) -> mark.departed()
+                ? mark
+                : new IndexMark(
+                        mark.name(),
+                        mark.identity(),
+                        false,
+                        mark.documents(),
+                        mark.shards(),
+                        all.apply(mark),
+                        old.apply(mark)));
+        return ledger.with(marks);
+    }
+
+    /** A point in time that is lost before anything was read costs nothing but another. */
+    private Scan inNewView(Function<ClusterView, Scan> planning) {
+        return indices.cluster().call(() -> {
+            try (ClusterView view = ClusterView.open(indices)) {
+                return planning.apply(view);
+            } catch (SnapshotLostException e) {
+                throw CommonCode.SERVICE_ERROR.transientFailure(Words.sentence(e.getMessage()), e);
+            }
+        });
+    }
+
+    private OptionalLong least(@Nullable CursorField cursor) {
+        return cursor == null ? OptionalLong.empty() : cursors.least(cursor, SearchQuery.ALL);
+    }
+
+    private static @Nullable Long leastRead(Inquiry inquiry) {
+        Long from = inquiry.suggested().from();
+        return inquiry.origin() == null || from == null
+                ? inquiry.origin()
+                : Long.valueOf(Math.min(from, inquiry.origin()));
+    }
+
+    private static SearchQuery range(@Nullable CursorField cursor, @Nullable Long from) {
+        return cursor == null || from == null ? SearchQuery.ALL : cursor.window(from);
+    }
+}
