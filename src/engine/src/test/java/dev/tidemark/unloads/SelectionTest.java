@@ -14,8 +14,9 @@ import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.ConnectorTypes;
+import dev.tidemark.internal.spi.result.ResultCatalog;
 import dev.tidemark.internal.support.Retries;
-import dev.tidemark.internal.wiring.BigQueryBrowser;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.LoggedRequest;
@@ -313,18 +314,18 @@ class SelectionTest extends UnloadRig {
     @Test
     void theBrowserListsDatasetsTablesAndColumns() {
         google.execute("CREATE VIEW raw.ids AS SELECT id FROM raw.orders; CREATE TABLE raw._tidemark_orders (n INT64)");
-        BigQueryBrowser browser = new BigQueryBrowser(
-                new Unload.Server(PROJECT, PROJECT, new GoogleLogin.None(), google.endpoint(), null),
-                new Secrets(Map.of(), name -> Optional.empty()),
-                Retries.standard((problem, attempt, delay) -> {}));
+        ResultCatalog browser = ConnectorTypes.ofUnloads()
+                .catalog(
+                        new Unload.Server(PROJECT, PROJECT, new GoogleLogin.None(), google.endpoint(), null),
+                        new Secrets(Map.of(), name -> Optional.empty()),
+                        Retries.standard((problem, attempt, delay) -> {}));
 
         assertThat(browser.datasets()).containsExactly("raw", "scratch");
         assertThat(browser.tables("raw"))
                 .containsExactly(
-                        new BigQueryBrowser.Table("ids", "VIEW", null),
-                        new BigQueryBrowser.Table("orders", "TABLE", 6L));
+                        new ResultCatalog.Table("ids", "VIEW", null), new ResultCatalog.Table("orders", "TABLE", 6L));
         assertThat(browser.columns("raw", "orders"))
-                .extracting(column -> column.name() + " " + column.type())
+                .extracting(column -> column.name() + " " + column.typeName())
                 .containsExactly("id INT64", "day DATE", "customer RECORD");
     }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Reads an unload's {@code source}. Like the BigQuery connector for Spark and Glue, it takes keys in any letter case. */
 public final class UnloadSourceReader {
-    public static final String TYPE = "bigquery";
+    public static final String TYPE = ConnectorTypes.ofUnloads().name();
 
     private static final Pattern TABLE_NAME =
             Pattern.compile("(?:(?:(.+)[.:])?([^.:]+)\\.)?([\\p{L}\\p{M}\\p{N}_ *$-]+)");

@@ -36,6 +36,15 @@ public final class ConnectorTypes {
         return named(ALL, name);
     }
 
+    /** Unloads have one kind of source. */
+    public static ResultType ofUnloads() {
+        return ALL.stream()
+                .filter(ResultType.class::isInstance)
+                .map(ResultType.class::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+
     public static SourceType<?> of(SourceSettings source) {
         return named(sources(), source.type());
     }

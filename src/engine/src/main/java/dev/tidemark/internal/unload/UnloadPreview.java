@@ -5,7 +5,6 @@ import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.Warning;
-import dev.tidemark.internal.export.Prices;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.ResultField;
 import dev.tidemark.internal.spi.result.Results;
@@ -109,11 +108,12 @@ public final class UnloadPreview {
 
     Cost cost(long readBytes) {
         long billed = queryBytesBilled();
+        Results.Prices prices = session.results().prices();
         return new Cost(
                 0,
                 billed,
-                (double) billed * Prices.PER_BYTE_BILLED
-                        + (double) readBytes * Prices.PER_BYTE_READ
+                (double) billed * prices.perByteBilled()
+                        + (double) readBytes * prices.perByteRead()
                         + egress(readBytes));
     }
 
@@ -130,7 +130,9 @@ public final class UnloadPreview {
     }
 
     private double egress(long bytes) {
-        return session.unload().target().place() instanceof Unload.Gcs ? 0 : (double) bytes * Prices.PER_BYTE_OF_EGRESS;
+        return session.unload().target().place() instanceof Unload.Gcs
+                ? 0
+                : (double) bytes * session.results().prices().perByteOfEgress();
     }
 
     private static Stream<Preview.Column> columns(List<ResultField> fields, String parent) {

@@ -1,7 +1,6 @@
 package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.CommonCode;
-import dev.tidemark.internal.connector.bigquery.BigQueryResults;
 import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.connector.local.LocalStore;
 import dev.tidemark.internal.connector.s3.S3Store;
@@ -50,7 +49,7 @@ public final class Connectors {
     }
 
     public static Results results(Unload unload, Secrets secrets, Retries retries) {
-        return new BigQueryResults(unload.source(), secrets, retries);
+        return ConnectorTypes.ofUnloads().results(unload.source(), secrets, retries);
     }
 
     public static Store folder(Unload unload, LocalDate date, Secrets secrets, Retries retries) {

@@ -2,11 +2,11 @@ package dev.tidemark.workbench.connections;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import dev.tidemark.internal.exportfile.UnloadSourceReader;
 import dev.tidemark.internal.spi.CatalogType;
 import dev.tidemark.internal.spi.ConnectorType;
 import dev.tidemark.internal.spi.ConnectorTypes;
 import dev.tidemark.internal.spi.DestinationType;
+import dev.tidemark.internal.spi.ResultType;
 import dev.tidemark.internal.spi.SourceType;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.form.Forms;
@@ -50,7 +50,7 @@ public record Connection(String name, Type type, Map<String, String> settings) {
         }
 
         public boolean canBeUnloaded() {
-            return spelling.equals(UnloadSourceReader.TYPE);
+            return connector() instanceof ResultType;
         }
 
         /** Other keys that a file holds are left as they are. */

@@ -1,8 +1,8 @@
 package dev.tidemark.workbench.discovery;
 
+import dev.tidemark.internal.spi.result.ResultCatalog;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
-import dev.tidemark.internal.wiring.BigQueryBrowser;
 import dev.tidemark.workbench.connections.Connection;
 import java.time.Instant;
 import java.util.List;
@@ -44,19 +44,20 @@ public final class Discovery {
     }
 
     public List<String> datasets(Connection bigQuery) {
-        return services.withBigQuery(bigQuery, BigQueryBrowser::datasets);
+        return services.withResults(bigQuery, ResultCatalog::datasets);
     }
 
     public List<Table> tables(Connection bigQuery, String dataset) {
-        return services.withBigQuery(bigQuery, browser -> browser.tables(dataset)).stream()
+        return services.withResults(bigQuery, catalog -> catalog.tables(dataset)).stream()
                 .map(table -> new Table(
                         table.name(), table.kind().toLowerCase(Locale.ROOT).replace('_', ' '), table.rows()))
                 .toList();
     }
 
     public List<Column> columns(Connection bigQuery, String dataset, String table) {
-        return services.withBigQuery(bigQuery, browser -> browser.columns(dataset, table)).stream()
-                .map(column -> new Column(column.name(), column.type(), column.mode()))
+        return services.withResults(bigQuery, catalog -> catalog.columns(dataset, table)).stream()
+                .map(column -> new Column(
+                        column.name(), column.typeName(), column.mode().name()))
                 .toList();
     }
 

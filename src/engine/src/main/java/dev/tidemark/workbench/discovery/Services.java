@@ -11,12 +11,13 @@ import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.spi.CatalogType;
 import dev.tidemark.internal.spi.DestinationType;
+import dev.tidemark.internal.spi.ResultType;
+import dev.tidemark.internal.spi.result.ResultCatalog;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.TextFiles;
-import dev.tidemark.internal.wiring.BigQueryBrowser;
 import dev.tidemark.internal.wiring.Connectors;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.connections.ConnectionText;
@@ -64,12 +65,12 @@ public final class Services {
         });
     }
 
-    <T> T withBigQuery(Connection connection, Function<BigQueryBrowser, T> action) {
-        if (!connection.type().canBeUnloaded()) {
+    <T> T withResults(Connection connection, Function<ResultCatalog, T> action) {
+        if (!(connection.type().connector() instanceof ResultType type)) {
             throw TidemarkException.needsFix(connection + " has no datasets.", "Name a BigQuery connection.");
         }
-        return vault.forgettingRefused(() -> action.apply(
-                new BigQueryBrowser(UnloadSourceReader.server(section(connection)), vault.secrets(), BRIEF)));
+        return vault.forgettingRefused(() ->
+                action.apply(type.catalog(UnloadSourceReader.server(section(connection)), vault.secrets(), BRIEF)));
     }
 
     public List<Finding> test(Connection connection) {

@@ -38,6 +38,11 @@ public final class BigQueryResults implements Results {
     }
 
     @Override
+    public Prices prices() {
+        return BigQueryPrices.LIST;
+    }
+
+    @Override
     public boolean dependsOnDate() {
         return ResultSql.usesDate(
                 source.selection() instanceof Unload.Query query

@@ -58,9 +58,8 @@ public record BigQuerySettings(
         return true;
     }
 
-    /** On demand, for regions in the United States, as of December 2026. */
     @Override
     public double pricePerByteBilled() {
-        return 6.25 / (1L << 40);
+        return BigQueryPrices.LIST.perByteBilled();
     }
 }

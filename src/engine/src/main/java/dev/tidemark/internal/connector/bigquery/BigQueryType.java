@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.bigquery;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;
@@ -10,6 +11,9 @@ import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.key.Syntax;
 import dev.tidemark.internal.spi.DestinationType;
+import dev.tidemark.internal.spi.ResultType;
+import dev.tidemark.internal.spi.result.ResultCatalog;
+import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
 import java.net.URI;
@@ -20,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@code type: bigquery}. */
-public final class BigQueryType implements DestinationType<BigQuerySettings> {
+public final class BigQueryType implements DestinationType<BigQuerySettings>, ResultType {
     private static final Pattern QUALIFIED = Pattern.compile("(?:(.+)[.:])?([^.:]+)\\.([^.]+)");
     private static final String PRIVATE_SERVER = "For a local or private server only";
 
@@ -138,6 +142,16 @@ public final class BigQueryType implements DestinationType<BigQuerySettings> {
     @Override
     public Warehouse open(BigQuerySettings settings, Secrets secrets, Retries retries) {
         return new BigQueryWarehouse(settings, secrets, retries);
+    }
+
+    @Override
+    public Results results(Unload.Source source, Secrets secrets, Retries retries) {
+        return new BigQueryResults(source, secrets, retries);
+    }
+
+    @Override
+    public ResultCatalog catalog(Unload.Server server, Secrets secrets, Retries retries) {
+        return new BigQueryCatalog(server, secrets, retries);
     }
 
     /** Project, dataset and table, from any of the ways in which the console and the bq tool spell them. */

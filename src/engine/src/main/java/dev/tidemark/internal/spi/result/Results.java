@@ -51,6 +51,11 @@ public interface Results extends AutoCloseable {
      */
     record Stream(String name, List<ResultField> fields, String encoding) {}
 
+    /** List prices in US dollars: of a byte that a query bills, that a stream reads, and that leaves the service's cloud. */
+    record Prices(double perByteBilled, double perByteRead, double perByteOfEgress) {}
+
+    Prices prices();
+
     /** Whether the day decides which rows are selected. Makes no call. */
     boolean dependsOnDate();
 
