@@ -1,8 +1,8 @@
 package dev.tidemark.spark;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
@@ -18,7 +18,7 @@ import java.util.Locale;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Runs exports with the engine's own code, and the executors as its executor. */
+/** Runs exports with the engine's own code, and has Spark's executors do the reading. */
 record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean debug) {
     /** Failures come back in the summary. */
     RunSummary run(Path file) {
@@ -49,7 +49,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
     private RunSummary run(Job job, Log log) {
         job.warnings().forEach(log::warn);
         if (job instanceof Export export && export.destination().isEmbedded()) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "A DuckDB destination is a file on one machine, which a cluster cannot fill.",
                     "Set destination.type to bigquery, or use: tidemark run");
         }

@@ -1,6 +1,6 @@
 package dev.tidemark.spark;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.Secrets;
@@ -105,7 +105,7 @@ final class Parcel implements Serializable {
         private void admit(Secret secret) {
             switch (secret.origin()) {
                 case LITERAL ->
-                    throw TidemarkException.needsFix(
+                    throw CommonCode.INVALID_SETTING.needsFix(
                             export + " has a password or key in plain text, which Spark would copy into every task.",
                             "Write ${env:NAME} or ${file:PATH} instead, which each executor looks up itself.");
                 case ENV -> variables.add(secret.text());

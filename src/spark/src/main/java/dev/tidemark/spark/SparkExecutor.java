@@ -3,6 +3,7 @@ package dev.tidemark.spark;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Json;
@@ -52,7 +53,7 @@ record SparkExecutor(JavaSparkContext spark, String export, SparkTask task) impl
         if (cause instanceof TidemarkException known && known.kind() != TidemarkException.Kind.STOPPED) {
             return known;
         }
-        return TidemarkException.unavailable(
+        return CommonCode.SERVICE_ERROR.unavailable(
                 "Spark gave up on " + name + ": "
                         + Words.sentence(cause.toString().lines().findFirst().orElse("")),
                 "See the executors' logs, and run the export again.",

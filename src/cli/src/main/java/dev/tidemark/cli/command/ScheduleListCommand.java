@@ -10,8 +10,8 @@ import dev.tidemark.cli.output.Table;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.schedules.ScheduleStatus;
 import dev.tidemark.workbench.schedules.Schedules;
-import dev.tidemark.workbench.schedules.Schedules.Standing;
 import dev.tidemark.workbench.text.Flags;
 import dev.tidemark.workbench.text.JsonLines;
 import java.time.Instant;
@@ -40,15 +40,15 @@ final class ScheduleListCommand implements Runnable {
     }
 
     /** One row of the table, as a message. */
-    static String sentence(Standing standing) {
+    static String sentence(ScheduleStatus status) {
         List<String> parts = new ArrayList<>();
-        if (standing.run() != null) {
-            parts.add("run " + standing.run() + ", next " + time(standing.nextRun(), standing));
+        if (status.run() != null) {
+            parts.add("run " + status.run() + ", next " + time(status.nextRun(), status));
         }
-        if (standing.repair() != null) {
-            parts.add("repair " + standing.repair() + ", next " + time(standing.nextRepair(), standing));
+        if (status.repair() != null) {
+            parts.add("repair " + status.repair() + ", next " + time(status.nextRepair(), status));
         }
-        return standing.export() + ": " + String.join("; ", parts) + (standing.due() ? "; due now" : "");
+        return status.export() + ": " + String.join("; ", parts) + (status.due() ? "; due now" : "");
     }
 
     @Override
@@ -57,10 +57,10 @@ final class ScheduleListCommand implements Runnable {
         List<Row> rows = new ArrayList<>();
         List<ExportFile> files = session.workbench().exports().list();
         for (ExportFile file : files) {
-            Standing standing = schedules.standing(file.path(), null).orElse(null);
+            ScheduleStatus status = schedules.status(file.path(), null).orElse(null);
             // A file that cannot be read may well have a schedule, and whoever watches this list must not miss it.
-            if (standing != null || file.problem() != null) {
-                rows.add(new Row(file, standing, session.workbench().history().of(file.path(), LOOKED_AT)));
+            if (status != null || file.problem() != null) {
+                rows.add(new Row(file, status, session.workbench().history().of(file.path(), LOOKED_AT)));
             }
         }
         if (session.isJson()) {
@@ -94,14 +94,14 @@ final class ScheduleListCommand implements Runnable {
                 : "No scheduler is running. To have the system keep one: " + session.program() + " schedule install";
     }
 
-    /** @param standing null if the schedule cannot be read */
-    private record Row(ExportFile file, @Nullable Standing standing, List<RunRecord> history) {
+    /** @param status null if the schedule cannot be read */
+    private record Row(ExportFile file, @Nullable ScheduleStatus status, List<RunRecord> history) {
         private static final Line BROKEN = Line.of(Style.BAD, "has a mistake");
 
         ObjectNode json() {
-            ObjectNode line = standing == null
+            ObjectNode line = status == null
                     ? JsonLines.about(file.name()).put("file", file.path().toString())
-                    : JsonLines.object(standing);
+                    : JsonLines.object(status);
             line.set("lastRun", last(false).map(JsonLines::history).orElse(null));
             line.set("lastRepair", last(true).map(JsonLines::history).orElse(null));
             line.set("outcome", JsonLines.value(outcome()));
@@ -110,27 +110,27 @@ final class ScheduleListCommand implements Runnable {
 
         void addTo(Table table) {
             Line name = Line.of(file.name());
-            if (standing == null) {
+            if (status == null) {
                 table.row(name, Line.EMPTY, Line.EMPTY, Line.EMPTY, BROKEN);
                 return;
             }
-            if (standing.run() != null) {
-                Line next = Line.of(time(standing.nextRun(), standing));
-                table.row(name, Line.of("run"), Line.of(standing.run()), next, state(standing, false));
+            if (status.run() != null) {
+                Line next = Line.of(time(status.nextRun(), status));
+                table.row(name, Line.of("run"), Line.of(status.run()), next, state(status, false));
             }
-            if (standing.repair() != null) {
-                Line next = Line.of(time(standing.nextRepair(), standing));
-                table.row(name, Line.of("repair"), Line.of(standing.repair()), next, state(standing, true));
+            if (status.repair() != null) {
+                Line next = Line.of(time(status.nextRepair(), status));
+                table.row(name, Line.of("repair"), Line.of(status.repair()), next, state(status, true));
             }
         }
 
         /** What holds for the whole export is said in its first row. */
-        private Line state(Standing standing, boolean repair) {
-            if (!repair || standing.run() == null) {
+        private Line state(ScheduleStatus status, boolean repair) {
+            if (!repair || status.run() == null) {
                 if (file.problem() != null) {
                     return BROKEN;
-                } else if (standing.overdue()) {
-                    return Line.of(Style.CAUTION, "overdue since " + time(standing.overdueSince(), standing));
+                } else if (status.overdue()) {
+                    return Line.of(Style.CAUTION, "overdue since " + time(status.overdueSince(), status));
                 }
             }
             return last(repair)
@@ -157,9 +157,9 @@ final class ScheduleListCommand implements Runnable {
     }
 
     /** On the schedule's own clock, which is the one that its writer had in mind. */
-    private static String time(@Nullable Instant time, Standing standing) {
+    private static String time(@Nullable Instant time, ScheduleStatus status) {
         return time == null
                 ? ""
-                : (time.getEpochSecond() % 60 == 0 ? MINUTE : SECOND).format(time.atZone(standing.zone()));
+                : (time.getEpochSecond() % 60 == 0 ? MINUTE : SECOND).format(time.atZone(status.zone()));
     }
 }

@@ -60,10 +60,10 @@ final class ScheduleReport implements Schedules.Listener {
         if (announces) {
             session.workbench()
                     .schedules()
-                    .standing(file, null)
-                    .ifPresent(standing -> session.terminal()
-                            .about(standing.export())
-                            .note(Line.of(ScheduleListCommand.sentence(standing))));
+                    .status(file, null)
+                    .ifPresent(status -> session.terminal()
+                            .about(status.export())
+                            .note(Line.of(ScheduleListCommand.sentence(status))));
         }
     }
 
@@ -77,9 +77,9 @@ final class ScheduleReport implements Schedules.Listener {
     }
 
     @Override
-    public void trouble(TidemarkException trouble) {
-        exitCodes.add(trouble.kind().exitCode());
-        session.terminal().fail(RunSummary.Failure.of(trouble));
+    public void report(TidemarkException failure) {
+        exitCodes.add(failure.kind().exitCode());
+        session.terminal().fail(RunSummary.Failure.of(failure));
     }
 
     private final class Watcher implements Schedules.Watcher {

@@ -4,7 +4,7 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.history.LastRun;
-import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.ScheduleStatus;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,7 @@ public final class Timetable {
 
     /** Called off the JavaFX thread. */
     public interface Reader {
-        Optional<Schedules.Standing> standing(Path file, @Nullable Instant lastRunElsewhere);
+        Optional<ScheduleStatus> status(Path file, @Nullable Instant lastRunElsewhere);
     }
 
     private record Scheduled(Path file, @Nullable LastRun elsewhere) {}
@@ -30,28 +30,28 @@ public final class Timetable {
     private final Reader reader;
     private final ExportList exports;
     private final LastRuns lastRuns;
-    private final Loader<Map<Path, Schedules.Standing>> standings;
-    private final ObservableValue<Map<Path, Schedules.Standing>> shown;
+    private final Loader<Map<Path, ScheduleStatus>> statuses;
+    private final ObservableValue<Map<Path, ScheduleStatus>> shown;
 
     public Timetable(
             Reader reader, ExportList exports, HistoryWatch history, LastRuns lastRuns, Background background) {
         this.reader = reader;
         this.exports = exports;
         this.lastRuns = lastRuns;
-        standings = new Loader<>(background);
-        shown = standings.value().orElse(Map.of());
+        statuses = new Loader<>(background);
+        shown = statuses.value().orElse(Map.of());
         List.of(exports.files(), history.latest(), lastRuns.answers())
                 .forEach(input -> input.addListener((observable, before, now) -> reload()));
         background.every(PAUSE, this::reload);
     }
 
     /** An export comes in once its destination has answered, or one that runs elsewhere would first seem overdue. */
-    public ObservableValue<Map<Path, Schedules.Standing>> standings() {
+    public ObservableValue<Map<Path, ScheduleStatus>> statuses() {
         return shown;
     }
 
     public ReadOnlyObjectProperty<@Nullable Problem> problem() {
-        return standings.problem();
+        return statuses.problem();
     }
 
     private void reload() {
@@ -60,18 +60,18 @@ public final class Timetable {
                 .filter(export -> !lastRuns.awaits(export))
                 .map(export -> new Scheduled(export.path(), lastRuns.of(export.path())))
                 .toList();
-        standings.load(() -> read(scheduled));
+        statuses.load(() -> read(scheduled));
     }
 
-    private Map<Path, Schedules.Standing> read(List<Scheduled> scheduled) {
-        Map<Path, Schedules.Standing> found = new HashMap<>();
+    private Map<Path, ScheduleStatus> read(List<Scheduled> scheduled) {
+        Map<Path, ScheduleStatus> found = new HashMap<>();
         for (Scheduled export : scheduled) {
-            reader.standing(
+            reader.status(
                             export.file(),
                             export.elsewhere() == null
                                     ? null
                                     : export.elsewhere().lastSuccess())
-                    .ifPresent(standing -> found.put(export.file(), standing));
+                    .ifPresent(status -> found.put(export.file(), status));
         }
         return found;
     }

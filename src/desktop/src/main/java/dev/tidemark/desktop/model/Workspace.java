@@ -39,7 +39,7 @@ public record Workspace(
                 new Previews(export -> Previews.Previewed.of(export, workbench), exports.open(), board, background);
         LastRuns lastRuns =
                 new LastRuns(file -> LastRuns.elsewhere(workbench, file), exports, previews, now, background);
-        Timetable timetable = new Timetable(workbench.schedules()::standing, exports, history, lastRuns, background);
+        Timetable timetable = new Timetable(workbench.schedules()::status, exports, history, lastRuns, background);
         connections.whenSaved(saved -> {
             exports.reload();
             previews.forget(file -> true);

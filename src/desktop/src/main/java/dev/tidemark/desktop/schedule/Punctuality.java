@@ -14,7 +14,7 @@ import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Tile;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.editing.ExportOutline;
-import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.ScheduleStatus;
 import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +27,10 @@ import org.jspecify.annotations.Nullable;
 record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
     static Punctuality of(OpenExport export, Workspace workspace) {
         Instant now = workspace.now().getValue();
-        Schedules.Standing standing =
-                workspace.timetable().standings().getValue().get(export.path());
+        ScheduleStatus schedule = workspace.timetable().statuses().getValue().get(export.path());
         Latest last = workspace.latest(export.path());
         return new Punctuality(
-                last(last, export.isUnload(), now), next(standing), warning(export, standing, last, workspace));
+                last(last, export.isUnload(), now), next(schedule), warning(export, schedule, last, workspace));
     }
 
     private static Tile.Content last(@Nullable Latest last, boolean unload, Instant now) {
@@ -48,15 +47,15 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
                 Figures.time(last.time()) + "\n" + text("schedule.last.hint"));
     }
 
-    private static Tile.Content next(Schedules.@Nullable Standing standing) {
-        return standing == null || standing.nextRun() == null
+    private static Tile.Content next(@Nullable ScheduleStatus schedule) {
+        return schedule == null || schedule.nextRun() == null
                 ? new Tile.Content(text("plan.none"), text("schedule.next.none"), text("schedule.next.hint"))
                 : new Tile.Content(
-                        Formats.brief(standing.nextRun()), String.valueOf(standing.run()), text("schedule.next.hint"));
+                        Formats.brief(schedule.nextRun()), String.valueOf(schedule.run()), text("schedule.next.hint"));
     }
 
     private static Outcome warning(
-            OpenExport export, Schedules.@Nullable Standing standing, @Nullable Latest last, Workspace workspace) {
+            OpenExport export, @Nullable ScheduleStatus schedule, @Nullable Latest last, Workspace workspace) {
         LastRuns.Answer answer = workspace.lastRuns().answers().get().get(export.path());
         Problem unanswered = answer == null ? null : answer.problem();
         if (last != null && last.status().state() == RunState.FAILED) {
@@ -77,10 +76,10 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
                             workspace.workbench().exports().folder()));
         } else if (failsNextTime(export.outline())) {
             return new Outcome(Tone.WARNING, text("schedule.taken"), text("schedule.taken.remedy"));
-        } else if (standing != null && standing.overdueSince() != null) {
+        } else if (schedule != null && schedule.overdueSince() != null) {
             return new Outcome(
                     Tone.WARNING,
-                    text("schedule.overdue", Formats.brief(standing.overdueSince())),
+                    text("schedule.overdue", Formats.brief(schedule.overdueSince())),
                     text("schedule.overdue.remedy"));
         }
         return Outcome.NONE;

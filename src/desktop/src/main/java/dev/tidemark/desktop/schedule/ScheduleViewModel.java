@@ -71,7 +71,7 @@ public final class ScheduleViewModel {
                 workspace.now(),
                 workspace.history().latest(),
                 workspace.lastRuns().answers(),
-                workspace.timetable().standings());
+                workspace.timetable().statuses());
     }
 
     StringProperty run() {

@@ -6,7 +6,7 @@ import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportFile;
-import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.ScheduleStatus;
 import java.nio.file.Path;
 import java.util.List;
 import javafx.scene.control.Label;
@@ -44,7 +44,7 @@ final class ExportCell extends ListCell<ExportFile> {
                 workspace.history().latest(),
                 workspace.history().outcomes(),
                 workspace.lastRuns().answers(),
-                workspace.timetable().standings());
+                workspace.timetable().statuses());
     }
 
     @Override
@@ -58,8 +58,8 @@ final class ExportCell extends ListCell<ExportFile> {
         ExportFile export = getItem();
         if (export != null) {
             Path file = export.path();
-            Schedules.Standing schedule =
-                    workspace.timetable().standings().getValue().get(file);
+            ScheduleStatus schedule =
+                    workspace.timetable().statuses().getValue().get(file);
             Standing standing = Standing.of(
                     export,
                     workspace

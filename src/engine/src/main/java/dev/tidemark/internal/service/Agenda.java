@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** When each task is due. However many times were missed, one run that starts after them settles them all. */
+/** When each task is due. However many times were missed, one run that starts after them stands for them all. */
 public final class Agenda {
     /** A laptop that wakes up is often not online yet, and a daily export should not lose its day to that. */
     private static final List<Duration> RETRIES = List.of(Duration.ofMinutes(5), Duration.ofMinutes(30));
@@ -33,14 +33,14 @@ public final class Agenda {
      */
     public Instant due(Task task, @Nullable Instant lastSuccess, Instant now) {
         Mark mark = ledger.find(task).orElseGet(() -> first(task, now));
-        if (isFromAWrongClock(task, mark.settled(), now)) {
+        if (isFromAWrongClock(task, mark.doneUntil(), now)) {
             mark = new Mark(now);
         }
-        if (lastSuccess != null && lastSuccess.isAfter(mark.settled()) && !lastSuccess.isAfter(now)) {
+        if (lastSuccess != null && lastSuccess.isAfter(mark.doneUntil()) && !lastSuccess.isAfter(now)) {
             mark = new Mark(lastSuccess, 0, null, mark.keptUntil());
         }
         ledger.put(task, mark);
-        Instant regular = task.after(mark.settled());
+        Instant regular = task.after(mark.doneUntil());
         return mark.retry() == null ? regular : Comparators.min(regular, mark.retry());
     }
 
@@ -59,7 +59,7 @@ public final class Agenda {
 
     void ended(Task task, Instant started, Scheduler.Outcome outcome, Instant now) {
         int failures = ledger.find(task)
-                .filter(mark -> task.after(mark.settled()).isAfter(started))
+                .filter(mark -> task.after(mark.doneUntil()).isAfter(started))
                 .map(Mark::failures)
                 .orElse(0);
         Instant missedSince = outcome == Scheduler.Outcome.SUCCEEDED ? null : keptUntil(task, started);
@@ -80,10 +80,10 @@ public final class Agenda {
     }
 
     /** A small step back repeats nothing, and no step makes a schedule skip more than one of its times. */
-    private static boolean isFromAWrongClock(Task task, Instant settled, Instant now) {
-        if (!settled.isAfter(now)) {
+    private static boolean isFromAWrongClock(Task task, Instant doneUntil, Instant now) {
+        if (!doneUntil.isAfter(now)) {
             return false;
         }
-        return settled.isAfter(now.plus(CORRECTION)) || !settled.isBefore(task.after(task.after(now)));
+        return doneUntil.isAfter(now.plus(CORRECTION)) || !doneUntil.isBefore(task.after(task.after(now)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.service;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.NewFiles;
@@ -23,27 +24,27 @@ public final class Ledger {
     private static final int VERSION = 1;
 
     /**
-     * @param settled no time up to this one is owed
+     * @param doneUntil no time up to this one is owed
      * @param failures in a row, since the last regular time
      * @param retry when to try again, ahead of the next regular time
-     * @param missedSince when the last scheduled run that went well began, if that was before {@code settled}
+     * @param missedSince when the last scheduled run that went well began, if that was before {@code doneUntil}
      */
     record Mark(
-            Instant settled,
+            @JsonProperty("settled") Instant doneUntil,
             int failures,
             @Nullable Instant retry,
             @Nullable Instant missedSince) {
         Mark {
-            Objects.requireNonNull(settled);
+            Objects.requireNonNull(doneUntil);
         }
 
-        Mark(Instant settled) {
-            this(settled, 0, null, null);
+        Mark(Instant doneUntil) {
+            this(doneUntil, 0, null, null);
         }
 
         /** After this, the schedule's times have had no run of the scheduler that went well. */
         Instant keptUntil() {
-            return Objects.requireNonNullElse(missedSince, settled);
+            return Objects.requireNonNullElse(missedSince, doneUntil);
         }
     }
 

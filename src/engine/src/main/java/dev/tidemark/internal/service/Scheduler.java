@@ -65,8 +65,8 @@ public final class Scheduler implements AutoCloseable {
          */
         Outcome perform(Task task, Instant missedSince);
 
-        /** Called for as long as the trouble lasts. */
-        void trouble(TidemarkException trouble);
+        /** Called for as long as the failure lasts. */
+        void report(TidemarkException failure);
     }
 
     private record Due(Task task, Instant time) {}
@@ -168,7 +168,7 @@ public final class Scheduler implements AutoCloseable {
                 }
             }
         } catch (TidemarkException e) {
-            work.trouble(e);
+            work.report(e);
         }
         // A repair needs a table, so at first it lets the run go ahead. Always doing so could starve it.
         all.sort(Comparator.comparing((Due due) ->
@@ -214,7 +214,7 @@ public final class Scheduler implements AutoCloseable {
         try {
             ledger.save();
         } catch (TidemarkException e) {
-            work.trouble(e);
+            work.report(e);
         }
     }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * Repeats a call while it fails with a {@linkplain TidemarkException.Kind#PASSING passing} fault. Connectors switch
+ * Repeats a call while it fails with a {@linkplain TidemarkException.Kind#PASSING transient} fault. Connectors switch
  * their clients' own retries off and come here, so that every wait is bounded, can be stopped, and shows as progress.
  */
 public final class Retries {

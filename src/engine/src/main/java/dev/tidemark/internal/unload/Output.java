@@ -115,15 +115,15 @@ final class Output {
         folder.delete(SUCCESS);
     }
 
-    /** Lets other processes add files, until the run tidies up. They ask after each, so the sign is only a name. */
-    void invite() {
-        folder.put(invitationName(run), "");
+    /** Lets other processes add files, until the run tidies up. They ask after each, so the marker is only a name. */
+    void openToExecutors() {
+        folder.put(openMarkerName(run), "");
     }
 
     /** Whether a file that is finished now will still be seen by the run, which then names or removes it. */
     boolean takesFiles() {
         List<String> names = folder.listTop(CLAIM_START);
-        return claims(names).equals(List.of(run)) && names.contains(invitationName(run));
+        return claims(names).equals(List.of(run)) && names.contains(openMarkerName(run));
     }
 
     void publish(UnloadManifest manifest) {
@@ -209,7 +209,7 @@ final class Output {
 
     private void remove(String claimed, Set<String> kept, Set<String> replaced) {
         // From here on, other processes remove the files that they finish.
-        folder.listTop(invitationName(claimed)).forEach(folder::delete);
+        folder.listTop(openMarkerName(claimed)).forEach(folder::delete);
         folder.abandon(prefix(claimed));
         List<String> outdated = folder.listTop("").stream()
                 .filter(name -> (name.startsWith(prefix(claimed)) || replaced.contains(name)) && !kept.contains(name))
@@ -260,7 +260,7 @@ final class Output {
                 .toList();
     }
 
-    private static String invitationName(String run) {
+    private static String openMarkerName(String run) {
         return CLAIM_START + run + ".open";
     }
 

@@ -69,7 +69,7 @@ public final class UnloadRun {
         removedMarker = output.marker();
         output.removeMarker();
         if (executor != null) {
-            output.invite();
+            output.openToExecutors();
         }
         List<UnloadManifest.File> files = write(session, snapshot, executor);
         requireAll(snapshot.rows());

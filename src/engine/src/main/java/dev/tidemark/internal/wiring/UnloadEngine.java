@@ -110,11 +110,9 @@ public final class UnloadEngine implements JobEngine {
             return Workers.stoppable(() -> work.apply(session));
         } catch (TidemarkException e) {
             // The usual remedy tells an export that it goes on where it was, and an unload starts afresh.
-            throw e.kind() == TidemarkException.Kind.STOPPED
-                    ? new TidemarkException(e.kind(), e.problem(), "Run the unload again.", e)
-                    : e;
+            throw e.kind() == TidemarkException.Kind.STOPPED ? e.reworded(e.problem(), "Run the unload again.") : e;
         } catch (OutOfMemoryError e) {
-            throw TidemarkException.needsFix("Tidemark ran out of memory.", "Set readers to a lower number.", e);
+            throw CommonCode.OUT_OF_MEMORY.needsFix("Tidemark ran out of memory.", "Set readers to a lower number.", e);
         }
     }
 

@@ -42,8 +42,8 @@ final class ScheduledWork implements Scheduler.Work {
     // What the listener has heard, so that it hears nothing again at each look.
     private final Map<Path, List<String>> schedules = new HashMap<>();
     private final Map<Path, Long> awaited = new HashMap<>();
-    private Set<String> troubles = new HashSet<>();
-    private Set<String> troublesAtLastLook = Set.of();
+    private Set<String> reported = new HashSet<>();
+    private Set<String> reportedAtLastLook = Set.of();
 
     ScheduledWork(
             Home home,
@@ -64,8 +64,8 @@ final class ScheduledWork implements Scheduler.Work {
 
     @Override
     public Scheduler.Tasks list() {
-        troublesAtLastLook = troubles;
-        troubles = new HashSet<>();
+        reportedAtLastLook = reported;
+        reported = new HashSet<>();
         List<Task> all = new ArrayList<>();
         Set<Path> unreadable = new HashSet<>();
         for (Path file : Exports.files(home.exports())) {
@@ -79,7 +79,7 @@ final class ScheduledWork implements Scheduler.Work {
                 }
             } catch (TidemarkException e) {
                 unreadable.add(file);
-                trouble(e);
+                report(e);
             }
         }
         return new Scheduler.Tasks(all, unreadable);
@@ -128,9 +128,9 @@ final class ScheduledWork implements Scheduler.Work {
     }
 
     @Override
-    public void trouble(TidemarkException trouble) {
-        if (troubles.add(trouble.problem()) && !troublesAtLastLook.contains(trouble.problem())) {
-            listener.trouble(trouble);
+    public void report(TidemarkException failure) {
+        if (reported.add(failure.problem()) && !reportedAtLastLook.contains(failure.problem())) {
+            listener.report(failure);
         }
     }
 

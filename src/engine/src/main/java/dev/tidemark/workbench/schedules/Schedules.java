@@ -9,7 +9,6 @@ import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.home.HomeLock;
-import dev.tidemark.internal.service.Agenda;
 import dev.tidemark.internal.service.Ledger;
 import dev.tidemark.internal.service.Scheduler;
 import dev.tidemark.internal.service.Service;
@@ -31,11 +30,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -44,29 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the schedules of the home's exports, and has the system do so while no window is open. */
 public final class Schedules {
-    /**
-     * Where one export stands.
-     *
-     * @param run its cadence, as an export file would have it
-     * @param nextRun always ahead; a second try after a failure counts
-     * @param due whether a time has passed that is still to be made up
-     * @param overdueSince the first time that was missed, once nothing seems about to make it up
-     */
-    public record Standing(
-            String export,
-            Path file,
-            @Nullable String run,
-            @Nullable String repair,
-            ZoneId zone,
-            @Nullable Instant nextRun,
-            @Nullable Instant nextRepair,
-            boolean due,
-            @Nullable Instant overdueSince) {
-        public boolean overdue() {
-            return overdueSince != null;
-        }
-    }
-
     /** Called from several threads. */
     public interface Listener {
         /** No other scheduler is at work for this home. */
@@ -81,7 +54,7 @@ public final class Schedules {
         void waiting(Path file, RunRecord other);
 
         /** Said once, however long it lasts. */
-        void trouble(TidemarkException trouble);
+        void report(TidemarkException failure);
     }
 
     /** Hears one run or repair, and then one of the two endings. */
@@ -136,9 +109,9 @@ public final class Schedules {
     }
 
     /** The home's exports that have a schedule, by name. */
-    public List<Standing> list() {
+    public List<ScheduleStatus> list() {
         return Exports.files(home.exports()).stream()
-                .flatMap(file -> standing(file, null).stream())
+                .flatMap(file -> status(file, null).stream())
                 .toList();
     }
 
@@ -147,14 +120,17 @@ public final class Schedules {
      *
      * @param lastRunElsewhere what the destination tells of a run that another machine made
      */
-    public Optional<Standing> standing(Path file, @Nullable Instant lastRunElsewhere) {
+    public Optional<ScheduleStatus> status(Path file, @Nullable Instant lastRunElsewhere) {
         List<Task> tasks;
         try {
             tasks = Task.read(file, environment);
         } catch (TidemarkException e) {
             return Optional.empty();
         }
-        return tasks.isEmpty() ? Optional.empty() : Optional.of(standing(file, tasks, lastRunElsewhere));
+        return tasks.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new StatusReader(ledger(), history, clock.instant()).status(file, tasks, lastRunElsewhere));
     }
 
     /** Does what is due now, and returns when that has ended. */
@@ -203,7 +179,7 @@ public final class Schedules {
         }
         List<String> notes = new ArrayList<>(
                 service.install(Path.of(launcher).toAbsolutePath().normalize()));
-        List<Path> files = list().stream().map(Standing::file).toList();
+        List<Path> files = list().stream().map(ScheduleStatus::file).toList();
         if (files.isEmpty()) {
             notes.add("No export in " + home.exports() + " has a schedule yet. It will notice when one does.");
         }
@@ -234,44 +210,6 @@ public final class Schedules {
     /** Where the installed scheduler says what it does. */
     public Path log() {
         return service.log();
-    }
-
-    private Standing standing(Path file, List<Task> tasks, @Nullable Instant elsewhere) {
-        Instant now = clock.instant();
-        Agenda agenda = new Agenda(ledger());
-        ScheduleHistory past = new ScheduleHistory(history, file);
-        Map<Boolean, Task> byKind = new HashMap<>();
-        Map<Boolean, Instant> next = new HashMap<>();
-        List<Instant> missed = new ArrayList<>();
-        boolean due = false;
-        for (Task task : tasks) {
-            Instant last = Stream.of(past.lastSuccess(task), task.repair() ? null : elsewhere)
-                    .filter(Objects::nonNull)
-                    .max(Comparator.naturalOrder())
-                    .orElse(null);
-            Instant time = agenda.due(task, last, now);
-            byKind.put(task.repair(), task);
-            next.put(task.repair(), time.isAfter(now) ? time : task.after(now));
-            // Where another machine makes the runs it makes the repairs too, which the destination does not tell of.
-            if (past.atWork(now).isEmpty() && (!task.repair() || elsewhere == null)) {
-                due |= !time.isAfter(now);
-                agenda.overdueSince(task, last, now).ifPresent(missed::add);
-            }
-        }
-        return new Standing(
-                Exports.nameOf(file),
-                file,
-                cadence(byKind.get(false)),
-                cadence(byKind.get(true)),
-                tasks.get(0).zone(),
-                next.get(false),
-                next.get(true),
-                due,
-                missed.stream().min(Comparator.naturalOrder()).orElse(null));
-    }
-
-    private static @Nullable String cadence(@Nullable Task task) {
-        return task == null ? null : task.cadence().text();
     }
 
     @SuppressWarnings("try") // The lock is only held.

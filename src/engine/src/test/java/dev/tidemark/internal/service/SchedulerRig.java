@@ -138,8 +138,8 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     }
 
     @Override
-    public void trouble(TidemarkException trouble) {
-        troubles.add(trouble.problem());
+    public void report(TidemarkException failure) {
+        troubles.add(failure.problem());
     }
 
     @Override

@@ -303,4 +303,17 @@ class SchedulerTest {
         rig.jumpTo("02-06 06:00");
         assertThat(rig.missedSince).isEqualTo(SchedulerRig.time("02-05 06:00"));
     }
+
+    @Test
+    void goesOnFromALedgerThatTheFirstReleaseWrote() throws IOException {
+        rig.runs("orders", "0 6 * * *");
+        Files.writeString(
+                rig.ledger,
+                "{\"version\":1,\"marks\":{\"orders/run/0 6 * * *\":{\"settled\":\"2026-02-01T06:00:00Z\",\"failures\":0}}}");
+        rig.restart();
+
+        rig.jumpTo("02-05 07:00");
+
+        assertThat(rig.missedSince).isEqualTo(SchedulerRig.time("02-01 06:00"));
+    }
 }

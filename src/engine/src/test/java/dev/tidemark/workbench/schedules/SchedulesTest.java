@@ -35,9 +35,8 @@ class SchedulesTest {
 
     @Test
     void aRunOnAnotherMachineCounts() {
-        assertThat(standing(Instant.now().minus(Duration.ofDays(400))).overdue())
-                .isTrue();
-        assertThat(standing(Instant.now()).overdue()).isFalse();
+        assertThat(status(Instant.now().minus(Duration.ofDays(400))).overdue()).isTrue();
+        assertThat(status(Instant.now()).overdue()).isFalse();
     }
 
     @ParameterizedTest
@@ -45,7 +44,7 @@ class SchedulesTest {
     void onlyRunsAndRepairsHoldUpWhatIsDue(RunRecord.Kind atWork, boolean due) {
         workbench.history().begin(file, atWork, RunOptions.DEFAULT);
 
-        assertThat(standing(null).due()).isEqualTo(due);
+        assertThat(status(null).due()).isEqualTo(due);
     }
 
     @Test
@@ -61,7 +60,7 @@ class SchedulesTest {
     void aDamagedHistoryEndsNoSchedule() throws IOException {
         Files.writeString(workbench.home().resolve("history.db"), "This is no database. ".repeat(100));
 
-        assertThat(standing(null).due()).isTrue();
+        assertThat(status(null).due()).isTrue();
     }
 
     @Test
@@ -76,7 +75,7 @@ class SchedulesTest {
                 .hasMessageContaining("five fields");
     }
 
-    private Schedules.Standing standing(Instant elsewhere) {
-        return workbench.schedules().standing(file, elsewhere).orElseThrow();
+    private ScheduleStatus status(Instant elsewhere) {
+        return workbench.schedules().status(file, elsewhere).orElseThrow();
     }
 }

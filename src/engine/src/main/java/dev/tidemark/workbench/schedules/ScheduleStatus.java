@@ -1,0 +1,29 @@
+package dev.tidemark.workbench.schedules;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When an export's schedule is next due, and whether it has been kept.
+ *
+ * @param run its cadence, as an export file would have it
+ * @param nextRun always ahead; a second try after a failure counts
+ * @param due whether a time has passed that is still to be made up
+ * @param overdueSince the first time that was missed, once nothing seems about to make it up
+ */
+public record ScheduleStatus(
+        String export,
+        Path file,
+        @Nullable String run,
+        @Nullable String repair,
+        ZoneId zone,
+        @Nullable Instant nextRun,
+        @Nullable Instant nextRepair,
+        boolean due,
+        @Nullable Instant overdueSince) {
+    public boolean overdue() {
+        return overdueSince != null;
+    }
+}
