@@ -12,7 +12,7 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.export.Change;
+import dev.tidemark.internal.follow.Change;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import java.time.Instant;

@@ -12,9 +12,10 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.export.Change;
-import dev.tidemark.internal.export.StartOverException;
+import dev.tidemark.internal.follow.Change;
+import dev.tidemark.internal.follow.StartOverException;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
@@ -68,7 +69,7 @@ class FlushTest extends OnBothWarehouses {
         assertThat(Iterables.getLast(sent))
                 .as("nothing in the table can be as new")
                 .contains("WHERE TRUE AND FALSE");
-        assertThat(follower.flusher.position()).contains(follower.position);
+        assertThat(follower.flusher.position()).contains(FeedPosition.at(follower.position));
 
         follower.position = start;
         Change again = follower.toldAgain(deleted);
@@ -122,7 +123,8 @@ class FlushTest extends OnBothWarehouses {
                                         table.streamed()))
                         : call.get());
         assertThat(rig.events(RunEvent.Warned.class))
-                .anyMatch(warning -> warning.message().contains("up to $2,462 a day"));
+                .anyMatch(warning -> warning.message()
+                        .contains(into == Rig.Into.BIGQUERY ? "up to $2,462 a day" : "up to $0 a day"));
 
         long rows = follower.flush(
                 follower.set("orders/a", Map.of("n", 2)),
@@ -243,7 +245,8 @@ class FlushTest extends OnBothWarehouses {
         assertThatThrownBy(follower::flush)
                 .isInstanceOf(StartOverException.class)
                 .hasMessageContaining("built anew");
-        assertThat(follower.flusher.claim(follower.position)).isEqualTo(beforeReload);
+        assertThat(follower.flusher.claim(FeedPosition.at(follower.position)).time())
+                .isEqualTo(beforeReload);
 
         rig.execute("DELETE FROM orders WHERE TRUE");
         assertThatThrownBy(follower::flush)
@@ -263,7 +266,6 @@ class FlushTest extends OnBothWarehouses {
                 follower.set("orders/other", Map.of("n", 2, "at", stamp(T))),
                 follower.delete("orders/a"));
 
-        assertThat(follower.flusher.namesKeys()).isFalse();
         assertThat(rows).isEqualTo(1);
         assertThat(rig.rows("SELECT _key, _id FROM orders_latest ORDER BY 1"))
                 .containsExactly(row("1", "b"), row("2", "other"));

@@ -9,6 +9,7 @@ import dev.tidemark.testkit.firestore.Disturbance;
 import dev.tidemark.testkit.firestore.Fault;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
+import dev.tidemark.workbench.text.Flags;
 import io.grpc.Status;
 import java.time.Instant;
 import java.util.Map;
@@ -55,7 +56,7 @@ class FollowDecisionsTest extends FollowFixture {
         RunSummary refused = follow().end();
 
         assertThat(refused.exitCode()).isEqualTo(2);
-        assertThat(refused.failure().remedy()).contains("verify --repair --allow-deletes");
+        assertThat(Flags.remedy(refused.failure())).contains("verify --repair", "--allow-deletes");
         assertThat(latest()).hasSize(3);
         rig.engine("home", Rig.Tap.NONE).repair(true, event -> {});
         Followed follower = follow();

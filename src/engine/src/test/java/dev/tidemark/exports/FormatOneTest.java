@@ -60,17 +60,17 @@ class FormatOneTest {
     @Test
     void aNewerStateIsRefused() throws IOException {
         install();
-        rig.execute("UPDATE _tidemark_orders SET format_version = 2 WHERE TRUE");
-        assertThat(rig.refusal()).contains("format version 2", "Upgrade Tidemark");
+        rig.execute("UPDATE _tidemark_orders SET format_version = 3 WHERE TRUE");
+        assertThat(rig.refusal()).contains("format version 3", "Upgrade Tidemark");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"/plan.json", "/manifest-"})
     void newerStagedWorkIsRefused(String object) throws IOException {
         staged.replaceAll(
-                (name, content) -> name.contains(object) ? content.replace("\"format\":1", "\"format\":2") : content);
+                (name, content) -> name.contains(object) ? content.replace("\"format\":1", "\"format\":3") : content);
         install();
-        assertThat(rig.refusal()).contains(object, "format version 2", "Upgrade Tidemark");
+        assertThat(rig.refusal()).contains(object, "format version 3", "Upgrade Tidemark");
     }
 
     private void install() throws IOException {

@@ -7,9 +7,10 @@ import com.google.common.util.concurrent.Futures;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.export.Change;
-import dev.tidemark.internal.export.Flusher;
 import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.follow.Change;
+import dev.tidemark.internal.follow.Flusher;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import java.time.Instant;
@@ -29,7 +30,7 @@ final class HandFollower {
         this.session = rig.session(tap);
         this.firestore = firestore;
         flusher = new Flusher(session);
-        position = flusher.claim(now());
+        position = flusher.claim(FeedPosition.at(now())).time();
     }
 
     HandFollower(Rig rig, Firestore firestore) {
@@ -61,7 +62,7 @@ final class HandFollower {
 
     long flush(Change... changes) {
         Instant until = now();
-        long rows = flusher.publish(List.of(changes), position, until);
+        long rows = flusher.publish(List.of(changes), position, FeedPosition.at(until));
         position = until;
         return rows;
     }

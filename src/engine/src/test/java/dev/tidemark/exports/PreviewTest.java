@@ -58,7 +58,9 @@ class PreviewTest extends OnBothWarehouses {
         rig.set("orders/b", Map.of("at", stamp(T.plusSeconds(60)), "n", "many", "tags", List.of("x")));
 
         Preview preview = rig.tidemark().preview();
-        assertThat(preview.windowStart().instant()).contains(T.minusSeconds(300));
+        assertThat(preview.windowStart().instant())
+                .as("the last run came long after the lookback")
+                .contains(T.plusNanos(1_000));
         assertThat(preview.columns())
                 .contains(
                         new Preview.Column(

@@ -29,12 +29,14 @@ import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.wiring.Connectors;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.text.Flags;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -214,7 +216,7 @@ final class Rig implements AutoCloseable {
         Events heard = new Events(events::add);
         Retries retries = Retries.standard(heard);
         Session session = Session.of(
-                Session.newId(),
+                RunIds.next(),
                 export,
                 real.source(retries),
                 tapped(Warehouse.class, real.warehouse(retries), tap),
@@ -249,7 +251,7 @@ final class Rig implements AutoCloseable {
         return engine("home", tap).run(RunOptions.DEFAULT, events::add);
     }
 
-    /** The message of a run that must be refused as something to fix. */
+    /** What the terminal says of a run that must be refused as something to fix. */
     String refusal() {
         return refusal(RunOptions.DEFAULT);
     }
@@ -257,7 +259,7 @@ final class Rig implements AutoCloseable {
     String refusal(RunOptions options) {
         RunSummary summary = attempt(options);
         assertThat(summary.exitCode()).as("%s", summary).isEqualTo(2);
-        return summary.failure().problem() + " " + summary.failure().remedy();
+        return summary.failure().problem() + " " + Flags.remedy(summary.failure());
     }
 
     static RunSummary succeeded(RunSummary summary) {
@@ -380,7 +382,7 @@ final class Rig implements AutoCloseable {
     public void close() {
         for (Session session : sessions) {
             session.source().close();
-            session.warehouse().close();
+            session.table().warehouse().close();
             session.store().close();
         }
         warehouses.values().forEach(Warehouse::close);

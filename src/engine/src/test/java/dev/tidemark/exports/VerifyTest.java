@@ -12,6 +12,7 @@ import dev.tidemark.api.Watermark;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
+import dev.tidemark.workbench.text.Flags;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -78,7 +79,7 @@ class VerifyTest extends OnBothWarehouses {
     void findsAnIndexThatWasRebuiltWithOtherContent() {
         String mapping = "{'properties':{'at':{'type':'date'}}}";
         ElasticsearchServer server = rig.elasticsearch(mapping);
-        rig.settings = "cursor: at";
+        rig.settings = "cursor: at\ndeletes: ignore";
         Stream.of("a", "expired").forEach(id -> rig.index(id, line(id, -60, "'n':1")));
         rig.index("b", line("b", 0, "'n':1"));
         rig.run();
@@ -91,7 +92,7 @@ class VerifyTest extends OnBothWarehouses {
         assertThat(List.of(repaired.missing(), repaired.stale(), repaired.deleted(), repaired.repaired()))
                 .containsExactly(0L, 1L, 1L, 1L);
         assertThat(rig.rows("SELECT id, n FROM orders_latest ORDER BY 1"))
-                .as("retention is no deletion")
+                .as("deletes are ignored")
                 .containsExactly(row("a", 2L), row("b", 1L), row("expired", 1L));
         assertThat(rig.tidemark().verify().consistent()).isTrue();
     }
@@ -106,7 +107,7 @@ class VerifyTest extends OnBothWarehouses {
         rig.execute("DELETE FROM orders WHERE id != 'a'");
         assertThat(rig.tidemark().check().findings())
                 .anyMatch(finding -> finding.detail().contains("behind its watermark")
-                        && finding.remedy().contains("--repair"));
+                        && Flags.remedy(finding).contains("--repair"));
         assertThat(rig.tidemark().repair(false, event -> {}).repaired()).isEqualTo(2);
         assertThat(rig.tidemark().check().findings()).allMatch(finding -> finding.outcome() == CheckReport.Outcome.OK);
     }

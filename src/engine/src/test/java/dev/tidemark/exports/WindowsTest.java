@@ -43,7 +43,8 @@ class WindowsTest extends OnBothWarehouses {
                 rig.run(RunOptions.DEFAULT.withSince(T.minusSeconds(3600).toString()));
         assertThat(widened.published()).isEqualTo(1);
         assertThat(widened.watermark().instant()).contains(T);
-        assertThat(rig.refusal(RunOptions.DEFAULT.withSince("last week"))).contains("--since last week", "2026-03-01");
+        assertThat(rig.refusal(RunOptions.DEFAULT.withSince("last week")))
+                .contains("start last week", "--since", "2026-03-01");
     }
 
     @Test

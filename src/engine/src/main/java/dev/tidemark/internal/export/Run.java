@@ -2,18 +2,26 @@ package dev.tidemark.internal.export;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.Watermark;
+import dev.tidemark.internal.export.plan.Goal;
+import dev.tidemark.internal.export.plan.Plan;
+import dev.tidemark.internal.export.publish.Aftermath;
+import dev.tidemark.internal.export.publish.Conclusion;
+import dev.tidemark.internal.export.stage.WorkArea;
+import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RemoteExecutor;
-import dev.tidemark.internal.table.State;
-import dev.tidemark.internal.table.StateTable;
+import dev.tidemark.internal.table.Baseline;
+import dev.tidemark.internal.table.ManagedTable;
+import dev.tidemark.internal.table.TableKeeper;
+import dev.tidemark.internal.table.state.State;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an export, or the rest of one that was interrupted. Its summary can be had at any time, from any thread. */
@@ -23,11 +31,12 @@ public final class Run {
     private final RunOptions options;
     private final Events events;
     private final long started = System.nanoTime();
+
     private volatile boolean resumed;
     private volatile long bytes;
     private volatile @Nullable Watermark watermark;
     private volatile State.@Nullable Receipt receipt;
-    private volatile boolean complete;
+    private volatile @Nullable Verdict verdict;
 
     public Run(String id, String export, RunOptions options, Events events) {
         this.id = id;
@@ -36,79 +45,46 @@ public final class Run {
         this.events = events;
     }
 
-    public void perform(Session session) {
-        perform(session, null);
-    }
-
     /** @param executor stages the batches; null to read them in this process */
     public void perform(Session session, @Nullable RemoteExecutor executor) {
-        events.stage(RunEvent.Stage.PLANNING);
-        Baseline found = Baseline.read(session);
-        WorkArea area = new WorkArea(session);
-        Optional<WorkArea.Unfinished> unfinished = area.unfinished(found, options);
-        Plan plan = unfinished
-                .map(WorkArea.Unfinished::plan)
-                .orElseGet(() -> new Planner(session, found, Purpose.RUN, options)
-                        .plan(false)
-                        .plan());
-        resumed = unfinished.isPresent();
-        watermark = plan.at(plan.watermark());
-        plan.warnings().forEach(events::warn);
-        Pipeline pipeline = new Pipeline(session, found, plan, executor);
-        pipeline.announce(resumed);
-        if (options.restart()) {
-            area.discard(plan.base());
-        }
-        if (cannotShapeTable(session, found, plan)) {
-            return;
-        }
-        if (!resumed) {
-            area.folder(plan).save(plan);
-        }
-        List<Manifest> earlier = unfinished.map(WorkArea.Unfinished::manifests).orElse(List.of());
-        if (options.stageOnly()) {
-            bytes = pipeline.stage(earlier);
-            return;
-        }
-        Publisher publisher = new Publisher(session, plan);
-        try {
-            session.warehouse().prepare();
-            Loaded loaded = pipeline.load(earlier);
-            bytes = loaded.bytes();
-            receipt = publisher.publish(loaded, options.allowDeletes());
-        } catch (TidemarkException e) {
-            throw withRestartHint(diagnose(session, plan, e));
-        }
-        watermark = plan.at(plan.nextWatermark());
-        try {
-            publisher.followUp();
-            complete = true;
-        } finally {
-            clean(session, plan);
-        }
-    }
-
-    /** Removes the files and staging tables that a publish has outdated. What it leaves, a later run removes. */
-    public static void clean(Session session, Plan plan) {
-        try {
-            session.events().stage(RunEvent.Stage.CLEANING);
-            new WorkArea(session).sweep(plan.base());
-        } catch (TidemarkException e) {
-            session.events().warn("Staged files were left for the next run to remove. " + e.problem());
+        WorkArea area = session.area();
+        try (Operation operation = Operation.plan(
+                session,
+                new Goal.Copy(options),
+                found -> area.unfinished(found, session.planner().settings(), options))) {
+            Plan plan = operation.plan();
+            resumed = operation.resumed();
+            watermark = plan.at(plan.start().watermark());
+            if (options.restart()) {
+                area.discard(plan.base());
+            }
+            if (cannotShapeTable(session.table(), operation)) {
+                verdict = ofEmptySource(operation.baseline());
+                return;
+            }
+            // Nobody is to resume a plan with nothing in it, which ends without outdating anything.
+            if (!resumed
+                    && (plan.documents() > 0 || options.stageOnly() || plan.backup() != null || executor != null)) {
+                operation.folder().save(plan);
+            }
+            if (options.stageOnly()) {
+                bytes = operation.stage(executor);
+            } else {
+                finish(session.table(), operation, executor);
+            }
         }
     }
 
     /** @param failure what {@link #perform} threw, if anything */
     public RunSummary summary(@Nullable TidemarkException failure) {
-        RunSummary.Failure counted = failure == null || complete ? null : RunSummary.Failure.of(failure);
-        RunSummary.Status status = counted != null
-                ? statusOf(counted.kind())
-                : options.stageOnly() ? RunSummary.Status.STAGED : RunSummary.Status.SUCCEEDED;
+        // Once it has its verdict, a run is only tidying up.
+        RunSummary.Failure counted = failure == null || verdict != null ? null : RunSummary.Failure.of(failure);
+        RunSummary.Status succeeded = options.stageOnly() ? RunSummary.Status.STAGED : RunSummary.Status.SUCCEEDED;
         State.Receipt counts = requireNonNullElse(receipt, new State.Receipt(id, 0, 0));
         return new RunSummary(
                 export,
                 id,
-                status,
+                counted != null ? statusOf(counted.kind()) : succeeded,
                 resumed,
                 events.documentsRead(),
                 counts.published(),
@@ -116,20 +92,9 @@ public final class Run {
                 bytes,
                 watermark,
                 Duration.ofNanos(System.nanoTime() - started),
-                events.warnings(),
-                counted);
-    }
-
-    /** Whoever has corrected a document in the source would otherwise meet its staged copy in every run. */
-    private TidemarkException withRestartHint(TidemarkException failure) {
-        return !resumed
-                        || failure.kind() != TidemarkException.Kind.NEEDS_FIX
-                        || failure.remedy().contains("--restart")
-                ? failure
-                : TidemarkException.needsFix(
-                        failure.problem(),
-                        failure.remedy() + " This run resumed staged work; --restart reads the source anew.",
-                        failure);
+                events.warningDetails(),
+                counted,
+                options.stageOnly() ? null : verdict);
     }
 
     public static RunSummary.Status statusOf(TidemarkException.Kind kind) {
@@ -140,32 +105,70 @@ public final class Run {
         };
     }
 
-    /** An empty source tells neither the cursor's type nor the columns that a layout may name. */
-    private static boolean cannotShapeTable(Session session, Baseline found, Plan plan) {
+    private void finish(ManagedTable table, Operation operation, @Nullable RemoteExecutor executor) {
+        Plan plan = operation.plan();
+        Conclusion conclusion;
+        try {
+            conclusion = operation.conclude(executor);
+            bytes = conclusion.stagedBytes();
+            if (conclusion.isQuiet()) {
+                conclusion.note();
+            } else {
+                receipt = operation.publish(conclusion);
+            }
+        } catch (TidemarkException e) {
+            throw withRestartHint(e);
+        }
+        watermark = plan.at(plan.start().nextWatermark());
+        try {
+            Aftermath.runAfter(table);
+            if (plan.scan().whole()
+                    && (table.export().cursor() == null
+                            || table.export().destination().mode() == Destination.Mode.REPLACE)) {
+                Aftermath.refuseMassDelete(table.name(), conclusion.assessment());
+            }
+            verdict = conclusion.assessment().verdict();
+        } finally {
+            operation.clean();
+        }
+    }
+
+    /** Whoever has corrected a document in the source would otherwise meet its staged copy in every run. */
+    private TidemarkException withRestartHint(TidemarkException failure) {
+        return !resumed || failure.kind() != TidemarkException.Kind.NEEDS_FIX || failure.offers(Remedy.Action.RESTART)
+                ? failure
+                : failure.reworded(
+                                failure.problem(),
+                                failure.remedy() + " This run resumed staged work; a restart reads the source anew.")
+                        .offering(Remedy.RESTART);
+    }
+
+    /** An empty source tells neither the cursor's type nor the columns that a table's options may name. */
+    private boolean cannotShapeTable(ManagedTable table, Operation operation) {
+        Plan plan = operation.plan();
         if (plan.documents() > 0) {
             return false;
         }
-        return plan.meantFor(found).table() != null
+        return operation.baseline().table() != null
                 ? plan.batches().isEmpty()
-                : !new TableKeeper(session, plan).canCreate(plan.schema());
+                        && plan.scan().cursor() == null
+                        && table.export().cursor() != null
+                : new TableKeeper(table, plan.blueprint(), events)
+                        .objection(plan.schema())
+                        .isPresent();
     }
 
-    /** A run that wins removes the files of those that lost, whose loads then fail for that reason alone. */
-    private static TidemarkException diagnose(Session session, Plan plan, TidemarkException failure) {
-        boolean lost = failure.kind() == TidemarkException.Kind.SUPERSEDED;
-        if (failure.kind() == TidemarkException.Kind.NEEDS_FIX
-                || failure.kind() == TidemarkException.Kind.UNAVAILABLE) {
-            try {
-                State state = new StateTable(session.warehouse()).read();
-                lost = !state.runId().equals(plan.base())
-                        && state.receipt(session.id()).isEmpty();
-            } catch (TidemarkException unknown) {
-                failure.addSuppressed(unknown);
-            }
-        }
-        if (lost) {
-            clean(session, plan);
-        }
-        return lost ? Publisher.superseded(session.warehouse().target()) : failure;
+    private static Verdict ofEmptySource(Baseline baseline) {
+        return baseline.hasRows()
+                ? new Verdict(
+                        Verdict.Outcome.UNCHECKED,
+                        0L,
+                        null,
+                        Map.of(),
+                        0,
+                        baseline.now(),
+                        null,
+                        "The source is empty, so the table was left as it is.")
+                : new Verdict(Verdict.Outcome.MATCHES, 0L, 0L, Map.of(), 0, baseline.now(), baseline.now(), null);
     }
 }

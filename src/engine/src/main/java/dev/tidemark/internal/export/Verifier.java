@@ -2,140 +2,129 @@ package dev.tidemark.internal.export;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.api.RunOptions;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.schema.OwnColumns;
-import dev.tidemark.internal.spi.warehouse.TableInfo;
-import dev.tidemark.internal.spi.warehouse.Warehouse;
-import dev.tidemark.internal.table.Comparison;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import dev.tidemark.internal.export.plan.Goal;
+import dev.tidemark.internal.export.publish.Aftermath;
+import dev.tidemark.internal.export.publish.Conclusion;
+import dev.tidemark.internal.export.reconcile.Assessment;
+import dev.tidemark.internal.export.reconcile.DeletePolicy;
+import dev.tidemark.internal.export.reconcile.VerdictCode;
+import dev.tidemark.internal.export.stage.WorkArea;
+import dev.tidemark.internal.table.Baseline;
+import dev.tidemark.internal.table.sql.Comparison;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Compares source and table key by key. The keys are staged like any rows, so the warehouse does the work. */
-public final class Verifier {
-    private static final int KEYS_LISTED = 100;
+/**
+ * Compares source and table key by key, and for a repair publishes what differs. The keys are staged like any rows, so the
+ * warehouse does the work. An attempt that fails leaves what it staged for the next, until this is closed.
+ */
+public final class Verifier implements AutoCloseable {
+    private final Goal goal;
+    private final Lock publishing;
+    private @Nullable Operation last;
+    private @Nullable VerifySummary published;
+    private @Nullable Assessment assessment;
 
-    private record Count(long keys, long pending) {}
-
-    private final Session session;
-    private final Warehouse warehouse;
-
-    public Verifier(Session session) {
-        this.session = session;
-        this.warehouse = session.warehouse();
+    /** @param publishing held for the transaction alone */
+    public Verifier(Goal goal, Lock publishing) {
+        this.goal = goal;
+        this.publishing = publishing;
     }
 
-    public VerifySummary verify() {
-        return compare(Purpose.VERIFY, false);
-    }
-
-    /** Stages whole documents, since Firestore bills a key like a document, and publishes those that differ. */
-    public VerifySummary repair(boolean allowDeletes) {
-        return compare(Purpose.REPAIR, allowDeletes);
-    }
-
-    private VerifySummary compare(Purpose purpose, boolean allowDeletes) {
-        session.events().stage(RunEvent.Stage.PLANNING);
-        Baseline found = Baseline.read(session);
-        TableInfo table = found.table();
-        // The extension's table can be compared before Tidemark has written to it.
-        if (table == null
-                || (session.export().firebase() == null
-                        && Column.find(table.columns(), OwnColumns.VERSION).isEmpty())) {
-            throw TidemarkException.needsFix(
-                    "No run has published to " + warehouse.target() + " yet, so there is nothing to compare.",
-                    "Run the export first.");
+    public static VerifySummary once(Session session, Goal goal) {
+        try (Verifier verifier = new Verifier(goal, new ReentrantLock())) {
+            return verifier.attempt(session);
         }
-        Plan plan = new Planner(session, found, purpose, RunOptions.DEFAULT)
-                .plan(false)
-                .plan();
-        Pipeline pipeline = new Pipeline(session, found, plan);
-        pipeline.announce(false);
-        if (found.state().runId().isEmpty()) {
-            warehouse.prepare();
+    }
+
+    /** @param session a fresh one for each attempt */
+    public VerifySummary attempt(Session session) {
+        VerifySummary summary = published != null ? published : compare(session);
+        if (published != null) {
+            // The counts would otherwise be lost with whatever fails from here on.
+            session.events().send(new RunEvent.Compared(summary));
+            Aftermath.runAfter(session.table());
         }
-        try {
-            Loaded loaded = pipeline.load();
+        if (goal instanceof Goal.Repair) {
+            Aftermath.refuseMassDelete(session.table().name(), requireNonNull(assessment));
+        }
+        return summary;
+    }
+
+    @Override
+    public void close() {
+        if (last != null) {
+            last.clean();
+            last = null;
+        }
+    }
+
+    private VerifySummary compare(Session session) {
+        try (Operation operation = Operation.plan(session, goal, found -> kept(session.area(), found))) {
+            if (!operation.resumed()) {
+                close();
+            }
+            last = operation;
+            Conclusion conclusion = operation.conclude(null);
+            Assessment assessed = conclusion.assessment();
+            assessment = assessed;
+            Comparison comparison = conclusion.comparison();
             session.events().stage(RunEvent.Stage.COMPARING);
-            Publisher publisher = new Publisher(session, plan);
-            Comparison comparison =
-                    publisher.comparison(table, loaded, plan.scan().provesAbsence());
-            Map<VerifySummary.Kind, Count> counts = new EnumMap<>(VerifySummary.Kind.class);
-            List<VerifySummary.Difference> differences = differences(comparison, plan, counts);
-            long missing = keys(counts, VerifySummary.Kind.MISSING);
-            long stale = keys(counts, VerifySummary.Kind.STALE);
-            long deleted = keys(counts, VerifySummary.Kind.DELETED);
-            if (deleted > 0 && !session.appliesDeletes()) {
+            Differences found = Differences.of(
+                    session.table().warehouse(),
+                    comparison,
+                    operation.plan().start().watermark());
+            long deleted = found.keys(VerifySummary.Kind.DELETED);
+            boolean ignoresDeletes = assessed.policy() == DeletePolicy.IGNORE;
+            if (deleted > 0 && ignoresDeletes) {
                 session.events()
-                        .warn(
-                                "The export ignores deletes, so keys that are gone from the source stay in the table. Set deletes: apply to record them.");
+                        .warn(VerdictCode.DELETES_IGNORED.warning(
+                                "The export ignores deletes, so keys that are gone from the source stay in the table.",
+                                Remedy.set("deletes", "apply")));
             }
-            boolean differs = missing + stale + (session.appliesDeletes() ? deleted : 0) > 0;
-            long repaired = 0;
-            if (differs && purpose == Purpose.REPAIR) {
-                repaired = publisher.publish(loaded, allowDeletes).published();
-                publisher.followUp();
-                Run.clean(session, plan);
-            }
-            long pending = counts.values().stream().mapToLong(Count::pending).sum();
-            return new VerifySummary(
+
+            long rows = found.keys(VerifySummary.Kind.MISSING) + found.keys(VerifySummary.Kind.STALE);
+            boolean repairs = goal instanceof Goal.Repair && rows + assessed.ends() > 0;
+            long repaired = repairs ? publish(operation, conclusion) : 0;
+            Verdict verdict = assessed.verdict();
+            VerifySummary summary = new VerifySummary(
                     session.export().name(),
-                    loaded.rows(),
-                    missing,
-                    stale,
+                    conclusion.stagedDocuments(),
+                    found.keys(VerifySummary.Kind.MISSING),
+                    found.keys(VerifySummary.Kind.STALE),
                     deleted,
-                    pending,
+                    found.pending(),
                     repaired,
-                    differences,
-                    !differs || purpose == Purpose.REPAIR,
-                    session.events().warnings());
-        } finally {
-            remove(plan);
+                    verdict.apart().getOrDefault(Verdict.Apart.SHARED_KEYS, 0L),
+                    found.first(),
+                    goal instanceof Goal.Repair
+                            ? verdict.waitingDeletes() == 0
+                            : rows + (ignoresDeletes ? 0 : deleted) == 0,
+                    session.events().warningDetails());
+            published = repairs ? summary : null;
+            return summary;
         }
     }
 
-    /** One query, so that the table is billed once: the first keys of each kind, each with its kind's counts. */
-    private List<VerifySummary.Difference> differences(
-            Comparison comparison, Plan plan, Map<VerifySummary.Kind, Count> counts) {
-        Long watermark = plan.watermark();
-        String pending = "c.kind != 'deleted'"
-                + (watermark == null
-                        ? ""
-                        : " AND c._cursor >= " + comparison.target().position(watermark));
-        String sql = """
-                SELECT c.kind, c._key, COUNT(*) OVER (PARTITION BY c.kind) AS total,
-                  COUNT(CASE WHEN %s THEN 1 END) OVER (PARTITION BY c.kind) AS pending
-                FROM (%s) AS c WHERE TRUE
-                QUALIFY ROW_NUMBER() OVER (PARTITION BY c.kind ORDER BY c._key) <= %s
-                ORDER BY 1 DESC, 2""".formatted(pending, comparison.changes(), Integer.toString(KEYS_LISTED));
-        List<VerifySummary.Difference> differences = new ArrayList<>();
-        for (List<@Nullable Object> row : warehouse.query(sql, 3 * KEYS_LISTED).values()) {
-            VerifySummary.Kind kind =
-                    VerifySummary.Kind.valueOf(String.valueOf(row.get(0)).toUpperCase(Locale.ROOT));
-            differences.add(new VerifySummary.Difference(kind, String.valueOf(row.get(1))));
-            counts.put(kind, new Count((Long) requireNonNull(row.get(2)), (Long) requireNonNull(row.get(3))));
-        }
-        differences.sort(Comparator.comparing(VerifySummary.Difference::kind));
-        return differences;
-    }
-
-    private static long keys(Map<VerifySummary.Kind, Count> counts, VerifySummary.Kind kind) {
-        return counts.getOrDefault(kind, new Count(0, 0)).keys();
-    }
-
-    private void remove(Plan plan) {
+    private long publish(Operation operation, Conclusion conclusion) {
+        publishing.lock();
         try {
-            new WorkArea(session).folder(plan).remove();
-        } catch (TidemarkException e) {
-            session.events().warn("Staged files were left for a later run to remove. " + e.problem());
+            return operation.publish(conclusion).published();
+        } finally {
+            publishing.unlock();
         }
+    }
+
+    private Optional<WorkArea.Unfinished> kept(WorkArea area, Baseline found) {
+        return Optional.ofNullable(last)
+                .map(Operation::plan)
+                .filter(plan -> plan.base().equals(found.state().runId()) && plan.hadRows() == found.hasRows())
+                .flatMap(plan -> area.withManifests(plan, goal));
     }
 }

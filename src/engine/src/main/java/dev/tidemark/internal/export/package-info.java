@@ -1,4 +1,4 @@
-/** The operations on an export, and the steps that they share. */
+/** The operations on an export. Each takes the same path: plan, stage, load, reconcile, publish. */
 @NullMarked
 package dev.tidemark.internal.export;
 

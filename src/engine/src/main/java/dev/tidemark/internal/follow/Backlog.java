@@ -3,9 +3,9 @@ package dev.tidemark.internal.follow;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Monitor;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,8 @@ final class Backlog {
     private final Monitor.Guard ready = monitor.newGuard(() -> isFull() || this.failure != null || this.covered > 0);
     private final List<Notice> waiting = new ArrayList<>();
     private long bytes;
-    private Instant taken;
-    private Instant complete;
+    private FeedPosition taken;
+    private FeedPosition complete;
 
     /** How many of the waiting notices came before the last consistent point. */
     private int covered;
@@ -39,7 +39,7 @@ final class Backlog {
     private boolean cutShort;
     private @Nullable Throwable failure;
 
-    Backlog(Instant from, long mostBytes) {
+    Backlog(FeedPosition from, long mostBytes) {
         this.mostBytes = mostBytes;
         taken = from;
         complete = from;
@@ -53,7 +53,7 @@ final class Backlog {
         }
         try {
             if (notice instanceof Notice.Complete point) {
-                complete = point.until();
+                complete = FeedPosition.at(point.until());
                 covered = waiting.size();
                 reached = true;
                 doubted |= point.doubted() || cutShort;
@@ -73,7 +73,7 @@ final class Backlog {
      * Where a new listener goes on from, as all before it is here or was taken. It cannot know what the one before it
      * told after that, and whether those documents have gone again, so its first consistent point is then doubted.
      */
-    Instant resume() {
+    FeedPosition resume() {
         monitor.enter();
         try {
             cutShort = unsettled;

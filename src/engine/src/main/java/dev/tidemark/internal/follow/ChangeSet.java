@@ -1,7 +1,7 @@
 package dev.tidemark.internal.follow;
 
 import com.google.common.collect.Lists;
-import dev.tidemark.internal.export.Change;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.Comparator;
@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param consistent with these notices, the table is as the source was at the second time
  * @param doubted documents may have gone untold between the two times
  */
-record ChangeSet(List<Notice> notices, Instant since, Instant until, boolean consistent, boolean doubted) {
+record ChangeSet(List<Notice> notices, FeedPosition since, FeedPosition until, boolean consistent, boolean doubted) {
     /** Each is decoded when it is read, and not kept. */
     List<Change> changes() {
         return Lists.transform(

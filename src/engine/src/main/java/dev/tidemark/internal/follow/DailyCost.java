@@ -1,10 +1,8 @@
 package dev.tidemark.internal.follow;
 
 import dev.tidemark.api.Preview;
-import dev.tidemark.internal.export.Prices;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
-import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +24,18 @@ public final class DailyCost {
         double flushes = DAY_MILLIS / (double) session.export().flush().toMillis();
         double changes = Math.max(flushes, recentChanges(preview));
         double stagedBytes = changes * (double) preview.bytes() / (double) Math.max(1, preview.documents());
-        double billedBytes = session.warehouse().bills()
-                ? flushes * (double) Prices.flushBytes(session, tableBytes(session, preview)) + stagedBytes
+        double billedBytes = session.table().warehouse().bills()
+                ? flushes * (double) session.estimates().flushBytes(tableBytes(session, preview)) + stagedBytes
                 : 0;
-        return Prices.dollars(session.export(), changes, billedBytes);
+        return session.estimates().dollars(changes, billedBytes);
     }
 
     /** Before the first run, what that will put there. */
     private static long tableBytes(Session session, Preview preview) {
-        Warehouse warehouse = session.warehouse();
+
         return Math.max(
                 preview.bytes(),
-                warehouse.describe(warehouse.target()).map(TableInfo::bytes).orElse(0L));
+                session.table().describe().map(TableInfo::bytes).orElse(0L));
     }
 
     /** The documents of the preview's timeline that fall in the last day, each bar spread evenly over its span. */

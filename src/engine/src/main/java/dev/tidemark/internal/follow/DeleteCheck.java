@@ -1,7 +1,7 @@
 package dev.tidemark.internal.follow;
 
-import dev.tidemark.internal.export.Flusher;
 import dev.tidemark.internal.export.Session;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import java.time.Instant;
 import java.util.Optional;
@@ -24,10 +24,11 @@ final class DeleteCheck {
      * document that was created and deleted while nobody listened, and the listener cannot know of it.
      */
     boolean callsForRepair(ChangeSet batch) {
-        if (!session.appliesDeletes() || !batch.consistent() || (begun && !batch.doubted())) {
+        if (session.export().deletes() == Export.Deletes.IGNORE || !batch.consistent() || (begun && !batch.doubted())) {
             return false;
         }
-        boolean wanted = (batch.doubted() && !hasKeyForEachDocument()) || differs(batch.until(), batch.doubted());
+        boolean wanted = (batch.doubted() && !hasKeyForEachDocument())
+                || differs(batch.until().time(), batch.doubted());
         begun = true;
         return wanted;
     }
@@ -43,6 +44,6 @@ final class DeleteCheck {
     }
 
     private boolean hasKeyForEachDocument() {
-        return flusher.namesKeys() && session.export().deleted() == null;
+        return session.export().namesKeys() && session.export().deleted() == null;
     }
 }

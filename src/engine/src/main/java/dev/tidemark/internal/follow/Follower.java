@@ -1,22 +1,25 @@
 package dev.tidemark.internal.follow;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Watermark;
-import dev.tidemark.internal.export.Baseline;
-import dev.tidemark.internal.export.Flusher;
 import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.export.Session;
-import dev.tidemark.internal.export.StartOverException;
 import dev.tidemark.internal.export.Verifier;
-import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.export.plan.Goal;
+import dev.tidemark.internal.export.plan.PlanCode;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.home.HomeLock;
+import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.Events;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one export until it is stopped. Its summary can be had at any time, from any thread. */
@@ -48,11 +51,11 @@ public final class Follower {
         RetryLoop retryLoop = RetryLoop.of(session).atStart();
         tookOver = flusher.position().isPresent();
         while (true) {
-            Instant from = retryLoop.call(() -> takeOver(session, feed, flusher));
+            FeedPosition from = retryLoop.call(() -> takeOver(session, feed, flusher));
             try {
                 new Relay(session, feed, flusher, home, meter, from).run(retryLoop.call(feed::now));
             } catch (StartOverException e) {
-                events.warn(String.valueOf(e.getMessage()));
+                events.warn(FollowCode.STARTED_OVER.warning(String.valueOf(e.getMessage())));
                 retryLoop = RetryLoop.of(session).forRuns();
             }
         }
@@ -73,37 +76,40 @@ public final class Follower {
                 0,
                 watermark,
                 Duration.ofNanos(System.nanoTime() - started),
-                events.warnings(),
-                stopped
-                        ? new RunSummary.Failure(cause.kind(), cause.problem(), "Follow again to go on from here.")
-                        : RunSummary.Failure.of(cause));
+                events.warningDetails(),
+                RunSummary.Failure.of(
+                        stopped ? cause.reworded(cause.problem(), "Follow again to go on from here.") : cause),
+                null);
     }
 
     private ChangeFeed feed(Session session) {
         ChangeFeed feed = session.source()
                 .changes()
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> FollowCode.CANNOT_FOLLOW.needsFix(
                         "Only Firestore can be followed; the source of " + export + " does not tell of its changes.",
                         "Give the export a schedule instead, such as schedule: {run: every 5m}."));
         if (!session.export().canBeFollowed()) {
-            throw TidemarkException.needsFix(
-                    "A table in mode replace holds one full scan, so it cannot be followed.",
-                    "Set destination.mode to merge, which also keeps one row for each document.");
+            throw FollowCode.CANNOT_FOLLOW
+                    .needsFix(
+                            "A table in mode replace holds one full scan, so it cannot be followed.",
+                            "Set destination.mode to merge, which also keeps one row for each document.")
+                    .offering(Remedy.set("destination.mode", "merge"));
         }
         return feed;
     }
 
     private void warnOfPace(Session session) {
-        if (session.warehouse().bills() && session.export().flush().compareTo(BRISK) < 0) {
+        if (session.table().warehouse().bills() && session.export().flush().compareTo(BRISK) < 0) {
             events.warn(
-                    "With flush under " + BRISK.toSeconds() + "s, a source that keeps changing can use most of "
-                            + "the project's daily BigQuery jobs, and every flush is billed. The preview gives the daily cost.");
+                    PlanCode.COSTLY_FLUSHES.warning(
+                            "With flush under " + BRISK.toSeconds()
+                                    + "s, a source that keeps changing can use most of the project's daily BigQuery jobs, and every flush is billed. The preview gives the daily cost."));
         }
     }
 
     /** Returns the position to listen from. */
-    private Instant takeOver(Session session, ChangeFeed feed, Flusher flusher) {
-        Instant position = flusher.position().orElseGet(() -> catchUp(session, feed));
+    private FeedPosition takeOver(Session session, ChangeFeed feed, Flusher flusher) {
+        FeedPosition position = flusher.position().orElseGet(() -> catchUp(session, feed));
         try {
             return flusher.claim(position);
         } catch (StartOverException e) {
@@ -113,35 +119,33 @@ public final class Follower {
     }
 
     /** Makes an ordinary run, and returns a time before its reads. */
-    private Instant catchUp(Session session, ChangeFeed feed) {
+    private FeedPosition catchUp(Session session, ChangeFeed feed) {
+        Destination destination = session.export().destination();
         try {
-            return ExportLock.holding(home, session.export().destination(), () -> runUntilCurrent(session, feed));
+            return FeedPosition.at(HomeLock.holding(
+                    home, destination.identity(), destination.label(), () -> runUntilCurrent(session, feed)));
         } catch (TidemarkException e) {
-            if (!e.remedy().matches("(?s).*--(allow-deletes|restart|reload).*")) {
-                throw e;
-            }
-            throw new TidemarkException(
-                    e.kind(),
-                    e.problem(),
-                    e.remedy() + " That is an option of the command run; follow again afterwards.",
-                    e);
+            boolean takesARun = Stream.of(Remedy.Action.ALLOW_DELETES, Remedy.Action.RESTART, Remedy.Action.RELOAD)
+                    .anyMatch(e::offers);
+            throw takesARun ? e.reworded(e.problem(), e.remedy() + " That takes a run; follow again afterwards.") : e;
         }
     }
 
     private Instant runUntilCurrent(Session session, ChangeFeed feed) {
-        boolean windowed = session.export().cursor() != null;
-        boolean filled = Baseline.read(session).filledBy() != null;
-        if (windowed && filled) {
-            events.warn(
-                    "Following begins now. Earlier edits that did not move the cursor are found by verify --repair.");
+        boolean byCursor = session.export().cursor() != null;
+        boolean filled = session.table().read().filledBy() != null;
+        if (byCursor && filled) {
+            events.warn(FollowCode.CHANGES_MISSED.warning(
+                    "Following begins now. Earlier edits that did not move the cursor are found by the audit of later runs, or by a repair.",
+                    Remedy.REPAIR));
         }
         Instant time = feed.now();
         // A run that resumes publishes what was read before that time, so more has to be read.
-        while (run(session.renewed()).resumed()) {
+        while (run(session.renewed(events)).resumed()) {
             time = feed.now();
-            if (windowed && !filled) {
-                // A window would miss the edits since the interrupted scan that left the cursor alone.
-                VerifySummary repair = new Verifier(session.renewed()).repair(false);
+            if (byCursor && !filled) {
+                // The cursor would miss the edits since the interrupted scan that left the cursor alone.
+                VerifySummary repair = Verifier.once(session.renewed(events), new Goal.Repair(false));
                 meter.add(repair.documents(), repair.repaired());
                 break;
             }
@@ -152,7 +156,7 @@ public final class Follower {
     private RunSummary run(Session session) {
         long readBefore = events.documentsRead();
         Run run = new Run(session.id(), export, RunOptions.DEFAULT, events);
-        run.perform(session);
+        run.perform(session, null);
         RunSummary summary = run.summary(null);
         meter.add(summary.read() - readBefore, summary.published());
         watermark = summary.watermark();

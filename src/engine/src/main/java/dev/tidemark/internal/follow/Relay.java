@@ -3,11 +3,11 @@ package dev.tidemark.internal.follow;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.RunEvent;
-import dev.tidemark.internal.export.Change;
-import dev.tidemark.internal.export.Flusher;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import java.time.Duration;
@@ -36,7 +36,7 @@ final class Relay {
     /** The saved position is before a gap. It is moved on once that has closed, even if nothing changes. */
     private boolean heldBack;
 
-    Relay(Session session, ChangeFeed feed, Flusher flusher, Home home, Meter meter, Instant from) {
+    Relay(Session session, ChangeFeed feed, Flusher flusher, Home home, Meter meter, FeedPosition from) {
         this.session = session;
         this.feed = feed;
         this.flusher = flusher;
@@ -76,28 +76,35 @@ final class Relay {
 
     private void listen() {
         retryLoop.call(() -> {
-            feed.listen(backlog.resume(), session.appliesDeletes(), backlog::add);
+            feed.listen(backlog.resume().time(), session.export().deletes() != Export.Deletes.IGNORE, backlog::add);
             return true;
         });
     }
 
     /** @return whether a transaction was sent to the warehouse */
     private boolean flush(ChangeSet batch) {
-        batch.missed().forEach(missed -> session.events().warn(missed.reason() + " A repair follows."));
-        boolean incomplete = !batch.missed().isEmpty() || (batch.hasDeletes() && !flusher.namesKeys());
+        batch.missed()
+                .forEach(missed -> session.events()
+                        .warn(FollowCode.CHANGES_MISSED.warning(missed.reason() + " A repair follows.")));
+        boolean incomplete = !batch.missed().isEmpty()
+                || (batch.hasDeletes() && !session.export().namesKeys());
         boolean opens = incomplete || batch.doubted();
-        Optional<Instant> gap = repairs.gap().or(() -> opens ? Optional.of(batch.since()) : Optional.empty());
+        Optional<FeedPosition> gap = repairs.gap().or(() -> opens ? Optional.of(batch.since()) : Optional.empty());
         List<Change> changes = batch.changes();
         boolean due = !changes.isEmpty() || opens || (heldBack && gap.isEmpty());
-        Instant until = gap.orElse(batch.until());
-        long rows =
-                due ? retryLoop.call(() -> repairs.inTurn(() -> flusher.publish(changes, batch.since(), until))) : 0;
+        FeedPosition until = gap.orElse(batch.until());
+        long rows = due
+                ? retryLoop.call(() -> repairs.inTurn(
+                        () -> flusher.publish(changes, batch.since().time(), until)))
+                : 0;
         heldBack = gap.isPresent();
         meter.report(batch, rows);
         if (incomplete) {
             repairs.owe(batch.since());
         } else if (retryLoop.call(() -> audit.callsForRepair(batch))) {
-            session.events().warn("The table may hold documents that were deleted unheard. A repair follows.");
+            session.events()
+                    .warn(FollowCode.CHANGES_MISSED.warning(
+                            "The table may hold documents that were deleted unheard. A repair follows."));
             repairs.owe(batch.since());
         }
         return due;

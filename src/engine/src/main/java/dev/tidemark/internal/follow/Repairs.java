@@ -1,21 +1,24 @@
 package dev.tidemark.internal.follow;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.export.Verifier;
-import dev.tidemark.internal.home.ExportLock;
+import dev.tidemark.internal.export.plan.Goal;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.home.HomeLock;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * closed it, so whoever takes over finds the same gap.
  */
 final class Repairs {
-    /** The rest after a repair, for each document that it read. It holds repairs to 200 billed reads a second. */
+    /** The rest after an attempt, for each document that it read. It holds repairs to 200 reads a second. */
     private static final Duration REST = Duration.ofMillis(5);
 
     private final Session session;
@@ -31,8 +34,9 @@ final class Repairs {
     private final Meter meter;
     private final Semaphore wanted = new Semaphore(0);
     private final ReentrantLock publishing = new ReentrantLock(true);
-    private @Nullable Instant owedSince;
-    private @Nullable Instant repairingSince;
+    private @Nullable FeedPosition owedSince;
+    private @Nullable FeedPosition repairingSince;
+    private long unrested;
 
     Repairs(Session session, Home home, Meter meter) {
         this.session = session;
@@ -41,7 +45,7 @@ final class Repairs {
     }
 
     /** Called once every change from before the gap is in the table, since a repair can only end rows that it sees. */
-    synchronized void owe(Instant since) {
+    synchronized void owe(FeedPosition since) {
         if (owedSince == null) {
             owedSince = since;
             wanted.release();
@@ -49,15 +53,12 @@ final class Repairs {
     }
 
     /** Where the earliest gap begins that no repair has closed yet. */
-    synchronized Optional<Instant> gap() {
+    synchronized Optional<FeedPosition> gap() {
         return Optional.ofNullable(repairingSince != null ? repairingSince : owedSince);
     }
 
-    /**
-     * Flushes while no repair publishes. BigQuery cancels one of two transactions on the state, and a repair that kept
-     * losing to flushes would read the whole source again.
-     */
-    long inTurn(LongSupplier flush) {
+    /** Publishes while no repair does, since BigQuery cancels one of two transactions on the state. */
+    <T> T inTurn(Supplier<T> publish) {
         try {
             publishing.lockInterruptibly();
         } catch (InterruptedException e) {
@@ -65,7 +66,7 @@ final class Repairs {
             throw TidemarkException.stopped();
         }
         try {
-            return flush.getAsLong();
+            return publish.get();
         } finally {
             publishing.unlock();
         }
@@ -75,18 +76,42 @@ final class Repairs {
     void serve() {
         while (true) {
             begin();
-            VerifySummary summary = RetryLoop.of(session).forRuns().call(this::repair);
+            VerifySummary summary;
+            try (Verifier verifier = new Verifier(new Goal.Repair(false), publishing)) {
+                summary = RetryLoop.of(session).forRuns().call(() -> attempt(verifier));
+            }
             meter.add(summary.documents(), summary.repaired());
             synchronized (this) {
                 repairingSince = null;
             }
-            if (summary.repaired() > 0) {
-                session.events()
-                        .send(new RunEvent.Warned("A repair published " + Words.count(summary.repaired(), "change")
-                                + " that the listener had missed."));
-            }
-            Retries.pause(REST.multipliedBy(summary.documents()));
+            report(session.events(), summary.repaired());
         }
+    }
+
+    static void report(Events events, long published) {
+        if (published > 0) {
+            events.send(new RunEvent.Warned(FollowCode.REPAIRED.warning(
+                    "A repair published " + Words.count(published, "change") + " that the listener had missed.")));
+        }
+    }
+
+    /** A follower's own stages and batches would hide that it is still following. */
+    static Session quiet(Session session) {
+        return session.renewed(new Events(event -> {
+            if (event instanceof RunEvent.Warned warned) {
+                session.events().warn(warned.warning());
+            }
+        }));
+    }
+
+    static TidemarkException explained(TidemarkException failure) {
+        if (failure.kind() != TidemarkException.Kind.NEEDS_FIX) {
+            return failure;
+        }
+        TidemarkException explained = failure.reworded(
+                "The listener missed changes, and the repair for them failed. " + failure.problem(),
+                failure.remedy() + " Then follow again.");
+        return failure.offers(Remedy.Action.ALLOW_DELETES) ? explained.offering(Remedy.REPAIR) : explained;
     }
 
     private void begin() {
@@ -96,37 +121,28 @@ final class Repairs {
             Thread.currentThread().interrupt();
             throw TidemarkException.stopped();
         }
+        rest();
         synchronized (this) {
             repairingSince = owedSince;
             owedSince = null;
         }
     }
 
-    private VerifySummary repair() {
-        // Its stages and batches would hide that the follower is still following.
-        Session quiet = session.renewed(new Events(event -> {
-            if (event instanceof RunEvent.Warned warned) {
-                session.events().warn(warned.message());
-            } else if (event.equals(new RunEvent.StageChanged(RunEvent.Stage.PUBLISHING))) {
-                publishing.lock();
-            }
-        }));
+    private VerifySummary attempt(Verifier verifier) {
+        rest();
+        Session quiet = quiet(session);
+        Destination destination = session.export().destination();
         try {
-            return ExportLock.holding(home, session.export().destination(), () -> new Verifier(quiet).repair(false));
+            return HomeLock.holding(home, destination.identity(), destination.label(), () -> verifier.attempt(quiet));
         } catch (TidemarkException e) {
-            if (e.kind() != TidemarkException.Kind.NEEDS_FIX) {
-                throw e;
-            }
-            throw TidemarkException.needsFix(
-                    "The listener missed changes, and the repair for them failed. " + e.problem(),
-                    e.remedy().contains("--allow-deletes")
-                            ? "If they were really deleted, run verify --repair --allow-deletes, and follow again."
-                            : e.remedy(),
-                    e);
+            throw explained(e);
         } finally {
-            while (publishing.isHeldByCurrentThread()) {
-                publishing.unlock();
-            }
+            unrested += quiet.events().documentsRead();
         }
+    }
+
+    private void rest() {
+        Retries.pause(REST.multipliedBy(unrested));
+        unrested = 0;
     }
 }

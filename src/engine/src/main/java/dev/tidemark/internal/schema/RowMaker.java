@@ -78,6 +78,13 @@ public final class RowMaker {
         return new Row(key, idIsOwn() ? id : key, version, position, document.readAt(), deleted, order, fields);
     }
 
+    /** For a document of which only the name is known. Where fields are the key, only its id means anything. */
+    public Row nameOnly(Document document, long order) {
+        String id = onId == Mask.HASHED ? masker.hash(document.id()) : document.id();
+        String key = export.key().isEmpty() ? ownKey(document) : "";
+        return new Row(key, idIsOwn() ? id : key, 0, null, document.readAt(), false, order, new Value.Struct(Map.of()));
+    }
+
     /** For a document that is gone, which has only the fields that its path gives. */
     public Row tombstone(Document document, long order) {
         Row row = row(document, order);

@@ -37,7 +37,13 @@ public record Export(
         List<String> warnings)
         implements Job {
 
-    /** Whether a full scan records the keys that are gone. */
+    /** Whether a document's name tells its key, so that its row can be found once it is gone. */
+    public boolean namesKeys() {
+        return key.isEmpty()
+                || (key.equals(List.of(FieldPath.ID))
+                        && source.paths().filter(DocumentPaths::oneCollection).isPresent());
+    }
+
     public boolean appliesDeletes() {
         return deletes == Deletes.UNSET ? !source.hasRetention() : deletes == Deletes.APPLY;
     }

@@ -1,4 +1,4 @@
-/** The destination table, its state and its views, and the SQL that reads and changes them. */
+/** The destination table: its layouts, how it is found and adopted, and how it is kept in shape. */
 @NullMarked
 package dev.tidemark.internal.table;
 

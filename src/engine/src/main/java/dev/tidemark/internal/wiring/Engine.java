@@ -1,22 +1,23 @@
 package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Preview;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.export.BatchOrder;
-import dev.tidemark.internal.export.Checker;
-import dev.tidemark.internal.export.Previewer;
 import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.export.Verifier;
+import dev.tidemark.internal.export.plan.Goal;
 import dev.tidemark.internal.follow.DailyCost;
 import dev.tidemark.internal.follow.Follower;
-import dev.tidemark.internal.home.ExportLock;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.home.HomeLock;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Source;
@@ -26,9 +27,10 @@ import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Workers;
-import dev.tidemark.internal.table.StateTable;
-import dev.tidemark.internal.table.Target;
+import dev.tidemark.internal.table.TableLayout;
+import dev.tidemark.internal.table.state.StateTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -66,7 +68,10 @@ public final class Engine implements JobEngine {
     @Override
     public CheckReport check() {
         try {
-            return perform(() -> inSession(Session.newId(), Events.unheard(), session -> new Checker(session).check()));
+            return perform(() -> inSession(
+                    RunIds.next(),
+                    Events.unheard(),
+                    session -> session.checker().check()));
         } catch (TidemarkException e) {
             if (e.kind() == TidemarkException.Kind.STOPPED) {
                 throw e;
@@ -78,8 +83,8 @@ public final class Engine implements JobEngine {
     @Override
     public Preview preview(RunOptions options) {
         refuseDate(options);
-        return perform(() -> inSession(Session.newId(), Events.unheard(), session -> {
-            Preview preview = new Previewer(session).preview(options);
+        return perform(() -> inSession(RunIds.next(), Events.unheard(), session -> {
+            Preview preview = session.previewer().preview(options);
             Double daily = export.canBeFollowed() ? DailyCost.of(session, preview) : null;
             return daily == null ? preview : preview.withFollowDollarsPerDay(daily);
         }));
@@ -87,32 +92,29 @@ public final class Engine implements JobEngine {
 
     @Override
     public RunSummary run(RunOptions options, Consumer<RunEvent> listener, @Nullable RemoteExecutor executor) {
-        String id = Session.newId();
+        String id = RunIds.next();
         Events events = new Events(listener);
         Run run = new Run(id, export.name(), options, events);
         return summarised(
                 id,
                 events,
-                () -> ExportLock.holding(
-                        home,
-                        export.destination(),
-                        () -> inSession(id, events, session -> {
-                            refuseDate(options);
-                            run.perform(session, executor);
-                            return run;
-                        })),
+                () -> alone(() -> inSession(id, events, session -> {
+                    refuseDate(options);
+                    run.perform(session, executor);
+                    return run;
+                })),
                 run::summary);
     }
 
     @Override
     public String execute(String order, Consumer<RunEvent> listener) {
         return perform(
-                () -> inSession(Session.newId(), new Events(listener), session -> BatchOrder.perform(session, order)));
+                () -> inSession(RunIds.next(), new Events(listener), session -> BatchOrder.perform(session, order)));
     }
 
     /** Goes on until it is stopped or fails, which the summary tells. */
     public RunSummary follow(Consumer<RunEvent> listener) {
-        String id = Session.newId();
+        String id = RunIds.next();
         Events events = new Events(listener);
         Follower follower = new Follower(id, export.name(), home, events);
         return summarised(
@@ -126,13 +128,11 @@ public final class Engine implements JobEngine {
     }
 
     public VerifySummary verify(Consumer<RunEvent> listener) {
-        return compare(listener, Verifier::verify);
+        return compare(listener, new Goal.Verify());
     }
 
     public VerifySummary repair(boolean allowDeletes, Consumer<RunEvent> listener) {
-        return compare(
-                listener,
-                verifier -> ExportLock.holding(home, export.destination(), () -> verifier.repair(allowDeletes)));
+        return alone(() -> compare(listener, new Goal.Repair(allowDeletes)));
     }
 
     public Rows query(String sql, int limit) {
@@ -141,18 +141,27 @@ public final class Engine implements JobEngine {
 
     /** A query for the table's newest rows. */
     public String peekSql() {
-        return inWarehouse(warehouse -> Target.newestRows(warehouse, export));
+        return inWarehouse(warehouse -> "SELECT * FROM " + warehouse.dialect().table(warehouse.target()) + " ORDER BY "
+                + TableLayout.of(export).newestFirst(warehouse.dialect()));
     }
 
     public Optional<StateTable.LastPublish> lastPublish() {
         return inWarehouse(warehouse -> new StateTable(warehouse).lastPublish());
     }
 
+    /** Keeps a second run on this machine from reading in vain. Correctness rests on the fence alone. */
+    private <T> T alone(Supplier<T> work) {
+        return HomeLock.holding(
+                home, export.destination().identity(), export.destination().label(), work);
+    }
+
     private void refuseDate(RunOptions options) {
         if (options.date().isPresent()) {
-            throw TidemarkException.needsFix(
-                    "--date is for unloads, and " + export.name() + " is none.",
-                    "To read from a day on, give --since.");
+            throw CommonCode.INVALID_OPTION
+                    .needsFix(
+                            "A date is for unloads, and " + export.name() + " is none.",
+                            "To read from a day on, give it as the start.")
+                    .offering(Remedy.SINCE);
         }
     }
 
@@ -161,12 +170,12 @@ public final class Engine implements JobEngine {
         return Summaries.of(export.name(), id, events, () -> perform(work), outcome);
     }
 
-    private VerifySummary compare(Consumer<RunEvent> listener, Function<Verifier, VerifySummary> work) {
-        String id = Session.newId();
+    private VerifySummary compare(Consumer<RunEvent> listener, Goal goal) {
+        String id = RunIds.next();
         Events events = new Events(listener);
         events.send(new RunEvent.Started(export.name(), id));
         try {
-            return perform(() -> inSession(id, events, session -> work.apply(new Verifier(session))));
+            return perform(() -> inSession(id, events, session -> Verifier.once(session, goal)));
         } finally {
             events.end();
         }
@@ -194,7 +203,7 @@ public final class Engine implements JobEngine {
         try {
             return Workers.stoppable(work);
         } catch (OutOfMemoryError e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.OUT_OF_MEMORY.needsFix(
                     "Tidemark ran out of memory.", "Set readers to a lower number, and run again to resume.", e);
         }
     }

@@ -4,6 +4,7 @@ import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,8 +14,8 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class BacklogTest {
-    private static final Instant START = Instant.EPOCH;
-    private static final Instant LATER = START.plusSeconds(1);
+    private static final FeedPosition START = FeedPosition.at(Instant.EPOCH);
+    private static final FeedPosition LATER = FeedPosition.at(START.time().plusSeconds(1));
     private static final Duration LONG = Duration.ofHours(1);
 
     private final Backlog backlog = new Backlog(START, 10_000);
@@ -24,7 +25,7 @@ class BacklogTest {
         Notice covered = written(1);
         Notice uncovered = written(2);
         backlog.add(covered);
-        backlog.add(new Notice.Complete(LATER, true));
+        backlog.add(new Notice.Complete(LATER.time(), true));
         backlog.add(uncovered);
 
         assertThat(backlog.take(ZERO, LONG)).isEqualTo(new ChangeSet(List.of(covered), START, LATER, true, true));
@@ -38,7 +39,7 @@ class BacklogTest {
         backlog.add(large);
         Thread listener = new Thread(() -> {
             backlog.add(next);
-            backlog.add(new Notice.Complete(LATER, false));
+            backlog.add(new Notice.Complete(LATER.time(), false));
         });
         listener.start();
         await().until(() -> listener.getState() == Thread.State.WAITING);
@@ -49,18 +50,18 @@ class BacklogTest {
     }
 
     @Test
-    void doubtsAListenerThatFollowsOneWhichEndedBetweenPoints() {
+    void cannotVerifyAListenerThatFollowsOneWhichEndedBetweenPoints() {
         backlog.add(written(1));
         assertThat(backlog.resume()).isEqualTo(START);
-        backlog.add(new Notice.Complete(LATER, false));
+        backlog.add(new Notice.Complete(LATER.time(), false));
         assertThat(backlog.take(ZERO, ZERO).doubted()).isTrue();
 
         assertThat(backlog.resume()).isEqualTo(LATER);
-        backlog.add(new Notice.Complete(LATER, false));
+        backlog.add(new Notice.Complete(LATER.time(), false));
         assertThat(backlog.take(ZERO, ZERO).doubted()).isFalse();
     }
 
     private static Notice written(int bytes) {
-        return new Notice.Written(START, true, bytes, () -> null);
+        return new Notice.Written(START.time(), true, bytes, () -> null);
     }
 }

@@ -14,7 +14,7 @@ public final class CursorTracker implements Tracker {
         if (!scan.whole() || inquiry.reach() == Inquiry.Reach.COUNTS) {
             return Reconciled.of(
                     new Reconciled.Finding.Unchecked(
-                            "This source cannot be counted, so only a verification compares it with the table."),
+                            "The run read what its cursor showed, and only a verification compares the rest."),
                     inquiry.position(),
                     null,
                     null);

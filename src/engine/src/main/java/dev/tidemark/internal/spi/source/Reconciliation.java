@@ -20,10 +20,14 @@ public interface Reconciliation extends TableView {
 
     /**
      * Tells that documents exist, so that {@link #complete} spares them. Only their keys and ids are looked at. Where
-     * the key is made of fields they are matched by id, so a row that a change of key has left behind is spared too, and
-     * only {@link #stage} can end it.
+     * the key is made of fields they are matched by id, and an id that was staged too is spared only under its staged key.
      */
     void list(List<Reading> readings);
+
+    /** Free. False where the key is made of fields and the id is excluded. Nothing is complete after a listing then. */
+    default boolean canList() {
+        return naming() != Naming.NONE;
+    }
 
     /** The names of listed documents that the table does not know, to be fetched and staged. Not for {@code NONE}. */
     List<String> unknown(int limit);

@@ -57,6 +57,10 @@ public record Scan(
         return new Scan(cursor, origin, until, true, true, only, asOf, position);
     }
 
+    public Scan only(List<FieldPath> fields) {
+        return new Scan(cursor, from, until, whole, provesAbsence, fields, asOf, position);
+    }
+
     public Scan asOf(Instant time) {
         return new Scan(cursor, from, until, whole, provesAbsence, only, time, position);
     }

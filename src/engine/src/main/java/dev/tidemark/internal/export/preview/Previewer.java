@@ -1,0 +1,128 @@
+package dev.tidemark.internal.export.preview;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.IntMath;
+import dev.tidemark.api.Preview;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.internal.document.Cursor;
+import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.export.convert.Conversion;
+import dev.tidemark.internal.export.load.SchemaResolver;
+import dev.tidemark.internal.export.plan.Estimates;
+import dev.tidemark.internal.export.plan.Goal;
+import dev.tidemark.internal.export.plan.Plan;
+import dev.tidemark.internal.export.plan.Planner;
+import dev.tidemark.internal.export.plan.Sampler;
+import dev.tidemark.internal.export.stage.WorkArea;
+import dev.tidemark.internal.schema.Encoder;
+import dev.tidemark.internal.schema.Row;
+import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.RunIds;
+import dev.tidemark.internal.table.Baseline;
+import dev.tidemark.internal.table.ManagedTable;
+import java.io.ByteArrayOutputStream;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the plan that a run would follow now. */
+public final class Previewer {
+    private static final int BUCKETS = 48;
+    private static final int SAMPLES_SHOWN = 50;
+
+    private final ManagedTable table;
+    private final Source source;
+    private final Conversion conversion;
+    private final WorkArea area;
+    private final Events events;
+
+    public Previewer(ManagedTable table, Source source, Conversion conversion, WorkArea area, Events events) {
+        this.table = table;
+        this.source = source;
+        this.conversion = conversion;
+        this.area = area;
+        this.events = events;
+    }
+
+    public Preview preview(RunOptions options) {
+        Baseline found = table.read();
+        Goal goal = new Goal.Copy(options);
+        Planner planner = new Planner(table, source, conversion, events);
+        Optional<Plan> staged =
+                area.unfinished(found, planner.settings(), options).map(WorkArea.Unfinished::plan);
+        Planner.Draft draft = staged.map(plan -> new Planner.Draft(
+                        plan,
+                        new Sampler(source, conversion, plan.scan(), plan.operation(), found.now())
+                                .thorough()
+                                .rows()))
+                .orElseGet(() -> planner.plan(RunIds.next(), found, goal, Planner.Sampling.THOROUGH));
+        Plan plan = draft.plan();
+        Baseline baseline = plan.meantFor(found);
+        plan.warnings().forEach(events::warn);
+
+        Schema schema = new SchemaResolver(table, conversion, baseline, plan.blueprint()).resolve(draft.sample());
+        Encoder encoder = conversion.finalEncoder(schema, plan.scan().cursor());
+        List<Preview.Sample> samples = new ArrayList<>();
+        int step = Math.max(1, IntMath.divide(draft.sample().size(), SAMPLES_SHOWN, RoundingMode.UP));
+        for (int i = 0; i < draft.sample().size(); i++) {
+            Row row = draft.sample().get(i);
+            ByteArrayOutputStream line = requireNonNull(encoder.encode(row));
+            if (i % step == 0) {
+                samples.add(sample(row, line));
+            }
+        }
+        encoder.findings().warnings().forEach(warning -> events.warn("In the sample, " + warning));
+        List<Preview.Column> columns = new ColumnProfile(
+                        schema, draft.sample(), table.layout().required())
+                .describe(baseline.columns(), encoder.findings());
+        List<Preview.Bucket> timeline = timeline(baseline, plan.scan().cursor());
+        Estimates estimates = new Estimates(table, source);
+        Preview.Checking checking = estimates.checking(plan, baseline, options);
+        return new Preview(
+                table.export().name(),
+                plan.scan().whole() && plan.scan().from() == null,
+                staged.isPresent(),
+                plan.at(plan.start().watermark()),
+                plan.at(plan.scan().from()),
+                plan.at(plan.start().nextWatermark()),
+                plan.documents(),
+                plan.bytes(),
+                plan.untracked(),
+                plan.describeBatches(),
+                columns,
+                timeline,
+                samples,
+                estimates.of(plan, baseline, goal),
+                source.billedReads(),
+                null,
+                null,
+                checking,
+                events.warningDetails());
+    }
+
+    private List<Preview.Bucket> timeline(Baseline baseline, @Nullable Cursor cursor) {
+        return cursor == null
+                ? List.of()
+                : source.timeline(cursor, baseline.cap(cursor), BUCKETS).stream()
+                        .map(bucket -> new Preview.Bucket(
+                                cursor.watermark(bucket.from()), cursor.watermark(bucket.until()), bucket.documents()))
+                        .toList();
+    }
+
+    private Preview.Sample sample(Row row, ByteArrayOutputStream line) {
+        Map<String, Value> cells =
+                new LinkedHashMap<>(((Value.Struct) JsonValues.parse(line.toString(UTF_8))).fields());
+        cells.keySet().removeIf(column -> !table.layout().takes(column));
+        Value document = table.layout().document(row);
+        return new Preview.Sample(row.key(), JsonValues.text(document), JsonValues.json(new Value.Struct(cells)));
+    }
+}

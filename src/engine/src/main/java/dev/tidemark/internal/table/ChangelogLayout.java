@@ -1,0 +1,179 @@
+package dev.tidemark.internal.table;
+
+import dev.tidemark.internal.document.Cursor;
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.schema.Changelog;
+import dev.tidemark.internal.schema.ChangelogMaker;
+import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.schema.OwnColumns;
+import dev.tidemark.internal.schema.Row;
+import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.schema.TableFit;
+import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.DocumentPaths;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.FirebaseLayout;
+import dev.tidemark.internal.spi.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.table.sql.Adoption;
+import dev.tidemark.internal.table.sql.ChangelogInsert;
+import dev.tidemark.internal.table.sql.ChangelogRows;
+import dev.tidemark.internal.table.sql.StoredRows;
+import dev.tidemark.internal.table.sql.Target;
+import dev.tidemark.internal.table.sql.WriteMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Firebase extension's table: a row for each change, with the document as JSON and none of Tidemark's columns. */
+record ChangelogLayout(Export export, FirebaseLayout settings) implements TableLayout {
+    @Override
+    public List<Column> columns(Schema schema, @Nullable Cursor cursor) {
+        return Changelog.columns(settings);
+    }
+
+    @Override
+    public Set<String> required() {
+        return Changelog.REQUIRED;
+    }
+
+    @Override
+    public boolean takes(String column) {
+        return !OwnColumns.contains(column);
+    }
+
+    @Override
+    public TableOptions defaultOptions() {
+        return new TableOptions(null, List.of(sought()));
+    }
+
+    @Override
+    public Schema knownColumns(Baseline found, TableFit fit, Events events) {
+        return Changelog.schema(settings);
+    }
+
+    @Override
+    public void requireFit(TableName name, Baseline found, @Nullable Cursor cursor) {
+        if (found.table() == null) {
+            return;
+        }
+        List<Column> wanted = Changelog.columns(settings);
+        for (Column column : wanted) {
+            Column taken = Column.find(found.columns(), column.name()).orElse(null);
+            if (taken == null ? column.mode() == Column.Mode.REQUIRED : !TableRules.holds(taken, column)) {
+                throw TableCode.TABLE_UNFIT.needsFix(
+                        name + " has no " + column.type() + " column " + column.name()
+                                + ", which layout: firebase writes to.",
+                        "Name the extension's table that ends in _raw_changelog, or one that does not exist yet.");
+            }
+        }
+        TableRules.unfilled(found.columns(), wanted).findFirst().ifPresent(column -> {
+            throw TableCode.TABLE_UNFIT.needsFix(
+                    name + " has the REQUIRED column " + column + ", which layout: firebase does not fill.",
+                    "Make the column NULLABLE.");
+        });
+    }
+
+    @Override
+    public boolean isComparable(List<Column> table) {
+        return true;
+    }
+
+    @Override
+    public boolean storesCursor() {
+        return false;
+    }
+
+    @Override
+    public boolean isForeign(Baseline found, @Nullable Adoption adoption) {
+        return found.hasRows() && found.filledBy() == null;
+    }
+
+    @Override
+    public BiFunction<Row, Changelog.Operation, Row> shaper() {
+        ChangelogMaker maker = new ChangelogMaker(export);
+        return (row, operation) -> row.with(maker.entry(row.key(), row, operation));
+    }
+
+    @Override
+    public Value document(Row shaped) {
+        return FieldPath.of(Changelog.DATA).find(shaped.fields());
+    }
+
+    @Override
+    public String keyRoot() {
+        return export.source().paths().map(DocumentPaths::root).orElse("");
+    }
+
+    @Override
+    public StoredRows rows(Target target) {
+        return new ChangelogRows(target);
+    }
+
+    @Override
+    public WriteMode appending() {
+        return new ChangelogInsert(settings);
+    }
+
+    @Override
+    public String viewName(String table) {
+        return table.replaceFirst("(?<=_raw)_changelog$", "") + "_latest";
+    }
+
+    @Override
+    public boolean sharesView() {
+        return true;
+    }
+
+    @Override
+    public String newestFirst(Dialect dialect) {
+        return dialect.name(Changelog.TIMESTAMP) + " DESC";
+    }
+
+    @Override
+    public boolean tellsCreations() {
+        return true;
+    }
+
+    @Override
+    public boolean readsOldData() {
+        return settings.oldData();
+    }
+
+    /** Only a table's partitions and its first cluster column narrow a read. */
+    @Override
+    public Optional<String> hindrance(@Nullable TableInfo table) {
+        TableOptions planned = TableOptionRules.of(export);
+        List<String> names = table != null
+                ? table.layoutColumns()
+                : Stream.concat(
+                                Stream.ofNullable(planned.partition()).map(Destination.Partitioning::column),
+                                planned.cluster().stream())
+                        .toList();
+        List<Column> columns = table != null ? table.columns() : Changelog.columns(settings);
+        boolean partitioned = !names.isEmpty()
+                && Column.find(columns, names.get(0))
+                        .filter(first -> TableOptionRules.PARTITION_TYPES.contains(first.type()))
+                        .isPresent();
+        return names.stream().limit(partitioned ? 2 : 1).anyMatch(sought()::equalsIgnoreCase)
+                ? Optional.empty()
+                : Optional.of("is not clustered first by " + sought());
+    }
+
+    @Override
+    public String cheaperFlushes() {
+        return "set destination.oldData to false and cluster by timestamp";
+    }
+
+    /** A flush looks up each document's previous row, or else reads only the newest rows. */
+    private String sought() {
+        return settings.oldData() ? Changelog.DOCUMENT_NAME : Changelog.TIMESTAMP;
+    }
+}

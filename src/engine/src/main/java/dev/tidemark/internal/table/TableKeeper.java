@@ -1,0 +1,126 @@
+package dev.tidemark.internal.table;
+
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.schema.OwnColumns;
+import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.Words;
+import dev.tidemark.internal.table.sql.StoredRows;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes the table and its view ready for a run's rows. Every step can be repeated, and none changes a row. */
+public final class TableKeeper {
+    private static final String VIEW_MARK = "Made by Tidemark";
+
+    private final ManagedTable managed;
+    private final Warehouse warehouse;
+    private final TableName name;
+    private final Blueprint blueprint;
+    private final Events events;
+
+    public TableKeeper(ManagedTable managed, Blueprint blueprint, Events events) {
+        this.managed = managed;
+        this.warehouse = managed.warehouse();
+        this.name = managed.name();
+        this.blueprint = blueprint;
+        this.events = events;
+    }
+
+    /** Whether {@link #conform} would have anything to do. */
+    public boolean mustChange(Baseline found, Schema schema) {
+        return hasWrongCursor(found)
+                || !Column.union(found.columns(), columns(schema)).equals(found.columns())
+                || widens(found, schema);
+    }
+
+    public boolean widens(Baseline found, Schema schema) {
+        return !toWiden(found.columns(), columns(schema)).isEmpty();
+    }
+
+    /** Why no new table can have these columns, if none can. */
+    public Optional<TidemarkException> objection(Schema schema) {
+        return TableOptionRules.objection(TableOptionRules.of(managed.export()), columns(schema));
+    }
+
+    /** Moves the old table out of a reload's way. */
+    public void keepAs(String backup) {
+        warehouse.keepAs(name, backup);
+        events.warn(TableCode.BACKUP_KEPT.warning(
+                "The old table is kept as " + name.sibling(backup) + ". Drop it when you no longer need it."));
+    }
+
+    public void conform(Baseline found, Schema schema) {
+        if (hasWrongCursor(found)) {
+            warehouse.drop(name);
+        }
+        List<Column> wanted = columns(schema);
+        Optional<TableInfo> table = warehouse.describe(name);
+        if (table.isEmpty()) {
+            warehouse.create(name, wanted, TableOptionRules.of(managed.export()));
+        }
+        for (Column column : toWiden(table.map(TableInfo::columns).orElse(List.of()), wanted)) {
+            warehouse.execute(warehouse.dialect().widen(name, column.name()));
+        }
+        warehouse.addColumns(name, wanted);
+    }
+
+    /** The view is defined anew when the table's columns change, because warehouses remember a view's columns. */
+    public void keepView(StoredRows rows) {
+        Optional<TableInfo> existing = warehouse.describe(view());
+        String description = "The newest row of each key in " + name.table() + ", deleted ones left out. " + VIEW_MARK
+                + " (" + Words.digest(rows.latest() + rows.target().columns(), 8) + ").";
+        if (existing.isEmpty()
+                || (isOurs(existing.get()) && !existing.get().description().equals(description))) {
+            warehouse.defineView(view(), rows.latest(), description);
+        } else if (!isOurs(existing.get()) && !managed.layout().sharesView()) {
+            events.warn(
+                    TableCode.FOREIGN_VIEW.warning(
+                            view()
+                                    + " is not Tidemark's, so it is left as it is. Drop or rename it to get the view of each key's newest row."));
+        }
+    }
+
+    /** For a table of live keys that takes the place of one with history. */
+    public void dropView() {
+        warehouse.describe(view()).filter(TableKeeper::isOurs).ifPresent(ours -> warehouse.drop(view()));
+    }
+
+    private TableName view() {
+        return name.sibling(managed.layout().viewName(name.table()));
+    }
+
+    private static boolean isOurs(TableInfo view) {
+        return view.view() && view.description().contains(VIEW_MARK);
+    }
+
+    private boolean hasWrongCursor(Baseline found) {
+        return TypedLayout.isPlaceholder(found)
+                && Column.find(found.columns(), OwnColumns.CURSOR).orElseThrow().type()
+                        != OwnColumns.cursorType(blueprint.cursor());
+    }
+
+    /** Only columns that this run widened, and so has found to hold nothing that a double would round. */
+    private List<Column> toWiden(List<Column> table, List<Column> wanted) {
+        Map<String, Column> planned = Column.byLowerCaseName(blueprint.schema().columns());
+        Map<String, Column> existing = Column.byLowerCaseName(table);
+        return wanted.stream()
+                .filter(column -> column.type() == ColumnType.FLOAT64)
+                .filter(column -> Stream.of(planned, existing)
+                        .map(columns -> columns.get(column.name().toLowerCase(Locale.ROOT)))
+                        .allMatch(before -> before != null && before.type() == ColumnType.INT64))
+                .toList();
+    }
+
+    private List<Column> columns(Schema schema) {
+        return managed.layout().columns(schema, blueprint.cursor());
+    }
+}

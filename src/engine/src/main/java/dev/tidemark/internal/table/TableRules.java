@@ -1,0 +1,68 @@
+package dev.tidemark.internal.table;
+
+import dev.tidemark.api.Remedy;
+import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.schema.OwnColumns;
+import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.state.State;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What a table must be like for Tidemark to write to it, in any layout. */
+public final class TableRules {
+    private TableRules() {}
+
+    public static void refuseUnfilled(TableName name, List<Column> table, Schema schema) {
+        List<Column> filled = Column.union(OwnColumns.of(null), schema.columns());
+        unfilled(table, filled).findFirst().ifPresent(column -> {
+            throw TableCode.TABLE_UNFIT.needsFix(
+                    name + " has the REQUIRED column " + column + ", which no field of the documents fills.",
+                    "Send a field to it with fields.rename, or make the column NULLABLE.");
+        });
+    }
+
+    public static void refuseChanges(TableName name, Fingerprint wanted, Fingerprint filledBy) {
+        List<String> changes = wanted.changesSince(filledBy);
+        if (!changes.isEmpty()) {
+            throw TableCode.SETTINGS_CHANGED
+                    .needsFix(
+                            name + " was filled under other settings: " + String.join("; ", changes) + ".",
+                            "Undo the change, name another table, or reload, which builds the table anew and keeps the old one as a backup.")
+                    .offering(Remedy.RELOAD);
+        }
+    }
+
+    /** Also for a table that is empty or is built anew, since its hashes are joined with those of other tables. */
+    public static void refuseOtherHashKey(TableName name, Fingerprint wanted, State state) {
+        Fingerprint last = state.export();
+        if (last != null && wanted.hasOtherHashKeyThan(last)) {
+            throw TableCode.HASH_KEY_CHANGED
+                    .needsFix(
+                            "The hashKey is not the one that " + name + " was filled with, so every hash would change.",
+                            "Correct the key. If it is meant to change, reload the table with a new hash key.")
+                    .offering(Remedy.NEW_HASH_KEY);
+        }
+    }
+
+    static Stream<String> unfilled(List<Column> table, List<Column> filled) {
+        Map<String, Column> byName = Column.byLowerCaseName(filled);
+        return table.stream().flatMap(column -> {
+            Column match = byName.get(column.name().toLowerCase(Locale.ROOT));
+            if (match == null) {
+                return column.mode() == Column.Mode.REQUIRED ? Stream.of(column.name()) : Stream.empty();
+            }
+            return unfilled(column.fields(), match.fields()).map(inner -> column.name() + "." + inner);
+        });
+    }
+
+    static boolean holds(Column found, Column own) {
+        return !found.repeated()
+                && (found.type() == own.type()
+                        || (own.name().equals(OwnColumns.INSERTED_AT) && found.type() == ColumnType.DATETIME));
+    }
+}

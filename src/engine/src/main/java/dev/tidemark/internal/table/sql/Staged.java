@@ -1,0 +1,52 @@
+package dev.tidemark.internal.table.sql;
+
+import dev.tidemark.internal.spi.warehouse.TableName;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The rows in a staging table, by how they were come by. Those with a negative {@code _order} only list a name. */
+public sealed interface Staged {
+    TableName table();
+
+    /** The table's rows that can equal or supersede a staged one, where each key is one document's. */
+    String relevant(StoredRows rows);
+
+    /**
+     * Documents as they were when they were read.
+     *
+     * @param whole all of the source's
+     * @param least a cursor position below which no row of the table matters, if there is one
+     * @param fates what became of the documents that were not staged, if that was found out
+     */
+    record Scanned(
+            TableName table,
+            boolean whole,
+            @Nullable Long least,
+            @Nullable Fates fates) implements Staged {
+        @Override
+        public String relevant(StoredRows rows) {
+            return least == null ? "TRUE" : rows.fromCursor(least);
+        }
+    }
+
+    /**
+     * Writes in the order in which they happened, each read at its own time.
+     *
+     * @param after a row that was read up to this time neither repeats nor supersedes any of them
+     * @param tableIsOlder the state vouches that the table has no later row
+     */
+    record Heard(TableName table, Instant after, boolean tableIsOlder) implements Staged {
+        @Override
+        public String relevant(StoredRows rows) {
+            return rows.readAfter(after, tableIsOlder);
+        }
+    }
+
+    default @Nullable Fates fates() {
+        return null;
+    }
+
+    default boolean whole() {
+        return false;
+    }
+}

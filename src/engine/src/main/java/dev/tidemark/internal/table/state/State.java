@@ -1,0 +1,112 @@
+package dev.tidemark.internal.table.state;
+
+import com.google.common.collect.Comparators;
+import dev.tidemark.api.Verdict;
+import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.source.FeedPosition;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one row of {@code _tidemark_T}.
+ *
+ * @param runId of the last published run, and the fence that every publish must pass; empty before the first
+ * @param published what that run stored with its rows
+ * @param checkpoint the same, or that of a later run which had nothing to publish
+ * @param rewound the greatest cursor position of any row that was superseded by one with a lesser cursor
+ * @param lastRun null before the first run
+ * @param following null until the table is first followed
+ */
+public record State(
+        String runId,
+        Checkpoint published,
+        Checkpoint checkpoint,
+        @Nullable Long rewound,
+        @Nullable Fingerprint export,
+        Schema columns,
+        @Nullable LastRun lastRun,
+        @Nullable Following following) {
+    public static final int FORMAT = 2;
+    public static final State NONE =
+            new State("", Checkpoint.NONE, Checkpoint.NONE, null, null, Schema.EMPTY, null, null);
+
+    private static final int RECEIPTS_KEPT = 10;
+
+    /**
+     * @param readUntil the latest {@code _read_at} so far
+     * @param receipts newest first, so that a run which lost its reply finds itself even after others have followed
+     * @param tombstones those of the last full scan, if the source can be followed
+     */
+    public record LastRun(
+            String export,
+            long staged,
+            Instant readUntil,
+            List<Receipt> receipts,
+            @Nullable Tombstones tombstones,
+            Coverage coverage,
+            @Nullable Totals totals,
+            @Nullable Verdict verdict) {}
+
+    /**
+     * A scan dates its tombstones by its start, which can be long before the delete that a follower is yet to hear of.
+     *
+     * @param from none is dated earlier
+     * @param until by the warehouse's clock, when the scan had ended
+     */
+    public record Tombstones(Instant from, Instant until) {}
+
+    public record Receipt(String runId, long published, long extra) {}
+
+    /**
+     * @param follower the only one that may flush; empty once a run has built the table anew
+     * @param position every change up to there is in the table
+     * @param readUntil the latest {@code _read_at} that a flush has published
+     */
+    public record Following(String follower, @Nullable FeedPosition position, Receipt lastFlush, Instant readUntil) {}
+
+    /** Of a run or a flush. */
+    public Optional<Receipt> receipt(String id) {
+        return Stream.concat(receipts().stream(), Stream.ofNullable(following).map(Following::lastFlush))
+                .filter(receipt -> receipt.runId.equals(id))
+                .findFirst();
+    }
+
+    public @Nullable FeedPosition position() {
+        return following == null ? null : following.position;
+    }
+
+    public @Nullable Tombstones tombstones() {
+        return lastRun == null ? null : lastRun.tombstones;
+    }
+
+    /** With those of the scan before, unless the follower has passed its end. */
+    public Tombstones withTombstones(Tombstones added) {
+        Tombstones earlier = tombstones();
+        FeedPosition position = position();
+        return earlier != null && position != null && earlier.until.isAfter(position.time())
+                ? new Tombstones(earlier.from, added.until)
+                : added;
+    }
+
+    /** No row that Tidemark has published was read later. */
+    public Instant readUntil() {
+        return Comparators.max(
+                lastRun == null ? Instant.EPOCH : lastRun.readUntil,
+                following == null ? Instant.EPOCH : following.readUntil);
+    }
+
+    public List<Receipt> receipts() {
+        return lastRun == null
+                ? List.of()
+                : lastRun.receipts.stream().limit(RECEIPTS_KEPT).toList();
+    }
+
+    /** The time, or just after the last run's reads if a clock was set back: what is read later must rank as newer. */
+    public Instant afterLastRead(Instant time) {
+        return lastRun == null || time.isAfter(lastRun.readUntil) ? time : lastRun.readUntil.plus(1, ChronoUnit.MICROS);
+    }
+}
