@@ -9,6 +9,7 @@ import dev.tidemark.internal.connector.duckdb.DuckDbSettings;
 import dev.tidemark.internal.connector.elasticsearch.Product;
 import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
 import dev.tidemark.internal.connector.file.FileSettings;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
@@ -20,7 +21,6 @@ import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.Unattended;
 import java.io.IOException;
 import java.net.URI;
@@ -35,12 +35,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExportKeysTest extends ReaderFixture {
     @Test
     void fillsInTheDefaults() {
-        var server =
-                new SourceSettings.FirestoreServer("shop", "(default)", new GoogleLogin.ApplicationDefault(), null);
+        var server = new FirestoreSettings.Server("shop", "(default)", new GoogleLogin.ApplicationDefault(), null);
         assertThat(read(MINIMAL))
                 .isEqualTo(new Export(
                         "orders",
-                        new SourceSettings.Firestore(server, "orders", false, List.of()),
+                        new FirestoreSettings(server, "orders", false, List.of()),
                         null,
                         List.of(),
                         null,
@@ -98,7 +97,7 @@ class ExportKeysTest extends ReaderFixture {
 
     @Test
     void readsFirestore() {
-        var source = (SourceSettings.Firestore) read(DESTINATION + """
+        var source = (FirestoreSettings) read(DESTINATION + """
                 source:
                   type: firestore
                   project: shop-prod
@@ -113,12 +112,13 @@ class ExportKeysTest extends ReaderFixture {
                 """).source();
 
         var login = new GoogleLogin.KeyFile(folder.resolve("keys/shop.json"));
-        assertThat(source.server())
-                .isEqualTo(new SourceSettings.FirestoreServer("shop-prod", "eu", login, "localhost:8080"));
+        assertThat(source.server()).isEqualTo(new FirestoreSettings.Server("shop-prod", "eu", login, "localhost:8080"));
         assertThat(source.path()).isEqualTo("shops/{shop}/orders");
         assertThat(source.where())
                 .extracting(
-                        c -> c.field().toString(), SourceSettings.Condition::operator, SourceSettings.Condition::value)
+                        c -> c.field().toString(),
+                        FirestoreSettings.Condition::operator,
+                        FirestoreSettings.Condition::value)
                 .containsExactly(
                         tuple("total", ">", new Value.Int(5)),
                         tuple("code", "in", new Value.Array(List.of(new Value.Text("5"), new Value.Text("007")))),
@@ -133,7 +133,7 @@ class ExportKeysTest extends ReaderFixture {
     @ValueSource(strings = {"{paid: true}", "[paid, =, true]", "[[paid, ==, true]]", "{field: paid, equals: true}"})
     void readsAGroupWithAFilterInAnySpelling(String where) {
         environment.put("FIRESTORE_EMULATOR_HOST", "localhost:9");
-        var source = (SourceSettings.Firestore) read(DESTINATION
+        var source = (FirestoreSettings) read(DESTINATION
                         + "source: {type: firestore, project: p, collectionGroup: orders, where: " + where + "}")
                 .source();
 

@@ -16,14 +16,13 @@ import com.google.api.gax.rpc.ServerStreamingCallable;
 import com.google.api.gax.rpc.UnaryCallSettings;
 import com.google.api.gax.rpc.UnaryCallable;
 import com.google.cloud.firestore.v1.FirestoreClient;
-import com.google.cloud.firestore.v1.FirestoreSettings;
+import com.google.cloud.firestore.v1.stub.FirestoreStubSettings;
 import com.google.common.net.HostAndPort;
 import com.google.firestore.v1.RunQueryRequest;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Words;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -48,10 +47,10 @@ record Client(
         ClientContext context) {
     private static final int LARGEST_MESSAGE = 32 << 20;
 
-    static Client open(SourceSettings.FirestoreServer server, Secrets secrets) {
+    static Client open(FirestoreSettings.Server server, Secrets secrets) {
         CredentialsProvider credentials = credentials(server, secrets);
         ManagedChannel channel = channel(server);
-        FirestoreSettings.Builder builder = FirestoreSettings.newBuilder()
+        var builder = com.google.cloud.firestore.v1.FirestoreSettings.newBuilder()
                 .setCredentialsProvider(credentials)
                 .setTransportChannelProvider(FixedTransportChannelProvider.create(GrpcTransportChannel.create(channel)))
                 .setWatchdogProvider(null);
@@ -61,7 +60,7 @@ record Client(
         builder.listCollectionIdsSettings().setRetryableCodes(Set.of());
         builder.listDocumentsSettings().setRetryableCodes(Set.of());
         try {
-            FirestoreSettings settings = builder.build();
+            var settings = builder.build();
             ClientContext context = ClientContext.create(settings);
             ServerStreamingCallable<RunQueryRequest, Reply> runQuery =
                     GrpcCallableFactory.createServerStreamingCallable(
@@ -99,7 +98,7 @@ record Client(
         context.getBackgroundResources().forEach(BackgroundResource::shutdownNow);
     }
 
-    static CredentialsProvider credentials(SourceSettings.FirestoreServer server, Secrets secrets) {
+    static CredentialsProvider credentials(FirestoreSettings.Server server, Secrets secrets) {
         if (server.emulator() != null) {
             return NoCredentialsProvider.create();
         } else if (server.login() instanceof GoogleLogin.None) {
@@ -110,14 +109,14 @@ record Client(
         return FixedCredentialsProvider.create(GoogleAuth.credentials(server.login(), secrets));
     }
 
-    private static ManagedChannel channel(SourceSettings.FirestoreServer server) {
+    private static ManagedChannel channel(FirestoreSettings.Server server) {
         String emulator = server.emulator();
         Metadata headers = new Metadata();
         // Routes a call to a named database, and is all that routes Listen.
         headers.put(header("google-cloud-resource-prefix"), FirestoreChannel.database(server));
         try {
             HostAndPort address =
-                    HostAndPort.fromString(requireNonNullElse(emulator, FirestoreSettings.getDefaultEndpoint()));
+                    HostAndPort.fromString(requireNonNullElse(emulator, FirestoreStubSettings.getDefaultEndpoint()));
             ManagedChannelBuilder<?> channel = ManagedChannelBuilder.forAddress(address.getHost(), address.getPort());
             if (emulator != null) {
                 // The emulator's word for a caller whom security rules do not bind.

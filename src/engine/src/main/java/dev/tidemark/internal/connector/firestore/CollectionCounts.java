@@ -106,15 +106,7 @@ final class CollectionCounts {
 
     /** What a read of every document is billed, as far as is known. */
     long size() {
-        return total != null
-                ? total
-                : counts.rows()
-                        + Math.max(
-                                surplus,
-                                strays.values().stream()
-                                        .mapToLong(Strays::size)
-                                        .max()
-                                        .orElse(0));
+        return total != null ? total : counts.rows() + surplus();
     }
 
     /** Every document was just read, and the table matches. */
@@ -209,7 +201,7 @@ final class CollectionCounts {
         }
         long tracked = source.count(cursors.query(AxisRange.whole(0)))
                 - strays(cursors).size();
-        return total() - surplus - tracked == counts.rows() - AxisRange.rows(counts.cells(cursors));
+        return total() - surplus() - tracked == counts.rows() - AxisRange.rows(counts.cells(cursors));
     }
 
     /** Equal totals leave the result as it is, since changes that cancel are too likely in one range. */
@@ -217,7 +209,7 @@ final class CollectionCounts {
         if (total == null && budget.left() < reads(counts.rows())) {
             return Result.unchecked("The day's budget for counting is spent.");
         }
-        long documents = total() - surplus;
+        long documents = total() - surplus();
         if (documents == counts.rows()) {
             return new Result(partial.finding(), documents, false);
         }
@@ -268,6 +260,11 @@ final class CollectionCounts {
 
     private static Result unsettled() {
         return Result.unchecked("Each recount found differences. They were repaired, and the next run counts again.");
+    }
+
+    private long surplus() {
+        return Math.max(
+                surplus, strays.values().stream().mapToLong(Strays::size).max().orElse(0));
     }
 
     private long total() {

@@ -9,7 +9,6 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.connector.google.TokenFaults;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import io.grpc.Status;
@@ -31,9 +30,9 @@ final class Failures {
     private static final String CHECK_ADDRESS =
             "Start the emulator, or correct source.emulator or FIRESTORE_EMULATOR_HOST.";
 
-    private final SourceSettings.FirestoreServer server;
+    private final FirestoreSettings.Server server;
 
-    Failures(SourceSettings.FirestoreServer server) {
+    Failures(FirestoreSettings.Server server) {
         this.server = server;
     }
 

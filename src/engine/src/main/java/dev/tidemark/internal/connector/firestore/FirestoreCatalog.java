@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
@@ -16,10 +15,10 @@ public final class FirestoreCatalog implements Catalog {
     /** Firestore lists subcollections for one document at a time, so only so many are asked. */
     private static final int PARENTS = 20;
 
-    private final SourceSettings.FirestoreServer server;
+    private final FirestoreSettings.Server server;
     private final Database database;
 
-    public FirestoreCatalog(SourceSettings.FirestoreServer server, Secrets secrets, Retries retries) {
+    public FirestoreCatalog(FirestoreSettings.Server server, Secrets secrets, Retries retries) {
         this.server = server;
         database = new Database(new FirestoreChannel(server, secrets, FirestoreChannel.PATIENCE), retries);
     }
@@ -69,7 +68,7 @@ public final class FirestoreCatalog implements Catalog {
     }
 
     private @Nullable Long count(String path) {
-        Selection selection = new Selection(new SourceSettings.Firestore(server, path, false, List.of()));
+        Selection selection = new Selection(new FirestoreSettings(server, path, false, List.of()));
         try {
             return new Ranges.Counter(database, selection.prefix(), Ranges.LONGEST_COUNT)
                     .count(selection.query())

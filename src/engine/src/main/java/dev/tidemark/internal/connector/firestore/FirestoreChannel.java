@@ -9,7 +9,6 @@ import com.google.firestore.v1.Target;
 import com.google.firestore.v1.TargetChange;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -26,7 +25,7 @@ final class FirestoreChannel implements AutoCloseable {
     /** Firestore gives up on a query after 60 seconds. A new listener can take longer: Google's Node client waits this long. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final SourceSettings.FirestoreServer server;
+    private final FirestoreSettings.Server server;
     private final Secrets secrets;
     private final Duration patience;
     private final Failures failures;
@@ -34,19 +33,19 @@ final class FirestoreChannel implements AutoCloseable {
     private volatile boolean answered;
     private volatile boolean closed;
 
-    FirestoreChannel(SourceSettings.FirestoreServer server, Secrets secrets, Duration patience) {
+    FirestoreChannel(FirestoreSettings.Server server, Secrets secrets, Duration patience) {
         this.server = server;
         this.secrets = secrets;
         this.patience = patience;
         failures = new Failures(server);
     }
 
-    static String database(SourceSettings.FirestoreServer server) {
+    static String database(FirestoreSettings.Server server) {
         return "projects/" + server.project() + "/databases/" + server.database();
     }
 
     /** What the name of every document starts with. */
-    static String root(SourceSettings.FirestoreServer server) {
+    static String root(FirestoreSettings.Server server) {
         return database(server) + "/documents";
     }
 

@@ -9,7 +9,6 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.Scan;
@@ -40,20 +39,22 @@ public final class FirestoreSource implements Source {
 
     private record Counted(BatchRead reading, Ranges ranges) {}
 
+    private final FirestoreSettings settings;
     private final Database database;
     private final Selection selection;
     private final Ranges.Counter counter;
     private final CollectionCursors cursors;
     private volatile @Nullable Counted lastSurvey;
 
-    public FirestoreSource(SourceSettings.Firestore settings, Secrets secrets, Retries retries) {
+    public FirestoreSource(FirestoreSettings settings, Secrets secrets, Retries retries) {
         this(
                 settings,
                 new Database(new FirestoreChannel(settings.server(), secrets, FirestoreChannel.PATIENCE), retries),
                 Ranges.LONGEST_COUNT);
     }
 
-    FirestoreSource(SourceSettings.Firestore settings, Database database, long longestCount) {
+    FirestoreSource(FirestoreSettings settings, Database database, long longestCount) {
+        this.settings = settings;
         this.database = database;
         selection = new Selection(settings);
         counter = new Ranges.Counter(database, selection.prefix(), longestCount);
@@ -151,7 +152,10 @@ public final class FirestoreSource implements Source {
 
     @Override
     public Tracker tracker() {
-        return tracker(new FirestoreTracker.Policy(null, true, CountBudget.PER_DAY));
+        return tracker(new FirestoreTracker.Policy(
+                settings.audit(),
+                settings.withoutCursor() == FirestoreSettings.WithoutCursor.SCAN,
+                CountBudget.PER_DAY));
     }
 
     Tracker tracker(FirestoreTracker.Policy policy) {

@@ -1,9 +1,9 @@
 package dev.tidemark.internal.connector.firestore;
 
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.WithoutCursor;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.Export;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;
@@ -17,7 +17,7 @@ import dev.tidemark.internal.support.Retries;
 import java.util.List;
 
 /** {@code type: firestore}. */
-public final class FirestoreType implements CatalogType<SourceSettings.Firestore> {
+public final class FirestoreType implements CatalogType<FirestoreSettings> {
     private static final Key<String> PROJECT = Key.of("project", GoogleKeys.PROJECT_ID, "The project's id.")
             .shown(Input.connection("Project")
                     .hint("The id of the Google Cloud project.")
@@ -34,10 +34,26 @@ public final class FirestoreType implements CatalogType<SourceSettings.Firestore
             "collectionGroup",
             Syntax.text(FirestoreNames::collectionId),
             "Every collection with this id, at any depth.");
-    private static final Key<List<SourceSettings.Condition>> WHERE = Key.of(
+    private static final Key<List<FirestoreSettings.Condition>> WHERE = Key.of(
             "where",
             Syntax.of(WhereReader::read, "array", "object"),
             "Conditions such as [status, \"==\", paid], or a map of fields to the values that they must equal.");
+    private static final Key<Long> AUDIT = Key.of(
+                    "audit",
+                    Syntax.count(0, Long.MAX_VALUE),
+                    "Reads a day for finding edits that leave the cursor alone. Left out: 20,000, or a thirtieth of the collection if that is more.")
+            .shown(Input.export("Audit reads a day")
+                    .hint("Finds edits that leave the cursor alone. 0 switches it off.")
+                    .prompt("Automatic"));
+    private static final Key<WithoutCursor> WITHOUT_CURSOR = Key.of(
+                    "withoutCursor",
+                    Syntax.choice(List.of(WithoutCursor.values())),
+                    "Whether the runs of an export without a cursor read every document, or rely on counts and the audit.")
+            .orElse("scan")
+            .shown(Input.export("Without a cursor")
+                    .hint("Counting costs far less, but edits wait for the audit.")
+                    .choices("Read everything in each run", "Count, and audit in turns")
+                    .onlyFor(Export.class, export -> export.cursor() == null));
     private static final Key<String> EMULATOR = Key.of(
                     "emulator", Syntax.text(Addresses::hostAndPort), "host:port of an emulator.")
             .shown(Input.connection("Emulator").prompt("host:port, for a local server only"));
@@ -54,24 +70,27 @@ public final class FirestoreType implements CatalogType<SourceSettings.Firestore
 
     @Override
     public Keys keys() {
-        return Keys.of(PROJECT, DATABASE, COLLECTION, GROUP, WHERE, GoogleKeys.CREDENTIALS, EMULATOR);
+        return Keys.of(
+                PROJECT, DATABASE, COLLECTION, GROUP, WHERE, AUDIT, WITHOUT_CURSOR, GoogleKeys.CREDENTIALS, EMULATOR);
     }
 
     @Override
-    public Class<SourceSettings.Firestore> settingsClass() {
-        return SourceSettings.Firestore.class;
+    public Class<FirestoreSettings> settingsClass() {
+        return FirestoreSettings.class;
     }
 
     @Override
-    public SourceSettings.Firestore read(Section source) {
-        SourceSettings.FirestoreServer server = server(source);
+    public FirestoreSettings read(Section source) {
+        FirestoreSettings.Server server = server(source);
         source.exactlyOne(COLLECTION, GROUP);
         boolean group = source.has(GROUP);
-        return new SourceSettings.Firestore(
+        return new FirestoreSettings(
                 server,
                 source.get(group ? GROUP : COLLECTION),
                 group,
-                source.find(WHERE).orElse(List.of()));
+                source.find(WHERE).orElse(List.of()),
+                source.orNull(AUDIT),
+                source.get(WITHOUT_CURSOR));
     }
 
     /** One stream is slow, and the service scales. */
@@ -81,7 +100,7 @@ public final class FirestoreType implements CatalogType<SourceSettings.Firestore
     }
 
     @Override
-    public Source open(SourceSettings.Firestore settings, Export export, Secrets secrets, Retries retries) {
+    public Source open(FirestoreSettings settings, Export export, Secrets secrets, Retries retries) {
         return new FirestoreSource(settings, secrets, retries);
     }
 
@@ -110,9 +129,9 @@ public final class FirestoreType implements CatalogType<SourceSettings.Firestore
         return new FirestoreSource(read(source), secrets, retries);
     }
 
-    private static SourceSettings.FirestoreServer server(Section source) {
+    private static FirestoreSettings.Server server(Section source) {
         String emulator = source.find(EMULATOR).orElse(source.environment("FIRESTORE_EMULATOR_HOST"));
-        return new SourceSettings.FirestoreServer(
+        return new FirestoreSettings.Server(
                 source.get(PROJECT),
                 source.get(DATABASE),
                 GoogleKeys.login(source),

@@ -11,7 +11,6 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -25,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
     private static final Pattern WILDCARD = Pattern.compile("\\{[^{}]+}");
 
-    private final SourceSettings.Firestore settings;
+    private final FirestoreSettings settings;
     private final String root;
     private final Values values;
     private final List<String> segments;
     private final List<Integer> wildcards;
 
-    Selection(SourceSettings.Firestore settings) {
+    Selection(FirestoreSettings settings) {
         this.settings = settings;
         root = FirestoreChannel.root(settings.server());
         values = new Values(root);

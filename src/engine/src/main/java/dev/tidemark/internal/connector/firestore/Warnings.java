@@ -43,7 +43,7 @@ final class Warnings {
                         .anyMatch(value -> CursorKind.detect(List.of(value)).equals(Optional.of(otherUnit)))) {
             warnings.add(cursor.field() + " is read as " + cursor.kind().spelling() + ", but some values look like "
                     + otherUnit.spelling() + ", so its stored order is not time order. Changes to those documents are"
-                    + " found only by a full scan or by verify. Store one unit.");
+                    + " found only by the audit. Store one unit.");
         }
         return warnings;
     }

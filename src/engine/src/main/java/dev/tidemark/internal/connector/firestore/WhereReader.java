@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
@@ -28,10 +27,10 @@ final class WhereReader {
 
     private WhereReader() {}
 
-    static List<SourceSettings.Condition> read(Setting where) {
+    static List<FirestoreSettings.Condition> read(Setting where) {
         if (where.isMap() && !isSpelledOut(where)) {
             return where.entries().entrySet().stream()
-                    .map(entry -> new SourceSettings.Condition(
+                    .map(entry -> new FirestoreSettings.Condition(
                             entry.getValue().asPath(entry.getKey()), "==", value(entry.getValue())))
                     .toList();
         }
@@ -48,7 +47,7 @@ final class WhereReader {
         return keys.contains("field") && (keys.contains("op") || keys.contains("equals"));
     }
 
-    private static SourceSettings.Condition condition(Setting setting) {
+    private static FirestoreSettings.Condition condition(Setting setting) {
         if (setting.isMap()) {
             Section section = Keys.of(FIELD, OPERATOR, VALUE, EQUALS).open(setting);
             Setting field = section.setting(FIELD);
@@ -69,17 +68,17 @@ final class WhereReader {
         return condition(parts.get(0), operator(parts.get(1)), parts.get(2));
     }
 
-    private static SourceSettings.Condition condition(Setting field, String operator, Setting value) {
+    private static FirestoreSettings.Condition condition(Setting field, String operator, Setting value) {
         if (LIST_OPERATORS.contains(operator) && !value.isList()) {
             throw value.error("needs a list after " + operator + ".", "Write the values in brackets.");
         }
-        return new SourceSettings.Condition(field.as(FieldPath::parse), operator, value(value));
+        return new FirestoreSettings.Condition(field.as(FieldPath::parse), operator, value(value));
     }
 
     private static String operator(Setting setting) {
         return setting.raw().equals("=")
                 ? "=="
-                : setting.choice(SourceSettings.Condition.OPERATORS, operator -> operator);
+                : setting.choice(FirestoreSettings.Condition.OPERATORS, operator -> operator);
     }
 
     /** Firestore never finds a timestamp by text, so one is written {@code {timestamp: 2026-01-01}}. */

@@ -2,10 +2,10 @@ package dev.tidemark.internal.connector.firestore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.Inquiry;
 import dev.tidemark.internal.spi.source.Reconciled.Finding;
 import dev.tidemark.internal.spi.source.Scan;

@@ -9,7 +9,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -75,7 +74,7 @@ class CredentialsTest {
         }
     }
 
-    private static SourceSettings.FirestoreServer server(GoogleLogin login) {
-        return new SourceSettings.FirestoreServer("demo-tidemark", "(default)", login, null);
+    private static FirestoreSettings.Server server(GoogleLogin login) {
+        return new FirestoreSettings.Server("demo-tidemark", "(default)", login, null);
     }
 }

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.cloud.firestore.Blob;
 import com.google.cloud.firestore.FieldValue;
 import com.google.cloud.firestore.GeoPoint;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
@@ -12,8 +13,6 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
@@ -127,8 +126,7 @@ abstract class FirestoreContract extends SourceContract {
     void aNamedDatabaseIsReadApartFromTheDefaultOne() {
         write(items(1));
         LocalFirestore.write(fixture.client("archive"), Map.of("items/old", Map.of("number", 1)));
-        Source archive =
-                fixture.source(new SourceSettings.Firestore(fixture.server("archive"), "items", false, List.of()));
+        Source archive = fixture.source(new FirestoreSettings(fixture.server("archive"), "items", false, List.of()));
 
         assertThat(keys(archive, full())).containsExactly("items/old");
     }

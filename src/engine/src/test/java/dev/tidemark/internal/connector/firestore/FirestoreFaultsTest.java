@@ -13,13 +13,12 @@ import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Scan;
@@ -266,9 +265,9 @@ class FirestoreFaultsTest {
                 "FIRESTORE_EMULATOR_HOST");
     }
 
-    private SourceSettings.Firestore at(String emulator, GoogleLogin login) {
-        return new SourceSettings.Firestore(
-                new SourceSettings.FirestoreServer(fixture.project, "(default)", login, emulator),
+    private FirestoreSettings at(String emulator, GoogleLogin login) {
+        return new FirestoreSettings(
+                new FirestoreSettings.Server(fixture.project, "(default)", login, emulator),
                 "orders",
                 false,
                 List.of());

@@ -1,11 +1,10 @@
 package dev.tidemark.internal.connector.firestore;
 
 import com.google.cloud.firestore.Firestore;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.testkit.firestore.LocalFirestore;
@@ -62,12 +61,12 @@ final class Fixture implements AutoCloseable {
         write(documents);
     }
 
-    SourceSettings.FirestoreServer server(String database) {
-        return new SourceSettings.FirestoreServer(project, database, new GoogleLogin.None(), firestore.hostAndPort());
+    FirestoreSettings.Server server(String database) {
+        return new FirestoreSettings.Server(project, database, new GoogleLogin.None(), firestore.hostAndPort());
     }
 
-    SourceSettings.Firestore settings(String path, Condition... where) {
-        return new SourceSettings.Firestore(server("(default)"), path, false, List.of(where));
+    FirestoreSettings settings(String path, Condition... where) {
+        return new FirestoreSettings(server("(default)"), path, false, List.of(where));
     }
 
     Source source(String path, Condition... where) {
@@ -75,10 +74,10 @@ final class Fixture implements AutoCloseable {
     }
 
     Source group(String id, Condition... where) {
-        return source(new SourceSettings.Firestore(server("(default)"), id, true, List.of(where)));
+        return source(new FirestoreSettings(server("(default)"), id, true, List.of(where)));
     }
 
-    Source source(SourceSettings.Firestore settings) {
+    Source source(FirestoreSettings settings) {
         return keep(new FirestoreSource(settings, NO_SECRETS, retries));
     }
 

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.api.core.ApiFutures;
 import com.google.common.util.concurrent.Futures;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.settings.SourceSettings.Condition;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.Notice;
 import dev.tidemark.internal.spi.source.Source;

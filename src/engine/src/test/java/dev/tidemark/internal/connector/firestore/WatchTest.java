@@ -8,7 +8,6 @@ import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.TargetChange;
 import com.google.firestore.v1.TargetChange.TargetChangeType;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** Replies in orders that Google's emulator gives only by chance. Times are microseconds. */
 class WatchTest {
-    private final Selection items = new Selection(new SourceSettings.Firestore(
-            new SourceSettings.FirestoreServer("demo-watch", "(default)", new GoogleLogin.None(), null),
+    private final Selection items = new Selection(new FirestoreSettings(
+            new FirestoreSettings.Server("demo-watch", "(default)", new GoogleLogin.None(), null),
             "items",
             false,
             List.of()));

@@ -8,6 +8,7 @@ import com.google.cloud.storage.BucketInfo;
 import com.google.cloud.storage.StorageOptions;
 import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.bigquery.BigQueryWarehouse;
+import dev.tidemark.internal.connector.firestore.FirestoreSettings;
 import dev.tidemark.internal.connector.firestore.FirestoreSource;
 import dev.tidemark.internal.connector.gcs.GcsStore;
 import dev.tidemark.internal.connector.google.GoogleAuth;
@@ -15,7 +16,6 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.GoogleLogin;
-import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
@@ -83,11 +83,8 @@ final class RealProject {
 
     Source firestore(String database, String collection) {
         return new FirestoreSource(
-                new SourceSettings.Firestore(
-                        new SourceSettings.FirestoreServer(project, database, login, null),
-                        collection,
-                        false,
-                        List.of()),
+                new FirestoreSettings(
+                        new FirestoreSettings.Server(project, database, login, null), collection, false, List.of()),
                 NO_SECRETS,
                 retries);
     }
