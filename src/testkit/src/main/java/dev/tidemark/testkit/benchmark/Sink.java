@@ -86,6 +86,13 @@ sealed interface Sink {
             google.deny("storage.objects.delete");
         }
 
+        /** For a work that asks the table itself, and not for {@link #content}. */
+        static BigQuery keepingRows() {
+            GoogleServer google = emptyStandIn();
+            google.setCountOnly(false);
+            return new BigQuery(google);
+        }
+
         @Override
         public Map<String, Object> settings() {
             return bigQuery(google, "gs://" + BUCKET + "/benchmark");

@@ -13,6 +13,7 @@ enum Work {
     OVERLAP("a whole run with slow load jobs, beside its steps one after another"),
     MEMORY("peak memory and time into BigQuery's stand-in, also at ten times the documents"),
     DUCKDB("the same into DuckDB, and then a run with nothing new"),
+    COUNTS("the reads and jobs billed for a run with nothing new, and for one with deletes and late arrivals"),
     LARGE("peak memory with documents of 900 KB, one for each 500 of --documents"),
     UNLOAD("a table of ten rows for each document to Parquet, beside paging it through the REST API"),
     FOLLOW("2,000 changes a second through tidemark follow, for --seconds"),
@@ -48,6 +49,7 @@ enum Work {
             case OVERLAP -> new Overlap(rig).measure();
             case MEMORY -> new Memory(rig).intoBigQuery();
             case DUCKDB -> new Memory(rig).intoDuckDb();
+            case COUNTS -> new Counting(rig).measure();
             case LARGE -> new Memory(rig).withLargeDocuments();
             case UNLOAD -> new Unloading(rig).measure();
             case FOLLOW -> new Following(rig).measure(rig.seconds());
