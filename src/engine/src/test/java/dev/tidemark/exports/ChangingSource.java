@@ -60,6 +60,11 @@ final class ChangingSource implements Source {
         entries.put(id, new Entry(++revisions, cursor, life));
     }
 
+    /** Gives a document content that it may have had before. */
+    synchronized void restore(String id, Entry entry) {
+        entries.put(id, entry);
+    }
+
     synchronized Map<String, Entry> entries() {
         return new TreeMap<>(entries);
     }

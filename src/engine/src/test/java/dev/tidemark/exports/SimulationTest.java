@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.exports.Simulation.Without;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** For a longer search: {@code -Dsimulation.seeds=500 -Dsimulation.first=1000}. */
 class SimulationTest {
@@ -39,6 +42,34 @@ class SimulationTest {
                         .forEach(seed -> play(seed, safeguard, Rig.Into.DUCKDB)))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining(symptom);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {0, 1})
+    void aVersionThatComesAgainBecomesTheNewestAgain(long seed) {
+        try (Rig rig = new Rig(seed == 1 ? Rig.Into.BIGQUERY : Rig.Into.DUCKDB, folder)) {
+            new Histories(FIRST + seed, rig, Rig.Tap.NONE).play();
+        }
+    }
+
+    @Test
+    void noticesThatCursorsWhichWentBackAreForgotten() {
+        Rig.Tap forgetful = (method, arguments, call) -> {
+            if (method.equals("transact")) {
+                arguments[1] = ((List<?>) arguments[1])
+                        .stream()
+                                .map(sql -> sql.toString().replace("c.old_cursor > c._cursor", "FALSE"))
+                                .toList();
+            }
+            return call.get();
+        };
+        assertThatThrownBy(() -> LongStream.range(0, 20).forEach(seed -> {
+                    try (Rig rig = new Rig(Rig.Into.DUCKDB, folder.resolve("seed-" + seed))) {
+                        new Histories(seed, rig, forgetful).play();
+                    }
+                }))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("the table is stale");
     }
 
     private void play(long seed, Without without, Rig.Into into) {
