@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Makes names that BigQuery takes without its flexible column names, which many tools downstream cannot read. */
-final class ColumnNames {
+public final class ColumnNames {
     /** BigQuery takes 300; the rest is for a prefix and a counter. */
     private static final int LONGEST = 280;
 
@@ -22,7 +22,7 @@ final class ColumnNames {
 
     private ColumnNames() {}
 
-    static String legal(String source, boolean topLevel) {
+    public static String legal(String source, boolean topLevel) {
         String ascii = ILLEGAL_EDGES.matcher(AnyAscii.transliterate(source)).replaceAll("");
         String name = Ascii.truncate(ILLEGAL.matcher(ascii).replaceAll("_"), LONGEST, "");
         if (name.isEmpty()) {
@@ -38,7 +38,7 @@ final class ColumnNames {
     }
 
     /** The name itself for 1; a counter can complete a reserved prefix, as in {@code _table_2}. */
-    static String numbered(String name, int number) {
+    public static String numbered(String name, int number) {
         String numbered = number == 1 ? name : name + "_" + number;
         return isReserved(numbered, false) ? "f" + numbered : numbered;
     }

@@ -97,6 +97,16 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
+    public List<TableName> tables(TableName prefix) {
+        return tables.list(prefix, "TABLE");
+    }
+
+    @Override
+    public List<TableName> views(TableName prefix) {
+        return tables.list(prefix, "VIEW");
+    }
+
+    @Override
     public Rows head(TableName table, int limit) {
         return rows.head(table, limit);
     }

@@ -7,6 +7,7 @@ import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.Clustering;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TableList;
 import com.google.api.services.bigquery.model.TableReference;
 import com.google.api.services.bigquery.model.TableSchema;
 import com.google.api.services.bigquery.model.TimePartitioning;
@@ -22,6 +23,7 @@ import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -49,6 +51,31 @@ final class Tables {
 
     Optional<TableInfo> describe(TableName name) {
         return find(name).map(TableInfos::of);
+    }
+
+    /** @param type as the API spells it */
+    List<TableName> list(TableName prefix, String type) {
+        List<TableList.Tables> all = new ArrayList<>();
+        String next = null;
+        do {
+            String token = next;
+            TableList page = retries.call(() -> api.rest(
+                            rest -> rest.tables()
+                                    .list(prefix.project(), prefix.dataset())
+                                    .setMaxResults(1000L)
+                                    .setPageToken(token),
+                            Api.MISSING))
+                    .orElseGet(TableList::new);
+            all.addAll(requireNonNullElse(page.getTables(), List.of()));
+            next = page.getNextPageToken();
+        } while (next != null);
+        return all.stream()
+                .filter(table -> type.equals(table.getType()))
+                .map(table -> table.getTableReference().getTableId())
+                .filter(name -> name.startsWith(prefix.table()))
+                .sorted()
+                .map(prefix::sibling)
+                .toList();
     }
 
     Optional<Table> find(TableName name) {

@@ -70,6 +70,16 @@ public final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
+    public List<TableName> tables(TableName prefix) {
+        return list("table", prefix);
+    }
+
+    @Override
+    public List<TableName> views(TableName prefix) {
+        return list("view", prefix);
+    }
+
+    @Override
     public Rows head(TableName table, int limit) {
         return database.use(Access.READ, session -> {
             DuckTables.requirePresent(session, table);
@@ -216,6 +226,12 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void close() {
         database.close();
+    }
+
+    private List<TableName> list(String kind, TableName prefix) {
+        return Files.exists(file)
+                ? database.use(Access.READ, session -> DuckTables.list(session, kind, prefix))
+                : List.of();
     }
 
     private void change(DuckSession.Steps steps) {

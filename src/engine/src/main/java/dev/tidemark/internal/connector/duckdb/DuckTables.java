@@ -64,6 +64,15 @@ final class DuckTables {
                 .stream().map(column -> DUCKDB.name(column.name())).collect(joining(", ", "hash(", ")"));
     }
 
+    /** @param kind table or view */
+    static List<TableName> list(DuckSession session, String kind, TableName prefix) throws SQLException {
+        String sql =
+                "SELECT " + kind + "_name FROM duckdb_" + kind + "s() WHERE " + inSchema(prefix.dataset()) + " AND "
+                        + named("left(" + kind + "_name, length(" + DUCKDB.text(prefix.table()) + "))", prefix.table())
+                        + " ORDER BY 1";
+        return session.select(sql, row -> prefix.sibling(row.getString(1)));
+    }
+
     static void describeAs(DuckSession session, TableName table, String description) throws SQLException {
         requirePresent(session, table);
         session.execute("COMMENT ON TABLE " + DUCKDB.table(table) + " IS " + literal(description));

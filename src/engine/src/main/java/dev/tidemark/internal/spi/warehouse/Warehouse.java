@@ -33,6 +33,12 @@ public interface Warehouse extends AutoCloseable {
     /** Empty too when the dataset or the file is missing. */
     Optional<TableInfo> describe(TableName table);
 
+    /** The tables of the prefix's dataset whose names start with it, in order. It is free, and empty for a missing dataset. */
+    List<TableName> tables(TableName prefix);
+
+    /** The same for views. */
+    List<TableName> views(TableName prefix);
+
     /**
      * Some rows of a table, with all its columns and in no order. It starts no job and bills nothing, and so it cannot see
      * the newest rows of a {@linkplain TableInfo#streamed streamed} table. Values are as in {@link #query}.
