@@ -1,8 +1,5 @@
 package dev.tidemark;
 
-import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -79,8 +76,8 @@ class ArchitectureTest {
                     .that()
                     .resideOutsideOfPackage(own)
                     .should()
-                    // An unload reads from BigQuery alone, so it has no types to choose from.
-                    .dependOnClassesThat(resideInAPackage(own).and(not(nameMatching(".*\\.BigQuery(Results|Catalog)"))))
+                    .dependOnClassesThat()
+                    .resideInAPackage(own)
                     .check(ENGINE);
         });
     }

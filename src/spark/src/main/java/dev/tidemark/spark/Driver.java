@@ -3,6 +3,7 @@ package dev.tidemark.spark;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
@@ -47,7 +48,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
     }
 
     private RunSummary run(Job job, Log log) {
-        job.warnings().forEach(log::warn);
+        Warning.messages(job.warnings()).forEach(log::warn);
         if (job instanceof Export export && export.destination().isEmbedded()) {
             throw CommonCode.INVALID_SETTING.needsFix(
                     "A DuckDB destination is a file on one machine, which a cluster cannot fill.",

@@ -1,6 +1,6 @@
 package dev.tidemark.cli.command;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.workbench.Workbench;
@@ -83,7 +83,7 @@ final class InitCommand implements Runnable {
         if (extension != null) {
             fromExtension(extension);
         } else if (from == null || to == null) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_OPTION.needsFix(
                     "init needs a source connection, and a destination in --to.",
                     "For example: init shop orders --to dwh");
         } else {
@@ -103,6 +103,10 @@ final class InitCommand implements Runnable {
                 connection(to, ExtensionParameters.DESTINATION),
                 cursor,
                 absolute(staging));
+        refuseIf(
+                parameters.project(additions).isEmpty(),
+                file + " does not name the Firebase project.",
+                "Give --project, or a Firestore connection.");
         print(session.workbench().newExports().replace(parameters, additions, folder()), parameters.warnings());
     }
 
@@ -133,10 +137,7 @@ final class InitCommand implements Runnable {
         Workbench workbench = session.workbench();
         Connection source = workbench.connections().find(from);
         Connection destination = workbench.connections().find(to);
-        refuseIf(
-                destination.type().isSource(),
-                destination + " is a source.",
-                "Give --to a connection to a destination.");
+        refuseIf(destination.type().isSource(), destination + " is a source.", "Name a destination in --to.");
 
         List<NewExports.Choice> choices =
                 entries(source).stream().map(entry -> choose(source, entry)).toList();
@@ -199,7 +200,7 @@ final class InitCommand implements Runnable {
 
     private static void refuseIf(boolean wrong, String problem, String remedy) {
         if (wrong) {
-            throw TidemarkException.needsFix(problem, remedy);
+            throw CommonCode.INVALID_OPTION.needsFix(problem, remedy);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.exportfile;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.settings.key.Keys;
@@ -13,11 +14,11 @@ final class PlainSecrets {
     private PlainSecrets() {}
 
     /** A warning for each. */
-    static Stream<String> in(Section section, Keys keys) {
+    static Stream<Warning> in(Section section, Keys keys) {
         return keys.all().stream().filter(section::has).flatMap(key -> in(section.setting(key), key.syntax()));
     }
 
-    private static Stream<String> in(Setting setting, Syntax<?> syntax) {
+    private static Stream<Warning> in(Setting setting, Syntax<?> syntax) {
         if (syntax.kind() == Syntax.Kind.SECTION) {
             return in(syntax.members().open(setting), syntax.members());
         }
@@ -28,8 +29,8 @@ final class PlainSecrets {
                     default -> false;
                 };
         return plain
-                ? Stream.of(setting.name()
-                        + " is written in plain text. Write ${env:NAME}, ${file:PATH} or ${keychain:NAME} instead.")
+                ? Stream.of(ExportFileCode.PLAIN_TEXT_SECRET.warning(setting.name()
+                        + " is written in plain text. Write ${env:NAME}, ${file:PATH} or ${keychain:NAME} instead."))
                 : Stream.empty();
     }
 }

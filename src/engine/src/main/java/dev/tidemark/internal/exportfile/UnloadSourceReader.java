@@ -3,6 +3,7 @@ package dev.tidemark.internal.exportfile;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.settings.Unload;
@@ -154,10 +155,11 @@ public final class UnloadSourceReader {
                         .names());
     }
 
-    static Stream<String> warnings(Section source) {
+    static Stream<Warning> warnings(Section source) {
         return IGNORED.all().stream()
                 .flatMap(key -> source.written(key).stream())
-                .map(setting -> setting.name() + " is a setting of Glue, and has no effect here. Remove it.");
+                .map(setting -> ExportFileCode.IGNORED_SETTING.warning(
+                        setting.name() + " is a setting of Glue, and has no effect here. Remove it."));
     }
 
     public static Unload.Server server(Section source) {

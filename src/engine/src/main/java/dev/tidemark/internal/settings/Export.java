@@ -1,5 +1,6 @@
 package dev.tidemark.internal.settings;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
@@ -34,7 +35,7 @@ public record Export(
         Duration flush,
         List<String> after,
         Unattended unattended,
-        List<String> warnings)
+        List<Warning> warnings)
         implements Job {
 
     /** Whether a document's name tells its key, so that its row can be found once it is gone. */

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.settings;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.secret.Secret;
 import java.net.URI;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param readers how many read streams are open at once
  */
 public record Unload(
-        String name, Source source, Target target, int readers, Unattended unattended, List<String> warnings)
+        String name, Source source, Target target, int readers, Unattended unattended, List<Warning> warnings)
         implements Job {
 
     /**

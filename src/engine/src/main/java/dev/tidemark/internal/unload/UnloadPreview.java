@@ -1,6 +1,5 @@
 package dev.tidemark.internal.unload;
 
-import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.TidemarkException;
@@ -77,9 +76,7 @@ public final class UnloadPreview {
 
     /** Those that hold for a run too. */
     List<Warning> warnings() {
-        List<Warning> warnings = new ArrayList<>(session.unload().warnings().stream()
-                .map(CommonCode.INVALID_SETTING::warning)
-                .toList());
+        List<Warning> warnings = new ArrayList<>(session.unload().warnings());
         if (session.unload().target().encoding().format() == Unload.Format.CSV
                 && plan.fields().size() == 1
                 && plan.fields().get(0).mode() == ResultField.Mode.NULLABLE) {

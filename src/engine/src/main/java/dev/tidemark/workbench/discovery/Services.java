@@ -67,7 +67,7 @@ public final class Services {
 
     <T> T withResults(Connection connection, Function<ResultCatalog, T> action) {
         if (!(connection.type().connector() instanceof ResultType type)) {
-            throw TidemarkException.needsFix(connection + " has no datasets.", "Name a BigQuery connection.");
+            throw CommonCode.INVALID_OPTION.needsFix(connection + " has no datasets.", "Name a BigQuery connection.");
         }
         return vault.forgettingRefused(() ->
                 action.apply(type.catalog(UnloadSourceReader.server(section(connection)), vault.secrets(), BRIEF)));

@@ -1,5 +1,6 @@
 package dev.tidemark.workbench.editing;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.exportfile.UnloadSourceReader;
 import dev.tidemark.internal.exportfile.UnloadTargetReader;
@@ -79,7 +80,7 @@ public record ExportOutline(
                 false,
                 timetable(unload),
                 Forms.ofJob(unload),
-                unload.warnings());
+                Warning.messages(unload.warnings()));
     }
 
     private static ExportOutline ofExport(Export export) {
@@ -102,7 +103,7 @@ public record ExportOutline(
                 export.canBeFollowed(),
                 timetable(export),
                 Forms.ofJob(export),
-                export.warnings());
+                Warning.messages(export.warnings()));
     }
 
     private static @Nullable Timetable timetable(Job job) {

@@ -1,5 +1,6 @@
 package dev.tidemark.workbench.editing;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
@@ -66,13 +67,13 @@ public final class Exports {
         return files.stream()
                 .filter(file -> nameOf(file).equals(fileOrName) || file.endsWith(fileOrName))
                 .findFirst()
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.NOT_FOUND.needsFix(
                         fileOrName + " is neither a file nor the name of an export in " + folder() + ".",
                         Words.nearest(
                                         fileOrName,
                                         files.stream().map(Exports::nameOf).toList())
                                 .map(near -> "Did you mean " + near + "?")
-                                .orElse("Check the path, or write an export with: tidemark init")));
+                                .orElse("Check the path, or create an export first.")));
     }
 
     public String read(Path file) {
@@ -94,14 +95,15 @@ public final class Exports {
     /** Writes a new export into the home, if the text is a valid one and the name is free. */
     public Path create(String name, String text) {
         if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,99}(?<![ .])") || isDevice(name)) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_OPTION.needsFix(
                     "An export cannot be named \"" + name + "\".",
                     "Write up to 100 letters, digits, spaces, dots and dashes, such as daily-orders.");
         }
         Path file = folder().resolve(name + ".yaml");
         validate(file, text);
         if (!writeNew(file, text)) {
-            throw TidemarkException.needsFix("There is already an export " + name + ".", "Choose another name.");
+            throw CommonCode.ALREADY_EXISTS.needsFix(
+                    "There is already an export " + name + ".", "Choose another name.");
         }
         return file;
     }
@@ -111,7 +113,8 @@ public final class Exports {
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
-            throw TidemarkException.needsFix(file + " cannot be deleted.", "Check that you may change its folder.", e);
+            throw CommonCode.FILE_ERROR.needsFix(
+                    file + " cannot be deleted.", "Check that you may change its folder.", e);
         }
     }
 
@@ -156,7 +159,7 @@ public final class Exports {
                     .sorted(Comparator.comparing(Exports::nameOf, String.CASE_INSENSITIVE_ORDER))
                     .toList();
         } catch (IOException e) {
-            throw TidemarkException.needsFix(folder + " cannot be listed.", "Check that you may read it.", e);
+            throw CommonCode.FILE_ERROR.needsFix(folder + " cannot be listed.", "Check that you may read it.", e);
         }
     }
 
@@ -164,7 +167,7 @@ public final class Exports {
         try {
             return Path.of(FileNames.expandTilde(text)).toAbsolutePath().normalize();
         } catch (InvalidPathException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_OPTION.needsFix(
                     text + " is no path on this system.", "Correct it, or run Tidemark in a UTF-8 locale.", e);
         }
     }

@@ -1,7 +1,7 @@
 package dev.tidemark.workbench.editing;
 
 import com.google.common.base.Splitter;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.yaml.YamlScalars;
@@ -64,7 +64,8 @@ public final class ExtensionParameters {
         try {
             lines.load(new StringReader(TextFiles.read(file).replaceAll("(?m)^\\s*export\\s+", "")));
         } catch (IOException | IllegalArgumentException e) {
-            throw TidemarkException.needsFix(file + " is not a file of NAME=value lines.", "Check its backslashes.", e);
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    file + " is not a file of NAME=value lines.", "Check its backslashes.", e);
         }
         Map<String, String> values = new TreeMap<>();
         for (String name : lines.stringPropertyNames()) {
@@ -104,14 +105,18 @@ public final class ExtensionParameters {
         return require("TABLE_ID");
     }
 
+    /** The Firebase project, if anything names it. */
+    public Optional<String> project(Additions additions) {
+        return Optional.ofNullable(additions.project())
+                .or(() -> Optional.ofNullable(additions.source()).map(connection -> connection.setting("project")))
+                .or(() -> find("PROJECT_ID"));
+    }
+
+    /** Needs the {@link #project}. */
     String export(Additions additions) {
         Connection source = additions.source();
         Connection destination = additions.destination();
-        String project = Optional.ofNullable(additions.project())
-                .or(() -> Optional.ofNullable(source).map(connection -> connection.setting("project")))
-                .or(() -> find("PROJECT_ID"))
-                .orElseThrow(() -> TidemarkException.needsFix(
-                        file + " does not name the Firebase project.", "Give --project, or a Firestore connection."));
+        String project = project(additions).orElseThrow();
         List<String> lines = new ArrayList<>(List.of("source:"));
         lines.add(source == null ? line("type", SOURCE.spelling()) : line("connection", source.name()));
         lines.add(line("project", project));
@@ -171,7 +176,7 @@ public final class ExtensionParameters {
 
     private String require(String name) {
         return find(name)
-                .orElseThrow(() -> TidemarkException.needsFix(
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
                         file + " has no " + name + ".",
                         "Give the extension's file of parameters, which firebase ext:export writes into extensions/."));
     }

@@ -3,6 +3,7 @@ package dev.tidemark.workbench.yaml;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.PrivateFiles;
@@ -52,7 +53,7 @@ public final class SettingsFiles {
     }
 
     public static TidemarkException unwritable(Path file, IOException cause) {
-        return TidemarkException.needsFix(
+        return CommonCode.FILE_ERROR.needsFix(
                 file + " cannot be written.", "Check that you may write there, and that the disk has room.", cause);
     }
 

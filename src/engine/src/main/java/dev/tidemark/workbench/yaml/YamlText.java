@@ -2,6 +2,7 @@ package dev.tidemark.workbench.yaml;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.yaml.YamlNodes;
 import java.nio.file.Path;
@@ -165,7 +166,7 @@ public final class YamlText {
         for (int length = 1; length <= path.size(); length++) {
             Node node = node(path.subList(0, length)).orElseThrow();
             if (node.getAnchor().isPresent() || (length == path.size() && YamlSplices.endsInAnchor(node))) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.INVALID_SETTING.needsFix(
                         file + ": " + String.join(".", path) + " uses a YAML anchor or alias.",
                         "Make this change in the text of the file.");
             }

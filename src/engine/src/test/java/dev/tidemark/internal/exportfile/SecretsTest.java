@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
@@ -65,6 +66,8 @@ class SecretsTest extends ReaderFixture {
                 """);
 
         assertThat(export.warnings())
+                .allMatch(warning -> warning.code().equals("plain_text_secret"))
+                .map(Warning::message)
                 .map(warning -> warning.substring(0, warning.indexOf(" is written in plain text")))
                 .containsExactly("source.apiKey", "destination.credentials", "fields.hashKey");
         assertThat(export.toString()).doesNotContain("hunter2");

@@ -10,6 +10,7 @@ import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.settings.yaml.Setting;
 import dev.tidemark.internal.spi.DestinationType;
 import dev.tidemark.internal.spi.ResultType;
 import dev.tidemark.internal.spi.result.ResultCatalog;
@@ -117,7 +118,8 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
     @Override
     public BigQuerySettings read(Section destination, Destination.Mode mode) {
         String project = destination.orNull(PROJECT);
-        String dataset = destination.orNull(DATASET);
+        // It is judged as a part of the table's name, so it may bring its project.
+        String dataset = destination.written(DATASET).map(Setting::text).orElse(null);
         List<String> table = destination.setting(TABLE).as(text -> qualify(text, project, dataset));
         List<String> work = destination
                 .written(WORK_DATASET)
