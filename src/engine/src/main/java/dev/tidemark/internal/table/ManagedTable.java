@@ -15,6 +15,7 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.table.sql.AdoptedRows;
 import dev.tidemark.internal.table.sql.Adoption;
 import dev.tidemark.internal.table.sql.ApartTable;
@@ -154,11 +155,17 @@ public record ManagedTable(Warehouse warehouse, Export export) {
         return new ApartTable(warehouse.dialect(), apartName());
     }
 
-    private TableName apartName() {
+    /** Starts the name of every table that a migration works with. */
+    public TableName migrationPrefix() {
+        return warehouse.work(
+                "_tidemark_migration_" + Words.digest(export.destination().identity(), 12) + "_");
+    }
+
+    public TableName apartName() {
         return warehouse.work("_tidemark_apart_" + name().table());
     }
 
-    private Removals removals() {
+    public Removals removals() {
         return new Removals(warehouse.dialect(), warehouse.work("_tidemark_gone_" + name().table()));
     }
 }

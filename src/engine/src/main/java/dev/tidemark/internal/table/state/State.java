@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one row of {@code _tidemark_T}.
  *
- * @param runId of the last published run, and the fence that every publish must pass; empty before the first
+ * @param runId of the last published run or other change, and the fence that every publish must pass; empty before the first
  * @param published what that run stored with its rows
  * @param checkpoint the same, or that of a later run which had nothing to publish
  * @param rewound the greatest cursor position of any row that was superseded by one with a lesser cursor
  * @param lastRun null before the first run
  * @param following null until the table is first followed
+ * @param migration null unless one is unfinished
  */
 public record State(
         String runId,
@@ -29,10 +30,11 @@ public record State(
         @Nullable Fingerprint export,
         Schema columns,
         @Nullable LastRun lastRun,
-        @Nullable Following following) {
+        @Nullable Following following,
+        @Nullable Journal migration) {
     public static final int FORMAT = 2;
     public static final State NONE =
-            new State("", Checkpoint.NONE, Checkpoint.NONE, null, null, Schema.EMPTY, null, null);
+            new State("", Checkpoint.NONE, Checkpoint.NONE, null, null, Schema.EMPTY, null, null, null);
 
     private static final int RECEIPTS_KEPT = 10;
 

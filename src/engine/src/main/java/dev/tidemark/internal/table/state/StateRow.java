@@ -75,7 +75,10 @@ final class StateRow {
                         last.coverage(),
                         last.totals(),
                         last.verdict()),
-                cell("follower", String.class).map(this::following).orElse(null));
+                cell("follower", String.class).map(this::following).orElse(null),
+                cell("migration", String.class)
+                        .map(json -> Json.read(json, Journal.class))
+                        .orElse(null));
     }
 
     private State.Following following(String follower) {

@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and creates {@code _tidemark_T}. Reading it is free. Only a publish and a follower's claim change its row. */
+/** Reads and creates {@code _tidemark_T}. Reading it is free. Only a fenced transaction and a follower's claim change its row. */
 public final class StateTable {
     private static final List<Column> RUN_COLUMNS = List.of(
             Column.of("source_position", ColumnType.STRING),
