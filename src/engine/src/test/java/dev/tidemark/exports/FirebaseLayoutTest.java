@@ -192,7 +192,7 @@ class FirebaseLayoutTest extends OnBothWarehouses {
                         row("DELETE", null, oldData ? n(3) : null),
                         row("CREATE", n(4), null));
         assertThat(rig.values("SELECT event_id FROM " + LOG)).doesNotHaveDuplicates();
-        assertThat(follower.flusher.liveKeys()).isEqualTo(1);
+        assertThat(rig.count("orders_raw_latest")).isEqualTo(1);
     }
 
     @Test

@@ -93,7 +93,7 @@ class FlushTest extends OnBothWarehouses {
                 .doesNotHaveDuplicates()
                 .filteredOn(operation -> operation.startsWith("load "))
                 .hasSize(2);
-        assertThat(follower.flusher.liveKeys()).isEqualTo(2);
+        assertThat(rig.count("orders_latest")).isEqualTo(2);
         assertThat(rig.rows(runState)).isEqualTo(before);
         assertThat(rig.tables()).containsExactlyInAnyOrder("orders", "orders_latest", "_tidemark_orders");
         assertThat(rig.staged()).isEmpty();

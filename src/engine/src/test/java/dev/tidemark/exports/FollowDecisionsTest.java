@@ -2,20 +2,29 @@ package dev.tidemark.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.support.Retries;
 import dev.tidemark.testkit.firestore.Disturbance;
 import dev.tidemark.testkit.firestore.Fault;
 import dev.tidemark.testkit.firestore.FirestoreServer;
+import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.workbench.text.Flags;
 import io.grpc.Status;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a follower repairs, and when it stops. The warehouse plays no part in that, so the quicker one will do. */
 class FollowDecisionsTest extends FollowFixture {
@@ -32,6 +41,82 @@ class FollowDecisionsTest extends FollowFixture {
         delete("brief");
 
         awaitLatest(follow(), "a=1", "b=1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "key: n"})
+    void oneDeleteThatItCannotPublishItselfCostsNoWholeRead(String key) {
+        export("merge", key);
+        fill(2_000);
+        Followed follower = follow();
+        long before = project().billedReads();
+
+        if (key.isEmpty()) {
+            project().disturbListeners(Disturbance.DISCONNECT, () -> delete("o7"));
+        } else {
+            delete("o7");
+        }
+
+        follower.awaitPublished(2_001);
+        assertThat(latest()).hasSize(1_999).doesNotContain("o7=7");
+        assertThat(project().billedReads() - before).isLessThan(200);
+    }
+
+    @Test
+    void repairsWhereCountsCannotTellWhichDocumentIsGone() {
+        export("merge", "fields: {hash: [_id], hashKey: '${env:HASH_KEY}'}");
+        create("a", "b", "c");
+        Followed follower = follow();
+
+        project().disturbListeners(Disturbance.DISCONNECT, () -> delete("a"));
+
+        follower.awaitPublished(4);
+        assertThat(latest()).hasSize(2);
+        assertThat(follower.warnings()).anyMatch(warning -> warning.contains("counts cannot tell"));
+    }
+
+    @Test
+    void aRepairThatCannotPublishReadsTheCollectionOnce() {
+        fill(1_000);
+        AtomicInteger refusals = new AtomicInteger(Integer.MIN_VALUE);
+        Followed follower = follow("home", (method, arguments, call) -> {
+            boolean repairing = Thread.currentThread().getName().contains("follow");
+            if (method.equals("transact") && repairing && refusals.get() >= 0 && refusals.incrementAndGet() <= 3) {
+                throw CommonCode.QUOTA_EXCEEDED.unavailable("The warehouse refuses.", "Wait.", null);
+            }
+            return call.get();
+        });
+        refusals.set(0);
+        long before = project().billedReads();
+
+        missAnEdit();
+
+        follower.awaitPublished(1_001);
+        assertThat(refusals).hasValueGreaterThan(3);
+        // Once for the sample, and once for the rows.
+        assertThat(project().billedReads() - before).isLessThan(2 * 1_000 + 300);
+    }
+
+    @Test
+    void flushesGoOnDuringTheSqlAfterARepair() throws InterruptedException {
+        export("append", "after: SELECT 42");
+        fill(3);
+        AtomicBoolean armed = new AtomicBoolean();
+        CountDownLatch running = new CountDownLatch(1);
+        Followed follower = follow("home", (method, arguments, call) -> {
+            if (armed.get() && method.equals("execute") && arguments[0].equals("SELECT 42")) {
+                running.countDown();
+                Retries.pause(Duration.ofHours(1));
+            }
+            return call.get();
+        });
+        armed.set(true);
+        missAnEdit();
+        running.await();
+
+        set("o2", 200);
+
+        awaitLatest(follower, "o0=0", "o1=100", "o2=200");
     }
 
     @Test
@@ -152,6 +237,22 @@ class FollowDecisionsTest extends FollowFixture {
 
         follower.awaitPublished(4);
         assertThat(history()).containsExactly("a=1", "b=1", "brief=1", "brief gone");
+    }
+
+    private void fill(int count) {
+        Map<String, Map<String, Object>> documents = new HashMap<>();
+        IntStream.range(0, count)
+                .forEach(i -> documents.put(
+                        "orders/o" + i, Map.of("n", i, "at", OnBothWarehouses.stamp(OnBothWarehouses.T))));
+        LocalFirestore.write(client, documents);
+    }
+
+    /** Firestore refuses the listener's position, so only a repair finds the edit. */
+    private void missAnEdit() {
+        project().disturbListeners(Disturbance.DISCONNECT, () -> {
+            set("o1", 100);
+            project().fail(new Fault(0, Status.FAILED_PRECONDITION));
+        });
     }
 
     private Project project() {

@@ -19,7 +19,7 @@ abstract class FollowFixture {
     private final Rig.Into into;
     private final LocalFirestore server;
     private final List<Followed> followers = new ArrayList<>();
-    private Firestore client;
+    Firestore client;
     private String mode;
 
     FollowFixture(LocalFirestore server, Rig.Into into) {

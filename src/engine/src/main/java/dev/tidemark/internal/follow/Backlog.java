@@ -31,7 +31,7 @@ final class Backlog {
     private int covered;
 
     private boolean reached;
-    private boolean doubted;
+    private boolean unverified;
 
     /** Notices have come since the last consistent point. */
     private boolean unsettled;
@@ -53,10 +53,10 @@ final class Backlog {
         }
         try {
             if (notice instanceof Notice.Complete point) {
-                complete = FeedPosition.at(point.until());
+                complete = point.until();
                 covered = waiting.size();
                 reached = true;
-                doubted |= point.doubted() || cutShort;
+                unverified |= point.unverified() || cutShort;
                 unsettled = false;
                 cutShort = false;
             } else {
@@ -71,7 +71,7 @@ final class Backlog {
 
     /**
      * Where a new listener goes on from, as all before it is here or was taken. It cannot know what the one before it
-     * told after that, and whether those documents have gone again, so its first consistent point is then doubted.
+     * told after that, and whether those documents have gone again, so its first consistent point is then unverified.
      */
     FeedPosition resume() {
         monitor.enter();
@@ -109,13 +109,13 @@ final class Backlog {
                 throw new IllegalStateException(failure);
             }
             List<Notice> front = waiting.subList(0, reached || !isFull() ? covered : waiting.size());
-            ChangeSet batch = new ChangeSet(List.copyOf(front), taken, complete, reached, doubted);
+            ChangeSet batch = new ChangeSet(List.copyOf(front), taken, complete, reached, unverified);
             bytes -= front.stream().mapToLong(Backlog::weight).sum();
             front.clear();
             taken = complete;
             covered = 0;
             reached = false;
-            doubted = false;
+            unverified = false;
             return batch;
         } catch (InterruptedException e) {
             throw stopped();

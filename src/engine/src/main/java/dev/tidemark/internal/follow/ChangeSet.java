@@ -13,9 +13,9 @@ import java.util.Optional;
  *
  * @param notices all between the two times that no earlier batch had, and some after the second unless it is consistent
  * @param consistent with these notices, the table is as the source was at the second time
- * @param doubted documents may have gone untold between the two times
+ * @param unverified documents may have gone untold between the two times
  */
-record ChangeSet(List<Notice> notices, FeedPosition since, FeedPosition until, boolean consistent, boolean doubted) {
+record ChangeSet(List<Notice> notices, FeedPosition since, FeedPosition until, boolean consistent, boolean unverified) {
     /** Each is decoded when it is read, and not kept. */
     List<Change> changes() {
         return Lists.transform(

@@ -98,21 +98,8 @@ public final class Flusher {
         }
     }
 
-    /** The keys that Tidemark has published and not ended. It reads Tidemark's columns of the whole table. */
-    public long liveKeys() {
-        return filled().map(found -> table.layout().rows(table.target(found.table(), null)))
-                .map(rows -> (Long) table.warehouse()
-                        .query(
-                                "SELECT COUNT(*) AS total FROM (" + rows.newest(rows.key() + " IS NOT NULL")
-                                        + ") AS n WHERE NOT n._deleted",
-                                1)
-                        .values()
-                        .get(0)
-                        .get(0))
-                .orElse(0L);
-    }
-
-    private Optional<Baseline> filled() {
+    /** The destination, if a run has filled it. */
+    Optional<Baseline> filled() {
         Baseline found = table.read();
         Optional<Fingerprint> filledBy = Optional.ofNullable(found.filledBy());
         CursorSettings cursor = table.export().cursor();

@@ -18,7 +18,6 @@ import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.Events;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,12 +117,12 @@ public final class Follower {
         }
     }
 
-    /** Makes an ordinary run, and returns a time before its reads. */
+    /** Makes an ordinary run, and returns a position before its reads. */
     private FeedPosition catchUp(Session session, ChangeFeed feed) {
         Destination destination = session.export().destination();
         try {
-            return FeedPosition.at(HomeLock.holding(
-                    home, destination.identity(), destination.label(), () -> runUntilCurrent(session, feed)));
+            return HomeLock.holding(
+                    home, destination.identity(), destination.label(), () -> runUntilCurrent(session, feed));
         } catch (TidemarkException e) {
             boolean takesARun = Stream.of(Remedy.Action.ALLOW_DELETES, Remedy.Action.RESTART, Remedy.Action.RELOAD)
                     .anyMatch(e::offers);
@@ -131,7 +130,7 @@ public final class Follower {
         }
     }
 
-    private Instant runUntilCurrent(Session session, ChangeFeed feed) {
+    private FeedPosition runUntilCurrent(Session session, ChangeFeed feed) {
         boolean byCursor = session.export().cursor() != null;
         boolean filled = session.table().read().filledBy() != null;
         if (byCursor && filled) {
@@ -139,10 +138,10 @@ public final class Follower {
                     "Following begins now. Earlier edits that did not move the cursor are found by the audit of later runs, or by a repair.",
                     Remedy.REPAIR));
         }
-        Instant time = feed.now();
-        // A run that resumes publishes what was read before that time, so more has to be read.
+        FeedPosition before = feed.present();
+        // A run that resumes publishes what was read before that position, so more has to be read.
         while (run(session.renewed(events)).resumed()) {
-            time = feed.now();
+            before = feed.present();
             if (byCursor && !filled) {
                 // The cursor would miss the edits since the interrupted scan that left the cursor alone.
                 VerifySummary repair = Verifier.once(session.renewed(events), new Goal.Repair(false));
@@ -150,7 +149,7 @@ public final class Follower {
                 break;
             }
         }
-        return time;
+        return before;
     }
 
     private RunSummary run(Session session) {

@@ -12,9 +12,11 @@ import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Passes changes from a position onwards to the table. One thread listens, one repairs, and the caller's flushes. */
 final class Relay {
@@ -31,10 +33,13 @@ final class Relay {
     private final RetryLoop retryLoop;
     private final Repairs repairs;
     private final Backlog backlog;
-    private final DeleteCheck audit;
+    private final Recounts recounts;
 
     /** The saved position is before a gap. It is moved on once that has closed, even if nothing changes. */
     private boolean heldBack;
+
+    /** The table has the changes up to the last consistent point, and none after it. */
+    private boolean settled;
 
     Relay(Session session, ChangeFeed feed, Flusher flusher, Home home, Meter meter, FeedPosition from) {
         this.session = session;
@@ -43,7 +48,7 @@ final class Relay {
         this.meter = meter;
         retryLoop = RetryLoop.of(session);
         repairs = new Repairs(session, home, meter);
-        audit = new DeleteCheck(session, feed, flusher);
+        recounts = new Recounts(session, flusher, repairs, meter);
         backlog = new Backlog(from, BACKLOG_BYTES);
     }
 
@@ -76,7 +81,7 @@ final class Relay {
 
     private void listen() {
         retryLoop.call(() -> {
-            feed.listen(backlog.resume().time(), session.export().deletes() != Export.Deletes.IGNORE, backlog::add);
+            feed.listen(backlog.resume(), session.export().deletes() != Export.Deletes.IGNORE, backlog::add);
             return true;
         });
     }
@@ -86,12 +91,16 @@ final class Relay {
         batch.missed()
                 .forEach(missed -> session.events()
                         .warn(FollowCode.CHANGES_MISSED.warning(missed.reason() + " A repair follows.")));
-        boolean incomplete = !batch.missed().isEmpty()
-                || (batch.hasDeletes() && !session.export().namesKeys());
-        boolean opens = incomplete || batch.doubted();
-        Optional<FeedPosition> gap = repairs.gap().or(() -> opens ? Optional.of(batch.since()) : Optional.empty());
+        boolean missed = !batch.missed().isEmpty();
+        recounts.notice(batch);
+        Optional<FeedPosition> gap = Stream.of(
+                        repairs.gap(),
+                        recounts.gap(),
+                        Optional.of(batch.since()).filter(since -> missed))
+                .flatMap(Optional::stream)
+                .min(Comparator.comparing(FeedPosition::time));
         List<Change> changes = batch.changes();
-        boolean due = !changes.isEmpty() || opens || (heldBack && gap.isEmpty());
+        boolean due = !changes.isEmpty() || missed || batch.unverified() || (heldBack && gap.isEmpty());
         FeedPosition until = gap.orElse(batch.until());
         long rows = due
                 ? retryLoop.call(() -> repairs.inTurn(
@@ -99,13 +108,12 @@ final class Relay {
                 : 0;
         heldBack = gap.isPresent();
         meter.report(batch, rows);
-        if (incomplete) {
+        if (missed) {
             repairs.owe(batch.since());
-        } else if (retryLoop.call(() -> audit.callsForRepair(batch))) {
-            session.events()
-                    .warn(FollowCode.CHANGES_MISSED.warning(
-                            "The table may hold documents that were deleted unheard. A repair follows."));
-            repairs.owe(batch.since());
+        }
+        settled = batch.consistent() || (settled && batch.notices().isEmpty());
+        if (settled) {
+            recounts.makeIfDue(batch.until());
         }
         return due;
     }

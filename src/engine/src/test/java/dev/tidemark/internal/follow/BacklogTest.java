@@ -25,7 +25,7 @@ class BacklogTest {
         Notice covered = written(1);
         Notice uncovered = written(2);
         backlog.add(covered);
-        backlog.add(new Notice.Complete(LATER.time(), true));
+        backlog.add(new Notice.Complete(LATER, true));
         backlog.add(uncovered);
 
         assertThat(backlog.take(ZERO, LONG)).isEqualTo(new ChangeSet(List.of(covered), START, LATER, true, true));
@@ -39,7 +39,7 @@ class BacklogTest {
         backlog.add(large);
         Thread listener = new Thread(() -> {
             backlog.add(next);
-            backlog.add(new Notice.Complete(LATER.time(), false));
+            backlog.add(new Notice.Complete(LATER, false));
         });
         listener.start();
         await().until(() -> listener.getState() == Thread.State.WAITING);
@@ -53,12 +53,12 @@ class BacklogTest {
     void cannotVerifyAListenerThatFollowsOneWhichEndedBetweenPoints() {
         backlog.add(written(1));
         assertThat(backlog.resume()).isEqualTo(START);
-        backlog.add(new Notice.Complete(LATER.time(), false));
-        assertThat(backlog.take(ZERO, ZERO).doubted()).isTrue();
+        backlog.add(new Notice.Complete(LATER, false));
+        assertThat(backlog.take(ZERO, ZERO).unverified()).isTrue();
 
         assertThat(backlog.resume()).isEqualTo(LATER);
-        backlog.add(new Notice.Complete(LATER.time(), false));
-        assertThat(backlog.take(ZERO, ZERO).doubted()).isFalse();
+        backlog.add(new Notice.Complete(LATER, false));
+        assertThat(backlog.take(ZERO, ZERO).unverified()).isFalse();
     }
 
     private static Notice written(int bytes) {

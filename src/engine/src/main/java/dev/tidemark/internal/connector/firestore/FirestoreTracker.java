@@ -94,10 +94,16 @@ final class FirestoreTracker implements Tracker {
         CountBudget budget = new CountBudget(database, inquiry.position(), policy.countsPerDay(), inquiry.now());
         CollectionCounts check = new CollectionCounts(source, table, counts, budget, inquiry.position(), inquiry.now());
         if (inquiry.reach() == Inquiry.Reach.COUNTS) {
+            // No position is saved after these counts, so only what is remembered at once is charged.
+            counts.changed();
             CollectionCounts.Result counted = remembering(table, counts, budget::ifTheRunFails, check::take);
+            // The table has every write, so no arrival can have cancelled a delete in equal totals.
+            boolean proved = counted.finding() instanceof Finding.Unchecked
+                    && counted.documents() != null
+                    && !source.countsTooMany();
             return Reconciled.of(
-                    counted.finding(),
-                    check.save(inquiry.position()).with(budget.ifTheRunSucceeds()),
+                    proved ? new Finding.Matches() : counted.finding(),
+                    inquiry.position(),
                     counted.documents(),
                     AuditProgress.in(inquiry.position(), 0).since());
         }

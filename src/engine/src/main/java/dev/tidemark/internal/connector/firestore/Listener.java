@@ -5,6 +5,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.Optional;
@@ -38,32 +39,29 @@ final class Listener implements ChangeFeed {
     }
 
     @Override
-    public Instant now() {
+    public FeedPosition present() {
         requireRealtimeUpdates();
-        return database.readTime(selection.unfiltered());
+        return FeedPosition.at(database.readTime(selection.unfiltered()));
     }
 
     @Override
-    public Optional<Count> count(Instant at) {
+    public void listen(FeedPosition from, boolean deletes, Consumer<Notice> sink) {
+        requireRealtimeUpdates();
+        Calls calls = new Calls(new Watch(selection, new Tally(this::count), from.time(), deletes, sink));
+        while (true) {
+            database.retries().run(calls::attempt);
+        }
+    }
+
+    /** Empty once Firestore has forgotten the time, which takes an hour. */
+    private Optional<Long> count(Instant at) {
         try {
-            CollectionQuery then = selection.query().at(at);
-            return Optional.of(new Count(counter.count(then).documents(), !selection.hasWildcards()));
+            return Optional.of(counter.count(selection.query().at(at)).documents());
         } catch (TidemarkException e) {
-            // Firestore keeps a read time for an hour.
             if (Failures.isRejection(e)) {
                 return Optional.empty();
             }
             throw e;
-        }
-    }
-
-    @Override
-    public void listen(Instant from, boolean deletes, Consumer<Notice> sink) {
-        requireRealtimeUpdates();
-        Calls calls = new Calls(
-                new Watch(selection, new Tally(time -> count(time).map(Count::documents)), from, deletes, sink));
-        while (true) {
-            database.retries().run(calls::attempt);
         }
     }
 

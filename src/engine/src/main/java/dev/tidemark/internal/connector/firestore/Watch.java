@@ -8,6 +8,7 @@ import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.TargetChange;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -153,7 +154,7 @@ final class Watch {
         position = point;
         behind = false;
         setbacks = 0;
-        sink.accept(new Notice.Complete(point, mismatch));
+        sink.accept(new Notice.Complete(FeedPosition.at(point), mismatch));
     }
 
     private void gone(String name, Instant at) {

@@ -23,11 +23,11 @@ public sealed interface Notice {
     record Gone(Document document) implements Notice {}
 
     /**
-     * Everything up to this time has been told, or reported as {@link Missed}. Listening can go on from here.
+     * Everything up to this position has been told, or reported as {@link Missed}. Listening can go on from here.
      *
-     * @param doubted documents may have gone untold since the last such time
+     * @param unverified documents may have gone untold since the last such position
      */
-    record Complete(Instant until, boolean doubted) implements Notice {}
+    record Complete(FeedPosition until, boolean unverified) implements Notice {}
 
     /**
      * Changes since the last {@link Complete} will never be told, so that only a full scan can find them.

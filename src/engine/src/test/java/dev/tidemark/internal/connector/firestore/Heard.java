@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.firestore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Workers;
@@ -29,7 +30,7 @@ final class Heard implements AutoCloseable {
     Heard(Source source, Instant from, boolean deletes, Runnable onNotice) {
         ChangeFeed feed = source.changes().orElseThrow();
         listening = thread.submit(() -> {
-            feed.listen(from, deletes, notice -> {
+            feed.listen(FeedPosition.at(from), deletes, notice -> {
                 onNotice.run();
                 arrived.add(notice);
             });
@@ -62,7 +63,7 @@ final class Heard implements AutoCloseable {
                 words.add("gone " + gone.document().key());
             } else if (notice instanceof Notice.Missed) {
                 words.add("missed");
-            } else if (((Notice.Complete) notice).doubted()) {
+            } else if (((Notice.Complete) notice).unverified()) {
                 words.add("mismatch");
             }
         } while (!(notice instanceof Notice.Complete));

@@ -9,7 +9,6 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
-import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.Notice;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.firestore.LocalFirestore;
@@ -112,7 +111,6 @@ abstract class ListenContract {
         set("shops/s1/returns/r1/orders/o1", 1);
         set("shops/s1/orders/o1", 1);
         assertThat(heard.news()).containsExactly("created shops/s1/orders/o1");
-        assertThat(source.changes().orElseThrow().count(Heard.now(source))).contains(new ChangeFeed.Count(2, false));
         delete("shops/s1/orders/o1");
         assertGone("shops/s1/orders/o1");
     }

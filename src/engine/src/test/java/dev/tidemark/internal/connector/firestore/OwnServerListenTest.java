@@ -8,6 +8,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.firestore.Disturbance;
@@ -37,7 +38,7 @@ class OwnServerListenTest extends ListenContract {
         Document gone = last(Notice.Gone.class).document();
         assertThat(gone.readAt())
                 .isAfter(last(Notice.Written.class).at())
-                .isBeforeOrEqualTo(last(Notice.Complete.class).until());
+                .isBeforeOrEqualTo(last(Notice.Complete.class).until().time());
         assertThat(gone.fields().fields())
                 .isEqualTo(path.startsWith("shops/") ? Map.of("{shop}", new Value.Text("s1")) : Map.of());
     }
@@ -154,7 +155,8 @@ class OwnServerListenTest extends ListenContract {
 
         TidemarkException end = null;
         for (int call = 0; call < 3 && (end == null || end.kind() == TidemarkException.Kind.PASSING); call++) {
-            end = catchThrowableOfType(TidemarkException.class, () -> feed.listen(position, false, notice -> {}));
+            end = catchThrowableOfType(
+                    TidemarkException.class, () -> feed.listen(FeedPosition.at(position), false, notice -> {}));
         }
 
         assertThat(end.kind()).isEqualTo(TidemarkException.Kind.NEEDS_FIX);
@@ -170,7 +172,9 @@ class OwnServerListenTest extends ListenContract {
         project.refuse(Status.UNAVAILABLE);
 
         for (int call = 0; call < 3; call++) {
-            assertThat(catchThrowableOfType(TidemarkException.class, () -> feed.listen(position, true, notice -> {}))
+            assertThat(catchThrowableOfType(
+                                    TidemarkException.class,
+                                    () -> feed.listen(FeedPosition.at(position), true, notice -> {}))
                             .kind())
                     .isEqualTo(TidemarkException.Kind.PASSING);
         }

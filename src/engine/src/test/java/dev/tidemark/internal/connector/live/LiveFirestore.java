@@ -24,7 +24,7 @@ class LiveFirestore {
         try (Source source = source("live.firestore.large")) {
             ChangeFeed feed = source.changes().orElseThrow();
 
-            Throwable end = catchThrowable(() -> feed.listen(feed.now(), false, notice -> {
+            Throwable end = catchThrowable(() -> feed.listen(feed.present(), false, notice -> {
                 if (notice instanceof Notice.Complete) {
                     throw new CancellationException();
                 }
