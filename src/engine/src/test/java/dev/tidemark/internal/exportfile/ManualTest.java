@@ -61,7 +61,7 @@ class ManualTest extends ReaderFixture {
     @ParameterizedTest(name = "{1}")
     @CsvSource(delimiter = '|', textBlock = """
             ''                   | KEY: zz
-            /$defs/firestore     | source: {type: firestore, KEY: zz}
+            /$defs/firestore     | source: {type: firestore, project: p, collection: c, KEY: zz}
             /$defs/elasticsearch | source: {type: elasticsearch, KEY: zz}
             /$defs/file          | source: {type: file, KEY: zz}
             /$defs/cursor        | cursor: {field: a, KEY: zz}
