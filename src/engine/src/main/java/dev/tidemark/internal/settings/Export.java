@@ -45,10 +45,6 @@ public record Export(
                         && source.paths().filter(DocumentPaths::oneCollection).isPresent());
     }
 
-    public boolean appliesDeletes() {
-        return deletes == Deletes.UNSET ? !source.hasRetention() : deletes == Deletes.APPLY;
-    }
-
     public boolean canBeFollowed() {
         return source.canBeFollowed() && destination.mode() != Destination.Mode.REPLACE;
     }

@@ -166,7 +166,7 @@ class ExportKeysTest extends ReaderFixture {
         assertThat(export.source())
                 .isEqualTo(new SearchSettings(
                         server, "logs-*,-logs-old,events", "{\"range\":{\"n\":{\"gte\":1,\"lt\":9}}}"));
-        assertThat(export.appliesDeletes()).isFalse();
+        assertThat(export.deletes()).isEqualTo(Export.Deletes.UNSET);
         assertThat(export.readers()).isEqualTo(4);
     }
 

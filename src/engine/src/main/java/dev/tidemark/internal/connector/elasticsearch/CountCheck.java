@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.elasticsearch;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Extent;
 import dev.tidemark.internal.spi.source.Inquiry;
 import dev.tidemark.internal.spi.source.Reconciled;
@@ -37,9 +38,9 @@ final class CountCheck {
         this.filler = filler;
         this.shares = shares;
         this.range = range;
-        this.whole = whole;
+        this.whole = new TreeSet<>(whole);
         this.replaces = inquiry.export().destination().mode() == Destination.Mode.REPLACE;
-        this.ignoresDeletes = !replaces && !inquiry.export().appliesDeletes();
+        this.ignoresDeletes = !replaces && inquiry.export().deletes() == Export.Deletes.IGNORE;
         // A range of the cursor can select more documents than the table takes.
         this.exact = shares.countsExactly() && range.equals(SearchQuery.ALL);
         this.members = shares.members();
@@ -88,7 +89,12 @@ final class CountCheck {
         List<Extent> extents = shares.extents(off);
         Set<String> unread = select(indices(off), index -> !whole.contains(index));
         if (!unread.isEmpty() && (!extents.isEmpty() || off.stream().anyMatch(share -> surplus(share) <= 0))) {
-            filler.list(unread, range, segments);
+            if (filler.table().canList()) {
+                filler.list(unread, range, segments);
+            } else {
+                filler.stageWhole(unread, range, segments);
+                whole.addAll(unread);
+            }
         }
         Map<String, String> now = Layout.load(filler.view().indices()).identities();
         Map<String, String> then = filler.view().layout().identities();
@@ -99,10 +105,16 @@ final class CountCheck {
             filler.table().complete(extents);
             known = shares.count();
         }
-        Set<String> lacking = select(indices(select(off, share -> surplus(share) < 0)), unread::contains);
+        Set<String> lacking =
+                select(indices(select(off, share -> surplus(share) < 0)), index -> !whole.contains(index));
         if (!lacking.isEmpty()) {
             filler.stageUnknown(lacking, range, segments);
             known = shares.count();
+            // Ids alone do not show which row is missing where they are hashed, or where indices share them.
+            if (!shares.countsExactly() && off.stream().anyMatch(share -> surplus(share) < lastingShortfall(share))) {
+                filler.stageWhole(lacking, range, segments);
+                known = shares.count();
+            }
         }
         return true;
     }
@@ -122,6 +134,11 @@ final class CountCheck {
         }
         return new Reconciled.Finding.Differs("The table's count differs from that of " + names
                 + ", as it can when documents go during a run that is resumed. The next run compares them again.");
+    }
+
+    private long lastingShortfall(String share) {
+        Ledger.Balance last = shares.before.balances().get(share);
+        return last != null && last.explained() ? Math.min(0, last.surplus()) : 0;
     }
 
     private boolean isExplained(String share) {

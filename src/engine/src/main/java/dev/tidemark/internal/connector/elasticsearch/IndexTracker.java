@@ -1,8 +1,10 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
+import com.google.common.collect.Comparators;
 import com.google.common.math.LongMath;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Times;
+import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.source.Inquiry;
 import dev.tidemark.internal.spi.source.Reconciled;
 import dev.tidemark.internal.spi.source.Reconciliation;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * twice: to plan the scan, and in the run's snapshot, to catch up with what was written in between.
  */
 final class IndexTracker implements Tracker {
+    private static final int PLANNING_ATTEMPTS = 3;
+
     private final Indices indices;
     private final SearchCursors cursors;
     private final Function<Snapshot, Optional<ClusterView>> views;
@@ -59,7 +63,8 @@ final class IndexTracker implements Tracker {
             SearchQuery present =
                     SearchQuery.inIndices(view.layout().identities().keySet());
             SearchQuery query = null;
-            if (suggested.until() != null) {
+            // These two have no end in sequence numbers, since they may be published without a reconciliation.
+            if (suggested.until() != null || inquiry.export().destination().mode() == Destination.Mode.REPLACE) {
                 query = present.and(CursorField.selection(cursor, suggested));
             } else if (!view.layout().sequenced()) {
                 Map<String, Tally> tallies = cursor == null ? Map.of() : Tally.of(view, cursor, SearchQuery.ALL);
@@ -83,8 +88,11 @@ final class IndexTracker implements Tracker {
     @Override
     public Reconciled reconcile(Inquiry inquiry, Scan scan, Snapshot snapshot, Reconciliation table) {
         // Later than the batches, so that of two readings of one document this one counts.
-        Instant readAt = snapshot.openedAt().plus(1, ChronoUnit.MICROS);
-        Optional<ClusterView> view = views.apply(snapshot).filter(open -> !open.standsStill() || open.isAlive());
+        Instant readAt = Comparators.max(snapshot.openedAt().plus(1, ChronoUnit.MICROS), inquiry.now());
+        // A run that resumes an old snapshot is still to end with the indices as they are.
+        Optional<ClusterView> view = views.apply(snapshot)
+                .filter(open ->
+                        !snapshot.openedAt().isBefore(inquiry.now()) && (!open.standsStill() || open.isAlive()));
         if (view.isPresent()) {
             return reconcile(inquiry, scan, new TableFiller(view.get(), table, readAt));
         }
@@ -171,13 +179,16 @@ final class IndexTracker implements Tracker {
 
     /** A point in time that is lost before anything was read costs nothing but another. */
     private Scan inNewView(Function<ClusterView, Scan> planning) {
-        return indices.cluster().call(() -> {
+        for (int attempt = 1; ; attempt++) {
             try (ClusterView view = ClusterView.open(indices)) {
                 return planning.apply(view);
             } catch (SnapshotLostException e) {
-                throw CommonCode.SERVICE_ERROR.transientFailure(Words.sentence(e.getMessage()), e);
+                if (attempt == PLANNING_ATTEMPTS) {
+                    throw CommonCode.SERVICE_ERROR.unavailable(
+                            Words.sentence(e.getMessage()), "Run the export again when the cluster is calmer.", e);
+                }
             }
-        });
+        }
     }
 
     private OptionalLong least(@Nullable CursorField cursor) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segments how the keys of each index begin
  * @param pieces what to read where there are sequence numbers
- * @param query what to read where there are none, or a backfill has an end; null if that is nothing
+ * @param query what to read instead where there are none, in a backfill that has an end, and in mode replace; null if that is nothing
  * @param whole the indices of which every document is read
  * @param copies the segments whose rows are second copies, each with the segment of the originals
  */

@@ -26,6 +26,10 @@ record TableFiller(ClusterView view, Reconciliation table, Instant readAt) {
         }
     }
 
+    void stageWhole(Collection<String> indices, SearchQuery range, Map<String, String> segments) {
+        stage(parts(indices, range), segments);
+    }
+
     void list(Collection<String> indices, SearchQuery range, Map<String, String> segments) {
         table.list(parts(indices, range).stream()
                 .<Reconciliation.Reading>map(part ->
@@ -33,11 +37,11 @@ record TableFiller(ClusterView view, Reconciliation table, Instant readAt) {
                 .toList());
     }
 
-    /** Stages those of the indices' listed documents that the table lacks. */
+    /** Stages those of the indices' listed documents that the table lacks, if it can name them. */
     void stageUnknown(Collection<String> indices, SearchQuery range, Map<String, String> segments) {
-        List<String> names = table.naming() == TableView.Naming.NONE ? null : table.unknown(MOST_FETCHED);
-        if (names == null || names.size() >= MOST_FETCHED) {
-            stage(parts(indices, range), segments);
+        List<String> names = table.unknown(MOST_FETCHED);
+        if (names.size() >= MOST_FETCHED) {
+            stageWhole(indices, range, segments);
             return;
         }
         List<String> ids = table.naming() == TableView.Naming.KEY

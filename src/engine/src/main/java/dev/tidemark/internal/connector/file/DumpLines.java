@@ -1,6 +1,5 @@
 package dev.tidemark.internal.connector.file;
 
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
@@ -74,7 +73,7 @@ record DumpLines(boolean unwrapped, boolean keyed, List<String> identity) {
         Map<String, Value> hit = line.fields().fields();
         if (!(hit.get("_source") instanceof Value.Struct source && hit.get("_id") instanceof Value.Text id)) {
             if (!keyed) {
-                throw TidemarkException.needsFix(
+                throw FileCode.RECORD_WITHOUT_ID.needsFix(
                         line.key() + ": the record has no id of its own.",
                         "Add \"key:\" with the field that identifies a record.");
             }

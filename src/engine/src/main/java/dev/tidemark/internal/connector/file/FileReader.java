@@ -79,6 +79,6 @@ final class FileReader {
     }
 
     private static TidemarkException damaged(SourceFile file, long lastLine, String cause, String remedy) {
-        return TidemarkException.needsFix(file.name() + ", line " + (lastLine + 1) + ": " + cause, remedy);
+        return FileCode.BAD_RECORD.needsFix(file.name() + ", line " + (lastLine + 1) + ": " + cause, remedy);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.CheckReport.Finding;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
@@ -195,7 +196,8 @@ public final class FileSource implements Source {
         try {
             List<SourceFile> files = glob.list();
             if (files.isEmpty()) {
-                return List.of(Finding.warning("Files", nothingMatches(), "Check source.path."));
+                return List.of(
+                        Finding.warning(FileCode.NO_FILE_MATCHES, "Files", nothingMatches(), "Check source.path."));
             }
             files.forEach(file -> reader.read(List.of(file), dumps, Place.START, null, firstLine -> false));
             findings.add(Finding.ok("Files", Words.count(files.size(), "file") + " of JSON can be read."));
@@ -203,6 +205,7 @@ public final class FileSource implements Source {
                 findings.add(cursorKind(cursorField, null)
                         .map(kind -> Finding.ok("Cursor", cursorField + " is stored as " + kind.spelling() + "."))
                         .orElseGet(() -> Finding.warning(
+                                CommonCode.INVALID_SETTING,
                                 "Cursor",
                                 "No line has a time or a sequence number in " + cursorField + ".",
                                 "Check cursor.field.")));

@@ -2,7 +2,7 @@ package dev.tidemark.internal.connector.file;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,24 +39,24 @@ final class Glob {
             int fixed = special < 0 ? pattern.length() : SEPARATOR.lastIndexIn(pattern.substring(0, special)) + 1;
             Path start = folder.resolve(pattern.substring(0, fixed)).normalize();
             if (special < 0 && Files.isDirectory(start)) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.INVALID_SETTING.needsFix(
                         start + " is a folder.", "Name the files in it, as in " + start + File.separator + "*.jsonl");
             }
             Map<String, SourceFile> found = new TreeMap<>();
             collect(start, segments(pattern.substring(fixed)), found);
             if (found.isEmpty() && (WILDCARD.matchesNoneOf(pattern) || !Files.isDirectory(start))) {
-                throw TidemarkException.needsFix(
+                throw CommonCode.NOT_FOUND.needsFix(
                         "There is no file " + pattern + ".",
                         "Check source.path. A relative path starts at " + folder + ".");
             }
             return List.copyOf(found.values());
         } catch (PatternSyntaxException | InvalidPathException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     pattern + " is neither a file nor a valid pattern.",
                     "Write a path such as data/orders.jsonl or data/*.jsonl.gz.",
                     e);
         } catch (IOException | UncheckedIOException e) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.FILE_ERROR.needsFix(
                     "The files " + pattern + " cannot be listed.", "Check that you may read their folders.", e);
         }
     }

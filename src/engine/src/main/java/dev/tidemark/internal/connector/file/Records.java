@@ -77,7 +77,7 @@ abstract sealed class Records implements Closeable permits Lines, ArrayItems {
     }
 
     TidemarkException bad(String cause, String remedy) {
-        return TidemarkException.needsFix(place() + ": " + cause, remedy);
+        return FileCode.BAD_RECORD.needsFix(place() + ": " + cause, remedy);
     }
 
     @Override

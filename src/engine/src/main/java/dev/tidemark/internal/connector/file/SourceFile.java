@@ -1,5 +1,6 @@
 package dev.tidemark.internal.connector.file;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ record SourceFile(String name, Path path, long size, FileTime modified) {
     TidemarkException unreadable(IOException cause) {
         return Thread.currentThread().isInterrupted()
                 ? TidemarkException.stopped()
-                : TidemarkException.needsFix(
+                : CommonCode.FILE_ERROR.needsFix(
                         path + " cannot be read.", "Check that it is there, and that you may read it.", cause);
     }
 }

@@ -1,14 +1,9 @@
 package dev.tidemark.internal.connector.s3;
 
-import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.connector.aws.AwsLogin;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import java.time.Duration;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -36,7 +31,7 @@ final class S3Clients {
 
     static S3Client open(Unload.S3 place, Secrets secrets) {
         S3ClientBuilder client = S3Client.builder()
-                .credentialsProvider(credentials(place, secrets))
+                .credentialsProvider(AwsLogin.credentials(place.key(), place.profile(), secrets))
                 .region(region(place))
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .connectionTimeout(CONNECT)
@@ -61,32 +56,6 @@ final class S3Clients {
     /** Amazon keeps this ending for the buckets of S3 Express One Zone. */
     static boolean isDirectoryBucket(Unload.S3 place) {
         return place.bucket().endsWith("--x-s3");
-    }
-
-    /** The causes are left out because they can quote a file of credentials, or what a program printed for them. */
-    private static AwsCredentialsProvider credentials(Unload.S3 place, Secrets secrets) {
-        Unload.AccessKey key = place.key();
-        if (key != null) {
-            return StaticCredentialsProvider.create(
-                    AwsBasicCredentials.create(secrets.reveal(key.id()), secrets.reveal(key.secret())));
-        }
-        String profile = place.profile();
-        AwsCredentialsProvider usual = profile == null
-                ? DefaultCredentialsProvider.builder().build()
-                : ProfileCredentialsProvider.create(profile);
-        return () -> {
-            try {
-                return usual.resolveCredentials();
-            } catch (RuntimeException e) {
-                throw profile == null
-                        ? CommonCode.UNAUTHENTICATED.needsFix(
-                                "No usable AWS credentials were found.",
-                                "Set profile, or accessKeyId and secretAccessKey, or sign in with the aws command.")
-                        : CommonCode.UNAUTHENTICATED.needsFix(
-                                "The AWS profile " + profile + " does not exist, or gives no credentials.",
-                                "Check its name, or renew its sign-in with the aws command.");
-            }
-        };
     }
 
     /** S3 redirects to the bucket's own region, so a guess will do where the SDK would ask a metadata address. */

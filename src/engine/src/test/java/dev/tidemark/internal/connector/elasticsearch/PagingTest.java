@@ -26,6 +26,8 @@ import dev.tidemark.internal.spi.source.Survey;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.testkit.FaultProxy;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -132,6 +134,19 @@ class PagingTest {
         assertThat(read).hasSize(4).allSatisfy(batch -> assertThat(batch).hasSizeBetween(20, 30));
         assertThat(read.stream().flatMap(batch -> ids(batch).stream()))
                 .containsExactlyInAnyOrderElementsOf(firstIds(100));
+    }
+
+    @Test
+    void batchesOfFormatOneAreReadUnderANewSnapshot() {
+        sandbox.series(40, "'number_of_shards':3");
+        List<Batch> slices = Stream.of("0", "1")
+                .map(slice -> Map.of(
+                        "query", json("{'range':{'n':{'gte':10}}}"), "slice", slice, "slices", "2", "largest", "90"))
+                .map(part -> new Batch("a slice", 15, null, null, "all", part))
+                .toList();
+
+        assertThat(readEach(sandbox.source(), Scan.full(null), slices).stream().flatMap(batch -> ids(batch).stream()))
+                .containsExactlyInAnyOrderElementsOf(firstIds(40).subList(10, 40));
     }
 
     @Test

@@ -1,0 +1,289 @@
+package dev.tidemark.exports;
+
+import static dev.tidemark.exports.AliasedIndices.document;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Verdict;
+import dev.tidemark.api.Verdict.Apart;
+import dev.tidemark.testkit.FaultProxy;
+import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a run costs and keeps when indices change. {@link IndexSimulationTest} mixes these events. */
+class IndexTrackingTest {
+    private final AliasedIndices indices = new AliasedIndices(ElasticsearchServer.shared());
+    private final FaultProxy proxy = FaultProxy.to(indices.server.endpoint());
+    private final String index = indices.add(2);
+    private Rig rig;
+
+    @BeforeEach
+    void fill(@TempDir Path folder) {
+        rig = new Rig(Rig.Into.DUCKDB, folder);
+        rig.source = indices.source(proxy.endpoint(), "");
+        rig.settings = "cursor: at";
+        indices.write(index, 0, 1_000, n -> document("d" + n, 0, 1_000 * n, true));
+    }
+
+    @AfterEach
+    void close() {
+        rig.close();
+        proxy.close();
+        indices.close();
+    }
+
+    @Test
+    void whatTheCursorHidesIsFoundForOneReadEach() {
+        indices.assertMatchedBy(rig);
+        indices.write(index, 0, 10, n -> document("late" + n, 0, n, true));
+        indices.write(index, 0, 10, n -> document("d" + n, 1, 1_000 * n, true));
+        IntStream.range(10, 20).forEach(n -> indices.delete(index, "d" + n));
+        indices.write(index, 0, 10, n -> document("bare" + n, 0, null, true));
+
+        RunSummary run = indices.assertMatchedBy(rig);
+
+        assertThat(List.of(run.read(), run.published())).containsExactly(30L, 40L);
+        assertThat(run.warnings()).noneMatch(warning -> warning.contains("tracked"));
+        assertThat(indices.assertMatchedBy(rig).read()).isZero();
+        assertThat(rig.events(RunEvent.BatchChanged.class)).isEmpty();
+    }
+
+    @Test
+    void holesFromEarlierWritesDoNotMakeAnEditDear() {
+        IntStream.range(0, 20).forEach(n -> indices.delete(index, "d" + 50 * n));
+        indices.write(index, 1, 6, n -> document("d" + n, 1, 0, true));
+        indices.assertMatchedBy(rig);
+        indices.write(index, 0, 10, n -> document("d" + (100 * n + 27), 2, 0, true));
+
+        assertThat(indices.assertMatchedBy(rig).read()).isEqualTo(10);
+    }
+
+    /** An alias's filter hides a write as a refresh does that comes too early for it. The delete evens out the count. */
+    @Test
+    void aWriteThatShowsAfterLaterOnesIsRead() {
+        indices.request(
+                "PUT",
+                "/" + index + "/_alias/" + indices.alias,
+                "{'filter':{'bool':{'must_not':{'term':{'uid':'d900'}}}}}");
+        indices.assertMatchedBy(rig);
+        indices.request("PUT", "/" + index + "/_alias/" + indices.alias, "");
+        indices.delete(index, "d5");
+        indices.refresh();
+
+        assertThat(indices.assertMatchedBy(rig).read()).isOne();
+    }
+
+    @Test
+    void idsAreListedOnlyInTheIndexWhoseCountIsOff() {
+        String small = indices.add(1);
+        indices.write(small, 0, 10, n -> document("s" + n, 0, n, true));
+        indices.assertMatchedBy(rig);
+        indices.delete(small, "s9");
+        indices.refresh();
+        proxy.reset();
+
+        assertThat(indices.assertMatchedBy(rig).read()).isZero();
+        assertThat(proxy.requests().stream().map(FaultProxy.Request::body).filter(body -> body.contains("_shard_doc")))
+                .singleElement()
+                .asString()
+                .contains(small, "\"_source\":false");
+    }
+
+    /** The same number of writes follows the restore, so that counts and ceilings are as the last run saw them. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRestoreIsNoticedWhetherOrNotTheRoleSeesSettings(boolean seesSettings) {
+        if (!seesSettings) {
+            proxy.on("/_settings").always().answer(403, Rig.json("{'error':{'type':'security_exception'}}"));
+        }
+        String snapshot = indices.snapshot(index);
+        indices.write(index, 0, 10, n -> document("d" + n, 1, 0, true));
+        indices.assertMatchedBy(rig);
+        indices.turnBack(index, snapshot);
+        indices.write(index, 0, 10, n -> document("d" + n, 2, 0, true));
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(10);
+
+        indices.turnBack(index, snapshot);
+
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(10);
+    }
+
+    @Test
+    void anAliasThatMovesOnToOtherDocumentsIsRetention() {
+        rig.run();
+        indices.write(indices.add(1), 0, 600, n -> document(n < 400 ? "d" + n : "next" + n, 1, n, true));
+        indices.expire(index);
+
+        Verdict verdict = rig.run().verdict();
+
+        assertThat(rig.count("orders_latest")).isEqualTo(1_600);
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(verdict.apart()).isEqualTo(Map.of(Apart.RETAINED, 1_000L));
+    }
+
+    @Test
+    void dailyIndicesWithTheSameIdsExpireAndALateEventUndoesNothing() {
+        indices.write(indices.add(1), 0, 1_000, n -> document("d" + n, 1, n, true));
+        rig.run();
+        indices.write(indices.add(1), 0, 1_000, n -> document("d" + n, 2, n, true));
+        indices.expire(index);
+        rig.run();
+        indices.server.createIndex(index, Rig.json("{'aliases':{'" + indices.alias + "':{}}}"));
+        indices.names.add(index);
+        indices.write(index, 0, 1, n -> document("d0", 3, 0, true));
+
+        assertThat(rig.run().verdict().apart()).isEqualTo(Map.of(Apart.RETAINED, 1_000L));
+        assertThat(rig.count("orders_latest")).isEqualTo(3_001);
+    }
+
+    @Test
+    void aShrunkIndexThatWasSeenBesideItsOriginalLeavesNoCopies() {
+        rig.run();
+        String copy = "shrink-ab1c-" + index;
+        indices.server.createIndex(copy, Rig.json("{'aliases':{'" + indices.alias + "':{}}}"));
+        indices.names.add(copy);
+        indices.write(copy, 0, 1_000, n -> document("d" + n, 0, 1_000 * n, true));
+        indices.assertMatchedBy(rig);
+
+        indices.expire(index);
+
+        indices.assertMatchedBy(rig);
+    }
+
+    @Test
+    void whereKeysShowNoIndexTheCursorTellsRetainedRowsFromDeletedOnes() {
+        rig.settings = "cursor: at\nkey: [_id]";
+        String next = indices.add(1);
+        indices.write(next, 1_000, 1_020, n -> document("d" + n, 0, 1_000 * n, true));
+        rig.run();
+        indices.expire(index);
+        indices.delete(next, "d1010");
+        indices.refresh();
+
+        Verdict verdict = rig.run().verdict();
+
+        assertThat(rig.count("orders_latest")).isEqualTo(1_019);
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(verdict.apart()).isEqualTo(Map.of(Apart.RETAINED, 1_000L));
+    }
+
+    @Test
+    void aDocumentWhoseKeyFieldIsEditedLeavesNoOldRow() {
+        rig.settings = "key: [uid, rev]";
+        indices.assertMatchedBy(rig);
+        indices.write(index, 0, 3, n -> document("d" + n, 1, 0, true));
+
+        indices.assertMatchedBy(rig);
+    }
+
+    @Test
+    void indicesThatShareIdsUnderOtherKeysLoseNoRow() {
+        rig.settings = "key: [uid, shown]";
+        String other = indices.add(1);
+        indices.write(other, 0, 10, n -> document("d" + n, 1, 0, false));
+        indices.assertMatchedBy(rig);
+        indices.delete(index, "d500");
+        indices.write(other, 0, 1, n -> document("d0", 2, 0, false));
+
+        indices.assertMatchedBy(rig);
+    }
+
+    @Test
+    void aDeleteIsFoundWhereTheTableHasNoIds() {
+        rig.settings = "key: uid\nfields: {exclude: [_id]}";
+        indices.assertMatchedBy(rig);
+        indices.delete(index, "d500");
+        indices.refresh();
+
+        assertThat(indices.assertMatchedBy(rig).published()).isOne();
+    }
+
+    @Test
+    void ignoredDeletesAreCountedAndNotLookedFor() {
+        rig.settings = "deletes: ignore";
+        rig.run();
+        indices.delete(index, "d1");
+        indices.refresh();
+        proxy.reset();
+
+        Verdict verdict = rig.run().verdict();
+
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(verdict.apart()).isEqualTo(Map.of(Apart.DELETES_IGNORED, 1L));
+        assertThat(proxy.requests()).noneMatch(request -> request.body().contains("_shard_doc"));
+        rig.settings = "deletes: apply";
+        indices.assertMatchedBy(rig);
+    }
+
+    @Test
+    void aTableBegunAtAPositionIsComparedFromThereOnAndTakesABackfill() {
+        rig.run(RunOptions.DEFAULT.withSince(
+                AliasedIndices.START.plusSeconds(900_000).toString()));
+        indices.write(index, 899, 901, n -> document("d" + n, 1, 1_000 * n, true));
+        indices.delete(index, "d950");
+        indices.refresh();
+
+        Verdict verdict = rig.run().verdict();
+
+        assertThat(AliasedIndices.lines(rig, "orders_latest")).hasSize(99).contains("d900@1");
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(verdict.apart()).isEqualTo(Map.of(Apart.OUT_OF_RANGE, 900L));
+
+        indices.reindex(index, 1);
+        RunSummary backfill = rig.run(RunOptions.DEFAULT
+                .withSince(AliasedIndices.START.plusSeconds(100_000).toString())
+                .withUntil(AliasedIndices.START.plusSeconds(110_000).toString()));
+
+        assertThat(backfill.published()).isEqualTo(10);
+        assertThat(rig.count("orders_latest WHERE _key LIKE '" + index + "/%'")).isEqualTo(109);
+    }
+
+    @Test
+    void withoutSequenceNumbersALateArrivalIsFoundEvenBesideADelete() {
+        proxy.on(request -> request.body().contains("_seq_no"))
+                .always()
+                .answer(
+                        400,
+                        Rig.json("{'error':{'type':'illegal_argument_exception','reason':'Cannot use [_seq_no]'}}"));
+        indices.assertMatchedBy(rig);
+        assertThat(indices.assertMatchedBy(rig).read()).isZero();
+        indices.delete(index, "d1");
+        indices.write(index, 0, 1, n -> document("late", 0, 5, true));
+
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(2);
+    }
+
+    @Test
+    void withoutAPointInTimeTheTableStillMatches() {
+        proxy.on(request -> request.body().contains("\"pit\""))
+                .always()
+                .answer(403, Rig.json("{'error':{'type':'security_exception'}}"));
+        indices.assertMatchedBy(rig);
+        indices.delete(index, "d1");
+        indices.write(index, 2, 4, n -> document("d" + n, 1, 5, true));
+
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(3);
+    }
+
+    @Test
+    void anAliasThatIsSwitchedDuringARunEndsNoRow() {
+        rig.run();
+        indices.write(index, 0, 1, n -> document("d0", 1, 0, true));
+
+        RunSummary run = rig.run(Rig.Tap.before("open", () -> indices.reindex(index, 3)));
+
+        assertThat(run.published()).isOne();
+        assertThat(indices.assertMatchedBy(rig).read()).isZero();
+    }
+}

@@ -1,0 +1,17 @@
+CREATE TABLE _tidemark_orders(format_version BIGINT, run_id VARCHAR, watermark VARCHAR, "export" VARCHAR, column_map VARCHAR, last_run VARCHAR, published BIGINT, extra BIGINT, published_at TIMESTAMP WITH TIME ZONE);
+CREATE TABLE orders(_index VARCHAR, _source STRUCT(n BIGINT, "name" VARCHAR), f_id VARCHAR, _key VARCHAR, _id VARCHAR, _version BIGINT, _cursor TIMESTAMP WITH TIME ZONE, _read_at TIMESTAMP WITH TIME ZONE, _inserted_at TIMESTAMP WITH TIME ZONE, _deleted BOOLEAN, _extra JSON);
+CREATE VIEW orders_latest AS SELECT * EXCLUDE (_tidemark_shown) FROM (SELECT t.*, ((row_number() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1) AND (NOT COALESCE(t._deleted, false))) AS _tidemark_shown FROM main.orders AS t WHERE true) WHERE _tidemark_shown;
+COMMENT ON COLUMN orders."_index" IS 'Source field: _index';
+COMMENT ON COLUMN orders."_source" IS 'Source field: _source';
+COMMENT ON COLUMN orders."f_id" IS 'Source field: _id';
+COMMENT ON COLUMN orders."_key" IS 'Identifies the document.';
+COMMENT ON COLUMN orders."_id" IS 'The document''s own id.';
+COMMENT ON COLUMN orders."_version" IS 'Changes when the document does.';
+COMMENT ON COLUMN orders."_cursor" IS 'The value of the export''s cursor.';
+COMMENT ON COLUMN orders."_read_at" IS 'When the document was read.';
+COMMENT ON COLUMN orders."_inserted_at" IS 'When the row was published.';
+COMMENT ON COLUMN orders."_deleted" IS 'The document is marked as deleted, or is gone.';
+COMMENT ON COLUMN orders."_extra" IS 'Values that fit no column, by source path.';
+COMMENT ON VIEW orders_latest IS 'The newest row of each key in orders, deleted ones left out. Made by Tidemark (71a40bdb).';
+INSERT INTO _tidemark_orders VALUES ('1', '20261231_072630_09a710d0', '', '{"table":"duckdb $FILE main.orders","source":"file","filter":"","key":"_id","cursor":"","masking":"","keepsHistory":true}', '{"fields":[{"source":"_index","name":"_index","type":"STRING"},{"source":"_source","name":"_source","type":"RECORD","fields":[{"source":"n","name":"n","type":"INT64"},{"source":"name","name":"name","type":"STRING"}]},{"source":"_id","name":"f_id","type":"STRING"}]}', '{"export":"orders","staged":1,"readUntil":"2026-12-31T07:26:32.096164Z","receipts":[]}', '1', '0', '2026-12-31 07:26:32.572284+00');
+INSERT INTO orders VALUES ('a', '{''n'': 1, ''name'': x}', '1', '1', '1', '4874091748191908350', NULL, '2026-12-31 07:26:32.096164+00', '2026-12-31 07:26:32.572284+00', 'false', NULL);
