@@ -102,6 +102,11 @@ public record Preview(
                 warningDetails);
     }
 
+    /** Whether there are new columns. Their types are from a sample here, and the run chooses them by all documents. */
+    public boolean typesFromSample() {
+        return unload == null && columns.stream().anyMatch(column -> column.change() == Change.ADDED);
+    }
+
     /** The messages of {@link #warningDetails}. */
     public List<String> warnings() {
         return Warning.messages(warningDetails);

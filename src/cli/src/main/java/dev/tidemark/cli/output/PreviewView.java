@@ -30,6 +30,9 @@ public record PreviewView(Preview preview, ExportOutline outline) {
                 TimelineView.lines(preview.timeline(), preview.watermark()));
         section(lines, "Batches", "", preview.batches().size() > 1 ? batches().lines(width) : List.of());
         section(lines, "Columns", changes(), columns().lines(width));
+        if (preview.typesFromSample()) {
+            lines.add(Line.of(Style.FAINT, "  New columns' types are from a sample. The run goes by all documents."));
+        }
         return lines;
     }
 

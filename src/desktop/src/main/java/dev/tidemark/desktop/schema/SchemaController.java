@@ -43,6 +43,9 @@ public final class SchemaController {
     private Label schemaSummary;
 
     @FXML
+    private Label schemaSampled;
+
+    @FXML
     private Banner schemaProblem;
 
     @FXML
@@ -95,6 +98,7 @@ public final class SchemaController {
         Views.showWhen(model.hasColumns().not(), schemaLoading);
         model.search().bind(fieldSearch.textProperty());
         schemaSummary.textProperty().bind(model.summary());
+        Views.showWhen(model.typesFromSample(), schemaSampled);
         Views.follow(model.problem(), schemaProblem::show);
         layOutColumns();
         fields.setRoot(new TreeItem<>());

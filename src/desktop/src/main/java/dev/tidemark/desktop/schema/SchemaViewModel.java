@@ -80,6 +80,10 @@ public final class SchemaViewModel {
         return tree;
     }
 
+    ObservableValue<Boolean> typesFromSample() {
+        return last.map(previewed -> previewed.preview().typesFromSample()).orElse(false);
+    }
+
     BooleanBinding hasColumns() {
         return last.isNotNull();
     }

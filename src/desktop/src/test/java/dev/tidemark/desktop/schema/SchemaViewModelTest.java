@@ -32,6 +32,7 @@ class SchemaViewModelTest extends DeskTest {
                 .extracting(child -> child.getValue().name())
                 .containsExactlyInAnyOrder("id", "tier", "address");
         assertThat(item("tags").getValue().type()).isEqualTo("REPEATED STRING");
+        assertThat(model.typesFromSample().getValue()).isTrue();
     }
 
     @Test

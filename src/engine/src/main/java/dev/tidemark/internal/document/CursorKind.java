@@ -45,6 +45,11 @@ public enum CursorKind {
         return votes.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }
 
+    /** Whether the number reads as seconds or milliseconds in this century. */
+    public static boolean isEpoch(double number) {
+        return (number >= YEAR_2000 && number < YEAR_2100) || (number >= YEAR_2000 * 1000 && number < YEAR_2100 * 1000);
+    }
+
     private static Optional<CursorKind> of(Value value) {
         if (value instanceof Value.Time) {
             return Optional.of(TIMESTAMP);
@@ -57,9 +62,6 @@ public enum CursorKind {
     }
 
     private static Optional<CursorKind> epoch(double number) {
-        if (number >= YEAR_2000 && number < YEAR_2100) {
-            return Optional.of(EPOCH_SECONDS);
-        }
-        return number >= YEAR_2000 * 1000 && number < YEAR_2100 * 1000 ? Optional.of(EPOCH_MILLIS) : Optional.empty();
+        return isEpoch(number) ? Optional.of(number < YEAR_2100 ? EPOCH_SECONDS : EPOCH_MILLIS) : Optional.empty();
     }
 }

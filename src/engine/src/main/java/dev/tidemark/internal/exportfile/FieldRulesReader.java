@@ -103,12 +103,15 @@ final class FieldRulesReader {
         String upper = text.toUpperCase(Locale.ROOT);
         Matcher repeated = REPEATED.matcher(upper);
         String name = repeated.matches() ? repeated.replaceFirst("$1$2$3$4") : upper;
+        if (name.equals(FieldRules.TypeOverride.SECONDS)) {
+            return new FieldRules.TypeOverride(ColumnType.TIMESTAMP, !name.equals(upper), true);
+        }
         EnumSet<ColumnType> types = EnumSet.complementOf(EnumSet.of(ColumnType.OTHER));
         return types.stream()
                 .filter(type -> type.name().equals(SYNONYMS.getOrDefault(name, name)))
                 .map(type -> new FieldRules.TypeOverride(type, !name.equals(upper)))
                 .findFirst()
-                .orElseThrow(
-                        () -> new IllegalArgumentException("Write one of " + types + ", or REPEATED and one of them."));
+                .orElseThrow(() -> new IllegalArgumentException("Write one of " + types + " or "
+                        + FieldRules.TypeOverride.SECONDS + ", or REPEATED and one of them."));
     }
 }

@@ -1,55 +1,21 @@
 package dev.tidemark.internal.schema;
 
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.document.Cursor;
-import dev.tidemark.internal.document.CursorKind;
-import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one value into what a column of some type is loaded from, unless something of it would be lost. */
 public final class Cells {
     public static final long EXACT_IN_A_DOUBLE = 1L << 53;
     private static final Pattern NUMBER = Pattern.compile("[+-]?\\d{1,80}(\\.\\d{1,80})?([eE][+-]?\\d{1,3})?");
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
 
     private Cells() {}
-
-    static ColumnType naturalType(Value value) {
-        if (value instanceof Value.Text) {
-            return ColumnType.STRING;
-        } else if (value instanceof Value.Int) {
-            return ColumnType.INT64;
-        } else if (value instanceof Value.Real) {
-            return ColumnType.FLOAT64;
-        } else if (value instanceof Value.Bool) {
-            return ColumnType.BOOL;
-        } else if (value instanceof Value.Time) {
-            return ColumnType.TIMESTAMP;
-        } else if (value instanceof Value.Struct) {
-            return ColumnType.RECORD;
-        } else if (value instanceof Value.Bytes) {
-            return ColumnType.BYTES;
-        } else if (value instanceof Value.Point) {
-            return ColumnType.GEOGRAPHY;
-        }
-        return Stream.of(ColumnType.NUMERIC, ColumnType.BIGNUMERIC)
-                .filter(type -> decimal(value, type) != null)
-                .findFirst()
-                .orElse(ColumnType.JSON);
-    }
 
     static boolean isBig(Value value) {
         return value instanceof Value.Int number
@@ -65,10 +31,10 @@ public final class Cells {
             case FLOAT64 -> real(fixed ? number(value) : value);
             case NUMERIC, BIGNUMERIC -> decimal(fixed ? number(value) : value, field.type());
             case BOOL -> value instanceof Value.Bool ? value : fixed ? bool(value) : null;
-            case TIMESTAMP, DATETIME, DATE -> time(instant(value, fixed), field.type());
-            case TIME -> timeOfDay(value);
+            case TIMESTAMP, DATETIME, DATE -> TimeCells.convert(field, value);
+            case TIME -> TimeCells.timeOfDay(value);
             case BYTES -> value instanceof Value.Bytes ? value : null;
-            case GEOGRAPHY -> point(fixed && value instanceof Value.Struct struct ? coordinates(struct) : value);
+            case GEOGRAPHY -> point(value instanceof Value.Struct map ? SerializedValues.readPoint(map) : value);
             case JSON -> value;
             case RECORD, OTHER -> null;
         };
@@ -94,7 +60,7 @@ public final class Cells {
     }
 
     private static Value epoch(Value value, long unit) {
-        Instant time = value instanceof Value.Int ? null : instant(value, true);
+        Instant time = value instanceof Value.Int ? null : TimeCells.instant(value);
         return time != null && Times.micros(time) % unit == 0 ? new Value.Int(Times.micros(time) / unit) : value;
     }
 
@@ -108,7 +74,7 @@ public final class Cells {
                 : value;
     }
 
-    private static @Nullable Value decimal(Value value, ColumnType type) {
+    static @Nullable Value decimal(Value value, ColumnType type) {
         if (!(value instanceof Value.Int
                 || value instanceof Value.Decimal
                 || (value instanceof Value.Real real && Double.isFinite(real.value())))) {
@@ -127,49 +93,6 @@ public final class Cells {
             case "false", "0" -> new Value.Bool(false);
             default -> null;
         };
-    }
-
-    private static @Nullable Instant instant(Value value, boolean fixed) {
-        if (value instanceof Value.Time time) {
-            return Times.isStorable(time.value()) ? time.value() : null;
-        }
-        return !fixed
-                ? null
-                : CursorKind.detect(List.of(value))
-                        .filter(CursorKind::isTime)
-                        .map(kind -> new Cursor(FieldPath.ROOT, kind).position(value))
-                        .map(Times::ofMicros)
-                        .orElse(null);
-    }
-
-    private static @Nullable Value time(@Nullable Instant time, ColumnType type) {
-        if (time == null) {
-            return null;
-        }
-        String text = Times.format(time);
-        if (type == ColumnType.DATE) {
-            return text.endsWith("T00:00:00Z") ? new Value.Text(text.substring(0, 10)) : null;
-        }
-        return new Value.Text(type == ColumnType.TIMESTAMP ? text : text.substring(0, text.length() - 1));
-    }
-
-    private static @Nullable Value timeOfDay(Value value) {
-        try {
-            return value instanceof Value.Text text ? new Value.Text(TIME.format(LocalTime.parse(text.value()))) : null;
-        } catch (DateTimeParseException e) {
-            return null;
-        }
-    }
-
-    private static Value coordinates(Value.Struct struct) {
-        Map<String, Value> fields = struct.fields();
-        Value latitude = real(fields.getOrDefault("latitude", fields.getOrDefault("lat", Value.NULL)));
-        Value longitude = real(
-                fields.getOrDefault("longitude", fields.getOrDefault("lon", fields.getOrDefault("lng", Value.NULL))));
-        return fields.size() == 2 && latitude != null && longitude != null
-                ? new Value.Point(
-                        Double.parseDouble(JsonValues.text(latitude)), Double.parseDouble(JsonValues.text(longitude)))
-                : struct;
     }
 
     private static @Nullable Value point(Value value) {

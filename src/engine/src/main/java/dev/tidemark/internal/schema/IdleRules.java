@@ -1,5 +1,6 @@
 package dev.tidemark.internal.schema;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.PathMatcher;
@@ -16,7 +17,7 @@ final class IdleRules {
     private IdleRules() {}
 
     /** @param rows those of the sample, in which a transform may have added fields to rename or give a type */
-    static List<String> of(FieldRules rules, List<Document> sample, List<Row> rows) {
+    static List<Warning> of(FieldRules rules, List<Document> sample, List<Row> rows) {
         if (sample.isEmpty()) {
             return List.of();
         }
@@ -30,6 +31,7 @@ final class IdleRules {
                         warnings("rename", rules.rename().keySet(), PathMatcher::new, all),
                         warnings("types", rules.types().keySet(), PathMatcher::new, all))
                 .flatMap(warnings -> warnings)
+                .map(SchemaCode.IDLE_RULE::warning)
                 .toList();
     }
 

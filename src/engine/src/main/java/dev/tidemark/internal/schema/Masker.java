@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
@@ -42,7 +43,8 @@ public final class Masker {
         Secret secret = rules.hashKey();
         String key = secret == null ? null : secrets.reveal(secret);
         if (key != null && key.isEmpty()) {
-            throw TidemarkException.needsFix("The hashKey " + secret + " is empty.", "Give it a long random value.");
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    "The hashKey " + secret + " is empty.", "Give it a long random value.");
         }
         this.keyedHash = key == null ? null : Hashing.hmacSha256(key.getBytes(UTF_8));
     }
@@ -62,7 +64,7 @@ public final class Masker {
     }
 
     /** See {@link IdleRules}. */
-    public List<String> idleRules(List<Document> sample, List<Row> rows) {
+    public List<Warning> idleRules(List<Document> sample, List<Row> rows) {
         return IdleRules.of(rules, sample, rows);
     }
 

@@ -3,7 +3,7 @@ package dev.tidemark.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.FieldRules;
 import java.util.Collection;
@@ -75,9 +75,8 @@ final class Names {
         return name;
     }
 
-    List<Column> columnsWithin(Field field) {
-        Column column = columns.get(lower(field.name()));
-        return column == null ? List.of() : column.fields();
+    Optional<Column> column(Field field) {
+        return Optional.ofNullable(columns.get(lower(field.name())));
     }
 
     /** A numbered column that a run added before it failed, or whose state was lost. */
@@ -104,7 +103,7 @@ final class Names {
     private String requireFree(String source, String name) {
         String holder = sourceByName.get(lower(name));
         if (holder != null || ColumnNames.isReserved(name, topLevel)) {
-            throw TidemarkException.needsFix(
+            throw CommonCode.INVALID_SETTING.needsFix(
                     "fields.rename gives " + parent.child(source) + " the name " + name + ", which "
                             + (holder == null ? "is reserved." : "is the column of " + parent.child(holder) + "."),
                     "Choose another name.");

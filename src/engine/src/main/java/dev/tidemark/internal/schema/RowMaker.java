@@ -2,7 +2,7 @@ package dev.tidemark.internal.schema;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
@@ -31,10 +31,10 @@ public final class RowMaker {
     private final Mask onName;
     private final boolean copiesId;
     private final @Nullable String root;
-    private final Consumer<String> warnings;
+    private final Consumer<Warning> warnings;
 
     /** @param ownIds without them, {@code _id} is a field like any other */
-    public RowMaker(Export export, Masker masker, @Nullable Cursor cursor, boolean ownIds, Consumer<String> warnings) {
+    public RowMaker(Export export, Masker masker, @Nullable Cursor cursor, boolean ownIds, Consumer<Warning> warnings) {
         this.export = export;
         this.masker = masker;
         this.cursor = cursor;
@@ -136,7 +136,7 @@ public final class RowMaker {
 
     private String keyless(Document document, FieldPath path) {
         if (!ownIds) {
-            throw TidemarkException.needsFix(
+            throw SchemaCode.MISSING_KEY.needsFix(
                     document.key() + ": the record has no value in the key field " + path + ".",
                     Words.nearest(path.dotted(), document.fields().fields().keySet())
                             .filter(near -> !near.equals(path.dotted()))
@@ -144,13 +144,13 @@ public final class RowMaker {
                                     + near + ".")
                             .orElse("Give every record one, or choose another key."));
         } else if (onName == Mask.EXCLUDED) {
-            throw TidemarkException.needsFix(
+            throw SchemaCode.MISSING_KEY.needsFix(
                     (idIsClear() ? "The document " + document.id() : "A document") + " has no value in the key field "
                             + path + ". Its name cannot stand in for it, since fields.exclude covers a part of that.",
                     "Give every document a value there, or hash that part of the name instead of excluding it.");
         }
-        warnings.accept(
-                "Some documents have no value in the key field " + path + ". Their own path or id stands in for it.");
+        warnings.accept(SchemaCode.MISSING_KEY.warning(
+                "Some documents have no value in the key field " + path + ". Their own path or id stands in for it."));
         return ownKey(document);
     }
 }

@@ -5,6 +5,7 @@ import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The column map: which field goes to which column. It is stored in the state and in plans, so it is a format. */
@@ -37,6 +39,26 @@ public record Schema(List<Field> fields) {
 
     public Schema widened(Set<FieldPath> paths) {
         return changed(paths, field -> field.withType(ColumnType.FLOAT64));
+    }
+
+    /** With the types of these top-level columns final, as those of a table's partitioning and clustering must be. */
+    public Schema decidedFor(Collection<String> columns) {
+        return new Schema(fields.stream()
+                .map(field -> columns.stream().anyMatch(field.name()::equalsIgnoreCase) ? field.decided() : field)
+                .toList());
+    }
+
+    /**
+     * Whether rows that were encoded under the other map load under this one, which was grown from it.
+     *
+     * @param big fields in which those rows hold integers that a double would round
+     */
+    public boolean takesRowsOf(Schema other, Set<FieldPath> big) {
+        Map<FieldPath, Field> ours = entries().stream().collect(Collectors.toMap(Entry::source, Entry::field));
+        return other.entries().stream().allMatch(entry -> {
+            Field our = ours.get(entry.source());
+            return our != null && loadsInto(entry.field(), our, big.contains(entry.source()));
+        });
     }
 
     public Schema withTimeUnit(FieldPath path, long unit) {
@@ -72,22 +94,29 @@ public record Schema(List<Field> fields) {
         for (Field their : theirs) {
             FieldPath path = parent.child(their.source());
             Field our = bySource.getOrDefault(their.source(), their);
-            boolean widened =
-                    our.type() == ColumnType.INT64 && their.type() == ColumnType.FLOAT64 && !big.contains(path);
+            if (our.provisional() && !loadsInto(our, their, big.contains(path))) {
+                bySource.put(their.source(), their);
+                continue;
+            }
             Optional<List<Field>> inner = joined(path, our.fields(), their.fields(), big);
-            if (inner.isEmpty()
-                    || !our.name().equalsIgnoreCase(their.name())
-                    || our.repeated() != their.repeated()
-                    || (our.type() != their.type() && !widened)) {
+            if (inner.isEmpty() || !loadsInto(our, their, big.contains(path))) {
                 return Optional.empty();
             }
-            bySource.put(their.source(), our.withType(their.type()).withFields(inner.get()));
+            bySource.put(
+                    their.source(), (our.provisional() ? their : our.withType(their.type())).withFields(inner.get()));
         }
         long names = bySource.values().stream()
                 .map(field -> field.name().toLowerCase(Locale.ROOT))
                 .distinct()
                 .count();
         return names == bySource.size() ? Optional.of(List.copyOf(bySource.values())) : Optional.empty();
+    }
+
+    private static boolean loadsInto(Field staged, Field column, boolean holdsBig) {
+        boolean widened = staged.type() == ColumnType.INT64 && column.type() == ColumnType.FLOAT64 && !holdsBig;
+        return staged.name().equalsIgnoreCase(column.name())
+                && staged.repeated() == column.repeated()
+                && (staged.type() == column.type() || widened);
     }
 
     private Schema changed(Set<FieldPath> paths, UnaryOperator<Field> change) {

@@ -2,7 +2,8 @@ package dev.tidemark.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Remedy;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.FieldRules;
@@ -30,7 +31,7 @@ public final class SchemaGrowth {
     private final Supplier<Map<FieldPath, ColumnType>> declared;
     private final boolean multiValued;
     private final boolean adopted;
-    private final Consumer<String> warnings;
+    private final Consumer<Warning> warnings;
     private final FieldRules.NewFields policy;
     private int room;
 
@@ -43,7 +44,7 @@ public final class SchemaGrowth {
             Supplier<Map<FieldPath, ColumnType>> declared,
             boolean multiValued,
             boolean adopted,
-            Consumer<String> warnings) {
+            Consumer<Warning> warnings) {
         this.fit = fit;
         this.rules = fit.rules();
         this.declared = declared;
@@ -61,7 +62,14 @@ public final class SchemaGrowth {
                 || fit.locate(Schema.EMPTY, path).isPresent();
     }
 
+    /** With final types, from the shape of all that was read. That decides the provisional ones too. */
     public Schema extend(Schema schema, Shape shape) {
+        return new Schema(
+                propose(schema, shape).fields().stream().map(Field::decided).toList());
+    }
+
+    /** With provisional types for the new columns, from the shape of a sample. */
+    public Schema propose(Schema schema, Shape shape) {
         room = COLUMN_LIMIT
                 - count(Column.union(
                         fit.table().stream()
@@ -75,43 +83,55 @@ public final class SchemaGrowth {
             FieldPath parent, List<Field> known, List<Column> columns, Shape shape, FieldRules.NewFields here) {
         Names names = new Names(parent, known, columns, rules);
         List<Field> fields = new ArrayList<>();
-        known.forEach(field -> fields.add(withInnerFields(parent, field, names, shape, here)));
+        for (Field field : known) {
+            Shape seen = shape.fields.get(field.source());
+            fields.add(seen == null ? field : grown(parent.child(field.source()), field, names, seen, here));
+        }
         Set<String> unknown = new LinkedHashSet<>(shape.fields.keySet());
         known.forEach(field -> unknown.remove(field.source()));
-        boolean keyedByData =
-                (!parent.segments().isEmpty() || unknown.size() >= TOP_LEVEL_DATA_NAMES) && shape.keyedByData(unknown);
+        boolean keyedByData = parent.segments().isEmpty()
+                ? unknown.size() >= TOP_LEVEL_DATA_NAMES && DataKeys.areSparse(shape, unknown)
+                : DataKeys.areSparse(shape, columns.isEmpty() ? shape.fields.keySet() : unknown);
         for (String source : names.inOrderOfClaim(unknown)) {
             FieldPath path = parent.child(source);
             Shape seen = requireNonNull(shape.fields.get(source));
-            FieldRules.TypeOverride type = rules.types().containsKey(path)
-                    ? rules.types().get(path)
-                    : TypeChoice.of(
-                            seen,
-                            declared.get().get(path),
-                            multiValued,
-                            path.segments().size());
             Optional<Column> existing = names.claim(source);
             if (existing.isPresent()) {
-                fields.add(withInnerFields(
-                        parent, fit.bind(path, existing.get(), type.type(), adopted, 0), names, shape, here));
-            } else if (isNamedByARule(path) || admits(path, here, keyedByData && seen.values * 10 < shape.objects)) {
-                add(path, type, seen, names).ifPresent(fields::add);
+                Field bound = fit.bind(path, existing.get(), type(path, seen).type(), adopted, 0);
+                fields.add(grown(path, bound, names, seen, here));
+            } else if (isNamedByARule(path)
+                    || admits(path, here, keyedByData && seen.counts.total() * 10 < shape.objects)) {
+                add(path, seen, names).ifPresent(fields::add);
             }
         }
         return fields;
     }
 
-    private Field withInnerFields(FieldPath parent, Field field, Names names, Shape outer, FieldRules.NewFields here) {
-        Shape shape = outer.fields.get(field.source());
-        return field.type() != ColumnType.RECORD || shape == null
-                ? field
-                : field.withFields(
-                        extend(parent.child(field.source()), field.fields(), names.columnsWithin(field), shape, here));
+    private Field grown(FieldPath path, Field field, Names names, Shape seen, FieldRules.NewFields here) {
+        Optional<Column> column = names.column(field);
+        Field typed = field;
+        if (field.provisional()) {
+            // The table has the column if an earlier attempt at this plan got that far.
+            typed = column.map(found -> fit.bind(path, found, type(path, seen).type(), false, 0))
+                    .orElseGet(() -> field(path, field.name(), seen));
+        }
+        if (typed.type() != ColumnType.RECORD) {
+            return typed;
+        }
+        List<Field> inner = extend(
+                path,
+                field.fields(),
+                column.map(Column::fields).orElse(List.of()),
+                seen,
+                column.isEmpty() ? FieldRules.NewFields.ADD : here);
+        return inner.isEmpty() && column.isEmpty()
+                ? new Field(field.source(), field.name(), ColumnType.JSON, false, false, 0, inner)
+                : typed.withFields(inner);
     }
 
     private boolean admits(FieldPath path, FieldRules.NewFields here, boolean looksLikeData) {
         if (here == FieldRules.NewFields.FAIL) {
-            throw TidemarkException.needsFix(
+            throw SchemaCode.NEW_FIELD.needsFix(
                     "The table has no column for the field " + path + ", and fields.new is fail.",
                     "Give it a type under fields.types, or set fields.new to add or extra.");
         } else if (looksLikeData) {
@@ -119,42 +139,70 @@ public final class SchemaGrowth {
                     new FieldPath(path.segments().subList(0, path.segments().size() - 1));
             warnings.accept(
                     parent.segments().isEmpty()
-                            ? "The documents have very many rare field names, which look like data. They go to _extra."
-                            : "The names within " + parent
-                                    + " look like data, so new ones go to _extra. To keep them together, set its type to JSON under fields.types and run with --reload.");
+                            ? SchemaCode.NAMES_LOOK_LIKE_DATA.warning(
+                                    "The documents have very many rare field names, which look like data. They go to _extra.")
+                            : SchemaCode.NAMES_LOOK_LIKE_DATA.warning(
+                                    "The names within " + parent
+                                            + " look like data, so new ones go to _extra. To keep them together, set its type to JSON under fields.types and reload the table.",
+                                    Remedy.RELOAD));
         }
         return here == FieldRules.NewFields.ADD && !looksLikeData;
     }
 
-    private Optional<Field> add(FieldPath path, FieldRules.TypeOverride type, Shape shape, Names names) {
+    private Optional<Field> add(FieldPath path, Shape seen, Names names) {
         if (room <= 0) {
             warnings.accept(
-                    "The table has reached the limit of " + Words.count(COLUMN_LIMIT, "column")
-                            + ", so further fields go to _extra. Choose fields with fields.include, or make large objects JSON.");
+                    SchemaCode.COLUMN_LIMIT.warning(
+                            "The table has reached the limit of " + Words.count(COLUMN_LIMIT, "column")
+                                    + ", so further fields go to _extra. Choose fields with fields.include, or make large objects JSON."));
             return Optional.empty();
         }
         room--;
-        List<Field> inner = type.type() == ColumnType.RECORD
-                ? extend(path, List.of(), List.of(), shape, FieldRules.NewFields.ADD)
-                : List.of();
-        if (type.type() == ColumnType.RECORD && inner.isEmpty()) {
+        boolean isRecord = type(path, seen).type() == ColumnType.RECORD;
+        List<Field> inner = isRecord ? extend(path, List.of(), List.of(), seen, FieldRules.NewFields.ADD) : List.of();
+        if (isRecord && inner.isEmpty()) {
             room++;
             return Optional.empty();
         }
-        String source = path.name();
-        return Optional.of(new Field(
-                source,
-                names.fresh(source),
+        return Optional.of(field(path, names.fresh(path.name()), seen).withFields(inner));
+    }
+
+    /** A new column's field, without its own fields. */
+    private Field field(FieldPath path, String name, Shape seen) {
+        FieldRules.TypeOverride type = type(path, seen);
+        boolean fixed = rules.types().containsKey(path);
+        return new Field(
+                path.name(),
+                name,
                 type.type(),
                 type.repeated(),
-                rules.types().containsKey(path),
-                0,
-                inner));
+                fixed,
+                TableFit.unit(type, type.type(), 0),
+                List.of(),
+                !fixed && !(type.type() == ColumnType.JSON && choice(path, seen).isSurelyJson()));
+    }
+
+    private FieldRules.TypeOverride type(FieldPath path, Shape seen) {
+        FieldRules.TypeOverride chosen = rules.types().get(path);
+        if (chosen != null) {
+            return chosen;
+        }
+        return namedPaths().anyMatch(named -> named.startsWith(path) && !named.equals(path))
+                ? choice(path, seen).preferringRecord()
+                : choice(path, seen).type();
+    }
+
+    private TypeChoice choice(FieldPath path, Shape seen) {
+        return new TypeChoice(
+                seen, declared.get().get(path), multiValued, path.segments().size());
     }
 
     private boolean isNamedByARule(FieldPath path) {
-        return Stream.concat(rules.types().keySet().stream(), rules.rename().keySet().stream())
-                .anyMatch(named -> named.startsWith(path));
+        return namedPaths().anyMatch(named -> named.startsWith(path));
+    }
+
+    private Stream<FieldPath> namedPaths() {
+        return Stream.concat(rules.types().keySet().stream(), rules.rename().keySet().stream());
     }
 
     private static int count(List<Column> columns) {

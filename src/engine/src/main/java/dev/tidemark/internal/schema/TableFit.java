@@ -3,8 +3,10 @@ package dev.tidemark.internal.schema;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Remedy;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.FieldRules;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a stored column map against the table as it is now, and against the export's field rules. */
 public final class TableFit {
@@ -41,7 +44,7 @@ public final class TableFit {
     }
 
     /** The map with the table's types, and without the fields whose column is gone or that are to get another. */
-    public Schema reconcile(Schema map, Consumer<String> warnings) {
+    public Schema reconcile(Schema map, Consumer<Warning> warnings) {
         return new Schema(reconcile(FieldPath.ROOT, map.fields(), table, warnings));
     }
 
@@ -75,20 +78,28 @@ public final class TableFit {
         FieldRules.TypeOverride override = rules.types().get(path);
         if (override != null
                 && (stored.apply(override.type()) != column.type() || override.repeated() != column.repeated())) {
-            throw TidemarkException.needsFix(
-                    "fields.types makes " + path + " " + override + ", but its column " + column.name() + " is "
-                            + new FieldRules.TypeOverride(column.type(), column.repeated()) + ".",
-                    "Run with --reload to build the table anew, or rename the field so that it gets a new column.");
+            throw SchemaCode.TYPE_CONFLICT
+                    .needsFix(
+                            "fields.types makes " + path + " " + override + ", but its column " + column.name() + " is "
+                                    + new FieldRules.TypeOverride(column.type(), column.repeated()) + ".",
+                            "Reload the table, or rename the field so that it gets a new column.")
+                    .offering(Remedy.RELOAD);
         }
         ColumnType wanted = override != null ? override.type() : expected;
         ColumnType type =
                 !isWritable(column) ? ColumnType.OTHER : stored.apply(wanted) == column.type() ? wanted : column.type();
         return new Field(
-                path.name(), column.name(), type, column.repeated(), fixed || override != null, timeUnit, List.of());
+                path.name(),
+                column.name(),
+                type,
+                column.repeated(),
+                fixed || override != null,
+                unit(override, type, timeUnit),
+                List.of());
     }
 
     private List<Field> reconcile(
-            FieldPath parent, List<Field> fields, List<Column> columns, Consumer<String> warnings) {
+            FieldPath parent, List<Field> fields, List<Column> columns, Consumer<Warning> warnings) {
         Map<String, Column> byName = Column.byLowerCaseName(columns);
         List<Field> kept = new ArrayList<>();
         for (Field field : fields) {
@@ -96,14 +107,32 @@ public final class TableFit {
             Column column = byName.get(field.name().toLowerCase(Locale.ROOT));
             String renamed = rules.rename().getOrDefault(path, field.name());
             if (column != null && renamed.equalsIgnoreCase(field.name())) {
-                kept.add(bind(path, column, field.type(), field.fixed(), field.timeUnit())
-                        .withFields(reconcile(path, field.fields(), column.fields(), warnings)));
+                Field bound = bind(path, column, field.type(), field.fixed(), field.timeUnit());
+                if (bound.timeUnit() != field.timeUnit()) {
+                    throw SchemaCode.TYPE_CONFLICT
+                            .needsFix(
+                                    "fields.types has changed whether " + path
+                                            + " is read as seconds, and the rows in its column " + column.name()
+                                            + " were read the other way.",
+                                    "Reload the table, or undo the change.")
+                            .offering(Remedy.RELOAD);
+                }
+                kept.add(bound.withFields(reconcile(path, field.fields(), column.fields(), warnings)));
             } else if (column != null) {
-                warnings.accept(path + " now goes to the column " + renamed + ". Earlier rows keep it in "
-                        + field.name() + " unless you run with --reload.");
+                warnings.accept(SchemaCode.COLUMN_RENAMED.warning(
+                        path + " now goes to the column " + renamed + ". Earlier rows keep it in " + field.name()
+                                + " unless you reload the table.",
+                        Remedy.RELOAD));
             }
         }
         return kept;
+    }
+
+    static long unit(FieldRules.@Nullable TypeOverride override, ColumnType type, long otherwise) {
+        if (type != ColumnType.TIMESTAMP) {
+            return otherwise;
+        }
+        return override != null && override.seconds() ? CursorKind.EPOCH_SECONDS.unit() : 0;
     }
 
     /** A record is written whole, so one field of a foreign type rules it out. */

@@ -20,10 +20,17 @@ public record FieldRules(
     public static final FieldRules NONE =
             new FieldRules(List.of(), List.of(), List.of(), null, Map.of(), Map.of(), NewFields.ADD);
 
-    public record TypeOverride(ColumnType type, boolean repeated) {
+    /** @param seconds a TIMESTAMP column reads numbers as seconds, whatever the source takes them for */
+    public record TypeOverride(ColumnType type, boolean repeated, boolean seconds) {
+        public static final String SECONDS = "TIMESTAMP_SECONDS";
+
+        public TypeOverride(ColumnType type, boolean repeated) {
+            this(type, repeated, false);
+        }
+
         @Override
         public String toString() {
-            return (repeated ? "REPEATED " : "") + type;
+            return (repeated ? "REPEATED " : "") + (seconds ? SECONDS : type);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tidemark.workbench.editing;
 import com.google.common.base.Splitter;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.Units;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.operations.Operations;
@@ -21,9 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExportText(YamlText yaml) {
     /** What {@link #withType} takes, alone or after {@code REPEATED}. */
-    public static final List<String> TYPES = Stream.of(ColumnType.values())
-            .filter(type -> type != ColumnType.OTHER)
-            .map(ColumnType::name)
+    public static final List<String> TYPES = Stream.concat(
+                    Stream.of(ColumnType.values())
+                            .filter(type -> type != ColumnType.OTHER)
+                            .map(ColumnType::name),
+                    Stream.of(FieldRules.TypeOverride.SECONDS))
             .toList();
 
     private static final List<String> CURSOR = List.of("cursor");

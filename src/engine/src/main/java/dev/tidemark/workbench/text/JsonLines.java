@@ -56,7 +56,7 @@ public final class JsonLines {
         } else if (record instanceof VerifySummary verification) {
             withWarnings(object, verification.warningDetails());
         } else if (record instanceof Preview preview) {
-            withWarnings(object, preview.warningDetails());
+            withWarnings(object.put("typesFromSample", preview.typesFromSample()), preview.warningDetails());
         }
         return object;
     }

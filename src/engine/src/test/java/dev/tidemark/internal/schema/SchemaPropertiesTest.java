@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
@@ -48,15 +49,20 @@ class SchemaPropertiesTest {
         for (Value.Struct document : documents) {
             Value.Struct line = (Value.Struct)
                     JsonValues.parse(encoder.encode(row(document)).toString(UTF_8));
-            Map<String, String> rebuilt = new TreeMap<>();
-            fromColumns("", schema.fields(), line, rebuilt);
-            if (line.fields().get(OwnColumns.EXTRA) instanceof Value.Struct extra) {
-                extra.fields().forEach((place, value) -> leaves(place, value, rebuilt));
-            }
-            Map<String, String> original = new TreeMap<>();
-            leaves("", JsonValues.parse(JsonValues.json(document)), original);
-            assertThat(rebuilt).isEqualTo(original);
+            assertThat(rebuilt(schema, line)).isEqualTo(written(document));
         }
+    }
+
+    @Property(seed = SEED)
+    void theSampleDecidesNothing(@ForAll("documents") List<Value.Struct> documents) {
+        FirstRun sampled = new FirstRun(documents, (documents.size() + 1) / 2);
+        for (int i = 0; i < documents.size(); i++) {
+            assertThat(rebuilt(sampled.schema, sampled.lines.get(i))).isEqualTo(written(documents.get(i)));
+        }
+        // A map that the sample shows to be keyed by data is not looked into again.
+        Assume.that(sampled.proposed.entries().stream()
+                .allMatch(entry -> entry.field().provisional()));
+        assertThat(sampled.types()).isEqualTo(new FirstRun(documents, 0).types());
     }
 
     @Property(seed = SEED)
@@ -84,6 +90,29 @@ class SchemaPropertiesTest {
     void anyPathReadsBackFromItsSpelling(@ForAll("names") Set<String> names) {
         FieldPath path = new FieldPath(List.copyOf(names)).child("last");
         assertThat(FieldPath.parse(path.toString())).isEqualTo(path);
+    }
+
+    private static List<String> rebuilt(Schema schema, Value.Struct line) {
+        Map<String, String> rebuilt = new TreeMap<>();
+        fromColumns("", schema.fields(), line, rebuilt);
+        if (line.fields().get(OwnColumns.EXTRA) instanceof Value.Struct extra) {
+            extra.fields().forEach((place, value) -> leaves(place, value, rebuilt));
+        }
+        return comparable(rebuilt);
+    }
+
+    private static List<String> written(Value.Struct document) {
+        Map<String, String> written = new TreeMap<>();
+        leaves("", JsonValues.parse(JsonValues.json(document)), written);
+        return comparable(written);
+    }
+
+    /** A repeated column takes a single value as its first item. */
+    private static List<String> comparable(Map<String, String> leaves) {
+        return leaves.entrySet().stream()
+                .map(leaf -> leaf.getKey().replace("[0]", "") + "=" + leaf.getValue())
+                .sorted()
+                .toList();
     }
 
     private static Schema grow(Schema known, List<Value.Struct> documents) {

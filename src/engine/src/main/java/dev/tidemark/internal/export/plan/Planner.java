@@ -17,6 +17,7 @@ import dev.tidemark.internal.spi.source.Inquiry;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Words;
@@ -25,6 +26,7 @@ import dev.tidemark.internal.table.Blueprint;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableDocuments;
 import dev.tidemark.internal.table.TableKeeper;
+import dev.tidemark.internal.table.TableOptionRules;
 import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.sql.Adoption;
 import java.math.RoundingMode;
@@ -150,7 +152,7 @@ public final class Planner {
 
     private Schema schema(Blueprint known, List<Row> sample, Baseline baseline, @Nullable Adoption adoption) {
         Schema schema =
-                conversion.growth(baseline.columns(), known.foreignColumns()).extend(known.schema(), Shape.of(sample));
+                conversion.growth(baseline.columns(), known.foreignColumns()).propose(known.schema(), Shape.of(sample));
         Cursor cursor = known.cursor();
         if (adoption != null
                 && cursor != null
@@ -160,6 +162,11 @@ public final class Planner {
             schema = schema.withTimeUnit(cursor.field(), adoption.unit());
         }
         if (baseline.table() == null) {
+            TableOptions layout = TableOptionRules.of(export);
+            schema = schema.decidedFor(layout.cluster());
+            if (layout.partition() != null) {
+                schema = schema.decidedFor(List.of(layout.partition().column()));
+            }
             new TableKeeper(table, known, events).objection(schema).ifPresent(objection -> {
                 throw objection;
             });

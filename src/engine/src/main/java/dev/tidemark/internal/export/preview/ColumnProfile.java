@@ -11,6 +11,7 @@ import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Field;
 import dev.tidemark.internal.schema.Findings;
+import dev.tidemark.internal.schema.Misfit;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
 import java.util.ArrayList;
@@ -75,7 +76,7 @@ final class ColumnProfile {
                             : Preview.Change.NONE;
             Column.Mode single = required.contains(field.name()) ? Column.Mode.REQUIRED : Column.Mode.NULLABLE;
             Column.Mode mode = old != null ? old.mode() : field.repeated() ? Column.Mode.REPEATED : single;
-            Findings.Misfit misfit = findings.misfits().get(path.toString());
+            Misfit misfit = findings.misfits().get(path.toString());
             columns.add(new Preview.Column(
                     path.toString(),
                     prefix + field.name(),

@@ -80,7 +80,7 @@ public final class Previewer {
                 samples.add(sample(row, line));
             }
         }
-        encoder.findings().warnings().forEach(warning -> events.warn("In the sample, " + warning));
+        encoder.findings().sampleWarnings().forEach(events::warn);
         List<Preview.Column> columns = new ColumnProfile(
                         schema, draft.sample(), table.layout().required())
                 .describe(baseline.columns(), encoder.findings());
