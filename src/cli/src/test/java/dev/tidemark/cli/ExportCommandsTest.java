@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -99,6 +100,23 @@ class ExportCommandsTest extends CommandFixture {
     }
 
     @Test
+    void aRunClaimsNoMatchWhileWhatAVerificationFoundIsLeft() throws Exception {
+        assertThat(tidemark("run", "orders").exits(0).out()).contains("The table matches the source");
+        try (var duck = DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("shop.duckdb"));
+                var statement = duck.createStatement()) {
+            statement.execute("DELETE FROM orders WHERE id = 'a'");
+        }
+        tidemark("verify", "orders").exits(3);
+
+        Outcome run = tidemark("run", "orders").exits(0);
+        assertThat(run.out()).startsWith("? orders").contains("found 1 row missing or stale");
+        assertThat(run.err()).contains("verify --repair");
+
+        tidemark("verify", "orders", "--repair").exits(0);
+        assertThat(tidemark("run", "orders").exits(0).out()).startsWith("✓ orders");
+    }
+
+    @Test
     void flagsReachTheRun() throws IOException {
         tidemark("run", "orders", "--stage-only", "--json").exits(0).has("{'status':'staged','read':2,'published':0}");
         tidemark("run", "orders", "--stage-only", "--restart", "--json").has("{'resumed':false,'read':2}");
@@ -107,6 +125,7 @@ class ExportCommandsTest extends CommandFixture {
         write("orders.jsonl", ORDERS + LATE);
         assertThat(tidemark("run", "orders", "--since", "last week").refusal(2)).contains("last week");
         tidemark("run", "orders", "--since", "2024-01-01", "--json").has("{'read':3,'published':1}");
+        assertThat(tidemark("run", "orders", "--new-hash-key").refusal(2)).contains("goes with --reload");
         tidemark("run", "orders", "--reload", "--json").has("{'read':3,'published':3}");
     }
 

@@ -7,10 +7,13 @@ import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
+import java.util.stream.Stream;
+import javafx.scene.control.Button;
 import javafx.scene.control.TextField;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,6 +49,26 @@ class VerdictWindowTest {
     }
 
     @Test
+    void deletesThatAreHeldBackAreAppliedWithAButton() throws Exception {
+        desk.export("orders", desk.read(export).replaceAll("cursor:\n.*\n", ""));
+        Operations operations = desk.workbench().operations();
+        operations.run(export, RunOptions.DEFAULT, event -> {});
+        desk.lines("orders", Stream.of(Orders.json(0), Orders.json(1)));
+        try (Pilot pilot = new Pilot(desk)) {
+            pilot.click("#run");
+            pilot.see("Differs · just now");
+            pilot.see("8 deletes wait");
+
+            pilot.find("Ignore deletes…", Button.class);
+            pilot.click("Apply the deletes once…");
+            pilot.click("Apply the deletes");
+            pilot.seeRow("orders", "Succeeded");
+            pilot.see("Matches · just now");
+        }
+        assertThat(desk.value(export, "SELECT count(*) FROM orders_latest")).hasToString("2");
+    }
+
+    @Test
     void aRemedyIsAButtonThatShowsWhatItWillDo() throws Exception {
         try (Pilot pilot = new Pilot(desk)) {
             pilot.see("Documents to read | 10");
@@ -68,7 +91,7 @@ class VerdictWindowTest {
 
             pilot.click("Set batch.documents to 500…");
             pilot.click("Save and run");
-            pilot.seeRow("orders", "Succeeded");
+            pilot.seeRow("orders", "Unchecked");
         }
         assertThat(desk.read(export))
                 .startsWith("# Orders, for the finance team.")

@@ -189,7 +189,10 @@ class WindowTest {
             pilot.see("Documents to read | 12");
             Process other = OtherProcess.start(desk, OtherProcess.class, export.toString());
             assertThat(other.waitFor()).isZero();
-            pilot.seeRow("orders", "Succeeded", "Read 12, published 12.");
+            pilot.seeRow(
+                    "orders",
+                    "Succeeded",
+                    "Read 12, published 12. The table matches the source: 12 documents, 12 live rows.");
         }
     }
 

@@ -65,7 +65,7 @@ public interface RunEvent {
      */
     record Following(long changes, long published, Duration lag, double rate) implements RunEvent {}
 
-    /** A repair has published. Only the SQL under {@code after} is left, and if that fails, these counts still hold. */
+    /** A repair has published what it could. These counts hold even if it fails now, as in the SQL under {@code after}. */
     record Compared(VerifySummary summary) implements RunEvent {}
 
     record Warned(Warning warning) implements RunEvent {

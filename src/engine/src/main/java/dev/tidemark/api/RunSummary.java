@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param bytes size of the run's staged rows before compression
  * @param watermark the table's watermark after the run
  * @param failure present unless the run succeeded or was staged
- * @param verdict whether the table matches the source; null for an unload, and for a run that failed or was staged
+ * @param verdict whether the table matches the source; null for an unload, and for a run that was staged or failed before it had published
  */
 public record RunSummary(
         String export,

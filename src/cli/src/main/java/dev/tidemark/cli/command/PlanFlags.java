@@ -1,5 +1,6 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,11 @@ final class PlanFlags {
     private boolean newHashKey;
 
     RunOptions options() {
+        if (newHashKey && !reload) {
+            throw CommonCode.INVALID_OPTION.needsFix(
+                    "--new-hash-key goes with --reload, since every hash in the table changes.",
+                    "Give both, or neither.");
+        }
         return RunOptions.DEFAULT
                 .withSince(since)
                 .withUntil(until)

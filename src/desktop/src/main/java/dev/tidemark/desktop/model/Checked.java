@@ -17,9 +17,10 @@ public record Checked(
         Verdict own =
                 here == null || here.summary() == null ? null : here.summary().verdict();
         Verdict other = there == null ? null : there.verdict();
-        if (other != null
-                && !other.equals(own)
-                && (here == null || other.checkedAt().isAfter(here.updated()))) {
+        if (there != null
+                && other != null
+                && (here == null
+                        || (!there.isOf(here.summary()) && other.checkedAt().isAfter(here.updated())))) {
             return new Checked(other.outcome(), other.checkedAt(), other, true);
         }
         return here == null || here.outcome() == null ? null : new Checked(here.outcome(), here.updated(), own, false);

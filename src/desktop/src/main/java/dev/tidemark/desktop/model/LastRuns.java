@@ -2,7 +2,6 @@ package dev.tidemark.desktop.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.api.RunSummary;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.Workbench;
@@ -151,11 +150,7 @@ public final class LastRuns {
             return last.lastSuccess().isAfter(here.started().minus(CLOCKS_APART))
                     && last.lastSuccess().isBefore(here.updated().plus(CLOCKS_APART));
         }
-        RunSummary summary = here.summary();
-        return summary != null
-                && (last.verdict() == null
-                        ? summary.runId().equals(last.runId())
-                        : last.verdict().equals(summary.verdict()));
+        return last.isOf(here.summary());
     }
 
     private static String place(ExportFile export) {

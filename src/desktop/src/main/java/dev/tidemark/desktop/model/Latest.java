@@ -14,11 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Latest(RunStatus status, Instant time, long published, boolean elsewhere) {
     public static @Nullable Latest of(@Nullable RunRecord here, @Nullable LastRun there) {
         RunSummary summary = here == null ? null : here.summary();
-        // The destination's clock is not this machine's, so a run is first known by its id.
-        boolean same = there != null
-                && summary != null
-                && summary.runId().equals(there.runId())
-                && (there.verdict() == null || there.verdict().equals(summary.verdict()));
+        // The destination's clock is not this machine's, so a run is first known by what it left.
+        boolean same = there != null && there.isOf(summary);
         if (there != null && !same && (here == null || there.lastSuccess().isAfter(here.updated()))) {
             return new Latest(
                     RunStatus.QUEUED.with(RunState.SUCCEEDED),

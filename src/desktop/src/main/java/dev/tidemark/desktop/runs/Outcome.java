@@ -79,7 +79,8 @@ public record Outcome(Tone tone, String what, String advice, List<Remedy> remedi
                     tone,
                     verification == null ? problem.cause() : describe(verification) + " " + problem.cause(),
                     problem.remedy(),
-                    problem.remedies());
+                    Stream.concat(problem.remedies().stream(), remedies(status.warnings()).stream())
+                            .toList());
         } else if (verification != null) {
             List<String> shared = verification.sharedKeys() == 0
                     ? List.of()

@@ -3,7 +3,9 @@ package dev.tidemark.desktop.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Verdict;
 import dev.tidemark.desktop.Desk;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.workbench.Workbench;
@@ -77,6 +79,25 @@ class LastRunsTest extends DeskTest {
 
         assertThat(LastRuns.elsewhere(here, export)).isEmpty();
         assertThat(LastRuns.elsewhere(other, export)).map(LastRun::published).contains(3L);
+    }
+
+    @Test
+    void aRunOfAnotherMachineThatFoundNothingStillShowsAsTheLastCheck(@TempDir Path otherHome) {
+        Workbench here = desk.workbench();
+        Workbench other = new Desk(otherHome, Keychain.none()).workbench();
+        Path export = desk.orders("orders", 2);
+        here.operations().run(export, RunOptions.DEFAULT, event -> {});
+        RunRecord own = here.history().latest().get(0);
+
+        RunSummary quiet = other.operations().run(export, RunOptions.DEFAULT, event -> {});
+        LastRun there = LastRuns.elsewhere(here, export).orElseThrow();
+
+        assertThat(Checked.of(own, there))
+                .isEqualTo(new Checked(Verdict.Outcome.MATCHES, quiet.verdict().checkedAt(), quiet.verdict(), true));
+        assertThat(Latest.of(own, there))
+                .extracting(Latest::elsewhere, Latest::published)
+                .containsExactly(true, 0L);
+        assertThat(LastRuns.elsewhere(other, export)).isEmpty();
     }
 
     private Optional<LastRun> ask(Path file) {

@@ -37,6 +37,7 @@ public final class Run {
     private volatile @Nullable Watermark watermark;
     private volatile State.@Nullable Receipt receipt;
     private volatile @Nullable Verdict verdict;
+    private volatile boolean complete;
 
     public Run(String id, String export, RunOptions options, Events events) {
         this.id = id;
@@ -60,6 +61,7 @@ public final class Run {
             }
             if (cannotShapeTable(session.table(), operation)) {
                 verdict = ofEmptySource(operation.baseline());
+                complete = true;
                 return;
             }
             // Nobody is to resume a plan with nothing in it, which ends without outdating anything.
@@ -77,8 +79,8 @@ public final class Run {
 
     /** @param failure what {@link #perform} threw, if anything */
     public RunSummary summary(@Nullable TidemarkException failure) {
-        // Once it has its verdict, a run is only tidying up.
-        RunSummary.Failure counted = failure == null || verdict != null ? null : RunSummary.Failure.of(failure);
+        // Once it is complete, a run is only tidying up.
+        RunSummary.Failure counted = failure == null || complete ? null : RunSummary.Failure.of(failure);
         RunSummary.Status succeeded = options.stageOnly() ? RunSummary.Status.STAGED : RunSummary.Status.SUCCEEDED;
         State.Receipt counts = requireNonNullElse(receipt, new State.Receipt(id, 0, 0));
         return new RunSummary(
@@ -120,6 +122,7 @@ public final class Run {
             throw withRestartHint(e);
         }
         watermark = plan.at(plan.start().nextWatermark());
+        verdict = conclusion.assessment().verdict();
         try {
             Aftermath.runAfter(table);
             if (plan.scan().whole()
@@ -127,7 +130,7 @@ public final class Run {
                             || table.export().destination().mode() == Destination.Mode.REPLACE)) {
                 Aftermath.refuseMassDelete(table.name(), conclusion.assessment());
             }
-            verdict = conclusion.assessment().verdict();
+            complete = true;
         } finally {
             operation.clean();
         }

@@ -46,12 +46,12 @@ public final class Verifier implements AutoCloseable {
     /** @param session a fresh one for each attempt */
     public VerifySummary attempt(Session session) {
         VerifySummary summary = published != null ? published : compare(session);
-        if (published != null) {
+        if (goal instanceof Goal.Repair) {
             // The counts would otherwise be lost with whatever fails from here on.
             session.events().send(new RunEvent.Compared(summary));
-            Aftermath.runAfter(session.table());
-        }
-        if (goal instanceof Goal.Repair) {
+            if (published != null) {
+                Aftermath.runAfter(session.table());
+            }
             Aftermath.refuseMassDelete(session.table().name(), requireNonNull(assessment));
         }
         return summary;

@@ -65,6 +65,18 @@ public final class History {
                 .findFirst();
     }
 
+    /** Empty unless the export's last verification or repair left differences. */
+    Optional<Unrepaired> unrepaired(Path export) {
+        return database.query("""
+                SELECT verification, updated, (
+                    SELECT total(json_extract(summary, '$.published')) FROM runs WHERE file = ?1 AND id > compared.id
+                ) AS published FROM runs compared
+                WHERE id = (SELECT max(id) FROM runs WHERE file = ?1 AND verification IS NOT NULL)
+                    AND NOT json_extract(verification, '$.consistent')
+                    AND json_extract(verification, '$.repaired') = 0
+                """, History::unrepaired, key(export)).stream().findFirst();
+    }
+
     public long begin(Path export, RunRecord.Kind kind, RunOptions options) {
         long now = Instant.now().toEpochMilli();
         Runner runner = Runner.current();
@@ -133,6 +145,14 @@ public final class History {
                 row.getLong("row_count"),
                 json(row.getString("summary"), RunSummary.class),
                 json(row.getString("verification"), VerifySummary.class));
+    }
+
+    private static Unrepaired unrepaired(ResultSet row) throws SQLException {
+        VerifySummary found = Json.read(row.getString("verification"), VerifySummary.class);
+        return new Unrepaired(
+                Instant.ofEpochMilli(row.getLong("updated")),
+                found.missing() + found.stale(),
+                row.getLong("published"));
     }
 
     private static <T> @Nullable T json(@Nullable String json, Class<T> type) {

@@ -4,5 +4,6 @@ import dev.tidemark.api.Code;
 
 enum HistoryCode implements Code {
     HISTORY_UNUSABLE,
-    RUN_NOT_RECORDED
+    RUN_NOT_RECORDED,
+    DIFFERENCES_UNREPAIRED
 }

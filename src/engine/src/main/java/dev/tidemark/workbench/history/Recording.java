@@ -34,6 +34,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
                     .build());
 
     private final History history;
+    private final Path file;
     private final String export;
     private final @Nullable Long id;
     private final Consumer<RunEvent> listener;
@@ -41,9 +42,10 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     private @Nullable Future<?> reports;
     private Consumer<RunSummary> ended = summary -> {};
 
-    private Recording(History history, String export, @Nullable Long id, Consumer<RunEvent> listener) {
+    private Recording(History history, Path file, @Nullable Long id, Consumer<RunEvent> listener) {
         this.history = history;
-        this.export = export;
+        this.file = file;
+        this.export = Exports.nameOf(file);
         this.id = id;
         this.listener = listener;
     }
@@ -57,7 +59,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
             listener.accept(new RunEvent.Warned(
                     HistoryCode.RUN_NOT_RECORDED.warning("This run is not recorded. " + e.getMessage())));
         }
-        Recording recording = new Recording(history, Exports.nameOf(file), id, listener);
+        Recording recording = new Recording(history, file, id, listener);
         recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
         return recording;
     }
@@ -86,6 +88,16 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
         } catch (RuntimeException | Error e) {
             finish(Operations.failed(export, Faults.unexpected(e)));
             throw e;
+        }
+    }
+
+    /** A run does not claim a match while differences that a verification found cannot all have been fixed. */
+    public RunSummary inViewOfHistory(RunSummary summary) {
+        try {
+            return history.unrepaired(file).map(left -> left.qualify(summary)).orElse(summary);
+        } catch (TidemarkException e) {
+            LOG.debug("The history was not read", e);
+            return summary;
         }
     }
 

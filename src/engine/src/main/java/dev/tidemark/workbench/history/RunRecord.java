@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param updated when it ended, or last reported progress
  * @param rows read so far
  * @param summary of a run that has ended, and of a verification or repair that failed
- * @param verification of a verification or repair that came to its end, or failed only in the SQL under {@code after}
+ * @param verification of a verification or repair that came to its end, or failed only after it had published
  */
 public record RunRecord(
         long id,

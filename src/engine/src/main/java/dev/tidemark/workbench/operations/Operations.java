@@ -115,7 +115,8 @@ public final class Operations {
     /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
     public Optional<LastRun> lastRun(Path file) {
         return reader.readJob(file) instanceof Export export
-                ? with(export, Engine::lastPublish).map(last -> new LastRun(last.runId(), last.at(), last.rows(), null))
+                ? with(export, Engine::lastPublish)
+                        .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
                 : Optional.empty();
     }
 
@@ -143,7 +144,7 @@ public final class Operations {
         try {
             Job job = reader.readJob(file);
             try (Recording recording = startRecording(job, file, kind, options, listener)) {
-                summary = recording.watch(() -> work.apply(job, recording));
+                summary = recording.inViewOfHistory(recording.watch(() -> work.apply(job, recording)));
                 recording.finish(summary);
             }
         } catch (TidemarkException e) {
