@@ -57,8 +57,11 @@ class PreviewTest extends OnBothWarehouses {
         rig.run();
         rig.set("orders/b", Map.of("at", stamp(T.plusSeconds(60)), "n", "many", "tags", List.of("x")));
 
-        Preview preview = rig.tidemark().preview();
-        assertThat(preview.windowStart().instant())
+        Preview preview = rig.tidemark()
+                .preview(RunOptions.DEFAULT.withSince(T.minusSeconds(300).toString()));
+
+        assertThat(preview.windowStart().instant()).contains(T.minusSeconds(300));
+        assertThat(rig.tidemark().preview().windowStart().instant())
                 .as("the last run came long after the lookback")
                 .contains(T.plusNanos(1_000));
         assertThat(preview.columns())
