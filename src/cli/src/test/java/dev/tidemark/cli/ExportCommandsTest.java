@@ -40,9 +40,11 @@ class ExportCommandsTest extends CommandFixture {
         assertThat(tidemark("preview", "orders").exits(0).out())
                 .containsPattern("Watermark +none yet")
                 .containsPattern("Next watermark +2025-01-02 10:00:00 UTC")
-                .containsPattern("\\+ +ship_to +ship-to +RECORD +50%");
+                .containsPattern("\\+ +ship_to +ship-to +RECORD +50%")
+                .contains("types are from a sample");
         JsonNode preview = tidemark("preview", "orders", "--json")
-                .has("{'watermark':null,'nextWatermark':'2025-01-02T10:00:00Z','documents':2,'warnings':[]}")
+                .has(
+                        "{'watermark':null,'nextWatermark':'2025-01-02T10:00:00Z','documents':2,'typesFromSample':true,'warnings':[]}")
                 .json();
 
         assertThat(preview.get("batches")).hasSize(1);

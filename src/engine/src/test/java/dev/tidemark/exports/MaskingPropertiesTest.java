@@ -93,8 +93,8 @@ class MaskingPropertiesTest {
                 .filter(settings -> MARKS.keySet().stream().anyMatch(settings::covers));
     }
 
-    @Property(seed = "20261231", tries = 30, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
-    void noMaskedValueIsWritten(@ForAll("settings") Settings settings) throws IOException {
+    @Property(seed = "20261231", tries = 20, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    void noMaskedValueIsWritten(@ForAll("settings") Settings settings) throws Exception {
         Path folder = Files.createTempDirectory("tidemark-test");
         List<Object> written = new ArrayList<>();
         try (Rig rig = new Rig(Rig.Into.DUCKDB, folder);
@@ -149,7 +149,8 @@ class MaskingPropertiesTest {
     }
 
     /** @return whether the documents reached the table */
-    private static boolean export(Rig rig, List<Object> written) {
+    private static boolean export(Rig rig, List<Object> written) throws Exception {
+        String source = rig.source;
         Operations operations = Workbench.open(
                         Map.of("TIDEMARK_HOME", rig.folder.resolve("home").toString(), "HASH_KEY", Rig.HASH_KEY),
                         Keychain.none())
@@ -166,6 +167,12 @@ class MaskingPropertiesTest {
         RunSummary run = Rig.succeeded(operations.run(rig.file(), RunOptions.DEFAULT, rig.events::add));
         assertThat(run.published()).isPositive();
         written.add(run);
+        rig.firestore("users/{uid}/orders")
+                .document("users/MARKuid1/orders/MARKid1")
+                .delete()
+                .get();
+        rig.source = source;
+        written.add(Rig.succeeded(operations.run(rig.file(), RunOptions.DEFAULT, rig.events::add)));
         rig.tables().forEach(table -> written.add(rig.rows("SELECT * FROM " + table)));
         return true;
     }

@@ -37,7 +37,10 @@ final class DataKeys {
         return map.overflow || ids * 2 > names.size();
     }
 
-    /** Whether each object has so few of these names that they must be data. Names with digits take less evidence. */
+    /**
+     * Whether each object has so few of these names that they must be data. It takes fewer names if new ones keep coming,
+     * or if they have digits.
+     */
     static boolean areSparse(Shape map, Collection<String> names) {
         List<Long> values = names.stream()
                 .map(name -> requireNonNull(map.fields.get(name)).counts.total())
@@ -51,7 +54,7 @@ final class DataKeys {
         long stems = names.stream().map(DIGIT::removeFrom).distinct().count();
         return map.overflow
                 || (count >= 200 && filled < 0.05)
-                || (count >= 24 && filled < 0.2 && once * 2 > count)
+                || (count >= 24 && filled < 0.2 && once * 2 > count && once * 100 > map.objects)
                 || (count >= 8 && filled < 0.25 && withDigits * 10 >= count * 9L)
                 || (count >= 4 && filled < 0.4 && stems == 1);
     }

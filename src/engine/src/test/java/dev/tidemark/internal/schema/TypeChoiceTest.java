@@ -154,6 +154,14 @@ class TypeChoiceTest {
     }
 
     @Test
+    void rareMisspellingsDoNotTurnARecordIntoJson() {
+        List<Value.Struct> documents = IntStream.range(0, 5_000)
+                .mapToObj(n -> document("{'city" + (n < 26 ? "_" + (char) ('a' + n) : "") + "':'x'}"))
+                .toList();
+        assertThat(new FirstRun(documents, 0).types()).containsEntry("v", "RECORD");
+    }
+
+    @Test
     void tidyDocumentsAreEncodedOnce() {
         FirstRun run = new FirstRun(
                 Collections.nCopies(
