@@ -19,6 +19,7 @@ import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableKeeper;
+import dev.tidemark.internal.table.retain.Pruner;
 import dev.tidemark.internal.table.state.State;
 import java.time.Duration;
 import java.util.Map;
@@ -124,6 +125,7 @@ public final class Run {
         watermark = plan.at(plan.start().nextWatermark());
         verdict = conclusion.assessment().verdict();
         try {
+            new Pruner(table, events).pruneIfDue(operation.baseline().now());
             Aftermath.runAfter(table);
             if (plan.scan().whole()
                     && (table.export().cursor() == null

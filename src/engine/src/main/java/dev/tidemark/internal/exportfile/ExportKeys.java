@@ -151,7 +151,9 @@ public final class ExportKeys {
                     READERS,
                     FLUSH,
                     TRANSFORM,
-                    AFTER)
+                    AFTER,
+                    ViewsReader.VIEWS,
+                    RetainReader.RETAIN)
             .and(ScheduleReader.KEYS);
 
     private ExportKeys() {}

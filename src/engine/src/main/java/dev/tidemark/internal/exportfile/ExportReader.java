@@ -7,7 +7,9 @@ import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.settings.Retention;
 import dev.tidemark.internal.settings.SourceSettings;
+import dev.tidemark.internal.settings.ViewSettings;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.yaml.Setting;
 import dev.tidemark.internal.spi.ConnectorTypes;
@@ -82,6 +84,8 @@ public final class ExportReader {
                 FirebaseLayoutReader.read(destinationSection),
                 root.get(ExportKeys.FLUSH),
                 root.find(ExportKeys.AFTER).orElse(List.of()),
+                root.find(ViewsReader.VIEWS).orElse(ViewSettings.NONE),
+                root.find(RetainReader.RETAIN).orElse(Retention.FOR_EVER),
                 ScheduleReader.read(root),
                 Streams.concat(
                                 PlainSecrets.in(sourceSection, sourceType.keys()),
@@ -103,5 +107,7 @@ public final class ExportReader {
             FirebaseLayoutReader.refuseContradictions(export, root);
         }
         MaskConflicts.refuse(export, root);
+        ViewsReader.refuseContradictions(export, root);
+        RetainReader.refuseContradictions(export, root);
     }
 }

@@ -15,6 +15,7 @@ import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.view.ViewKeeper;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +62,8 @@ public final class Flusher {
         claimed = true;
         Baseline found = own();
         session.area().discardFlushes();
+        new ViewKeeper(table, session.events())
+                .keep(table.rowsOf(found), found.state().columns(), found.columns());
         known = found;
         return requireNonNull(found.state().position());
     }

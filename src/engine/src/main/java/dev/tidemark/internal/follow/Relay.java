@@ -10,6 +10,7 @@ import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Workers;
+import dev.tidemark.internal.table.retain.Pruner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -33,6 +34,7 @@ final class Relay {
     private final RetryLoop retryLoop;
     private final Repairs repairs;
     private final Backlog backlog;
+    private final Pruner pruner;
     private final Recounts recounts;
 
     /** The saved position is before a gap. It is moved on once that has closed, even if nothing changes. */
@@ -49,6 +51,7 @@ final class Relay {
         retryLoop = RetryLoop.of(session);
         repairs = new Repairs(session, home, meter);
         recounts = new Recounts(session, flusher, repairs, meter);
+        pruner = new Pruner(session.table(), session.events());
         backlog = new Backlog(from, BACKLOG_BYTES);
     }
 
@@ -71,6 +74,10 @@ final class Relay {
                 }
                 Stopwatch flushing = Stopwatch.createStarted();
                 boolean sent = flush(batch);
+                repairs.inTurn(() -> {
+                    pruner.pruneIfDue(Instant.now());
+                    return true;
+                });
                 if (sent) {
                     Retries.pause(rest(Comparators.min(LEAST_GAP, interval), flushing));
                 }

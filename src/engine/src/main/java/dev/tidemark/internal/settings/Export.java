@@ -34,6 +34,8 @@ public record Export(
         @Nullable FirebaseLayout firebase,
         Duration flush,
         List<String> after,
+        ViewSettings views,
+        Retention retain,
         Unattended unattended,
         List<Warning> warnings)
         implements Job {

@@ -124,6 +124,23 @@ public record ManagedTable(Warehouse warehouse, Export export) {
         return new AdoptedRows(target, adoption, column.orElse(null), rule == null ? List.of() : rule.values());
     }
 
+    /** Those of a table that Tidemark has filled, as its state has them. */
+    public StoredRows rowsOf(Baseline found) {
+        return rows(
+                target(name(), requireNonNull(found.table())),
+                requireNonNull(found.filledBy()).adoption(),
+                found.state().columns());
+    }
+
+    /** The table or a backup, with the type of cursor that it has. */
+    public Target target(TableName name, TableInfo table) {
+        Target plain = target(table, null);
+        ColumnType cursorType = Column.find(table.columns(), OwnColumns.CURSOR)
+                .map(Column::type)
+                .orElse(plain.cursorType());
+        return new Target(plain.dialect(), name, cursorType, plain.columns(), plain.filter());
+    }
+
     public WriteMode writeMode() {
         return keepsHistory()
                 ? layout().appending()
@@ -153,6 +170,14 @@ public record ManagedTable(Warehouse warehouse, Export export) {
     public ApartTable createApart(ColumnType cursorType) {
         warehouse.create(apartName(), ApartTable.columns(cursorType), new TableOptions(null, List.of()));
         return new ApartTable(warehouse.dialect(), apartName());
+    }
+
+    /** The tables that reloads have moved aside, oldest first. */
+    public List<TableName> backups() {
+        String prefix = name().table() + "_backup_";
+        return warehouse.tables(name().sibling(prefix)).stream()
+                .filter(backup -> backup.table().substring(prefix.length()).matches("\\d{8}_\\d{6}"))
+                .toList();
     }
 
     /** Starts the name of every table that a migration works with. */

@@ -21,7 +21,9 @@ import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.settings.Retention;
 import dev.tidemark.internal.settings.Unattended;
+import dev.tidemark.internal.settings.ViewSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -53,6 +55,8 @@ class ExportKeysTest extends ReaderFixture {
                         null,
                         Duration.ofSeconds(10),
                         List.of(),
+                        ViewSettings.NONE,
+                        Retention.FOR_EVER,
                         Unattended.NONE,
                         List.of()));
         assertThat(folder).isEmptyDirectory();

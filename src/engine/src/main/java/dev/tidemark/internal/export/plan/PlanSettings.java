@@ -24,7 +24,7 @@ import java.util.TreeSet;
 public record PlanSettings(Export export, String keyMark) {
     /** These change where, when or how fast rows are staged, and no row. */
     static final Set<String> INDIFFERENT =
-            Set.of("name", "staging", "readers", "flush", "after", "unattended", "warnings");
+            Set.of("name", "staging", "readers", "flush", "after", "views", "retain", "unattended", "warnings");
 
     public String digest() {
         FieldRules rules = export.fields();

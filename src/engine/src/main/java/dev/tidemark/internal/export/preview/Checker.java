@@ -83,11 +83,12 @@ public final class Checker {
                 .toList()
                 .forEach(findings::add);
         Long watermark = plan.start().watermark();
-        // A table of live keys lacks its newest document when the last change deleted it, and a changelog has no
-        // cursor.
+        // A table of live keys lacks its newest document when the last change deleted it, as does one that is pruned,
+        // and a changelog has no cursor.
         if (found.filledBy() != null
                 && watermark != null
                 && table.layout().storesCursor()
+                && table.export().retain().shortest().isEmpty()
                 && (table.keepsHistory() || table.export().deleted() == null)) {
             findings.add(checkWatermark(requireNonNull(found.table()), plan, watermark));
         }

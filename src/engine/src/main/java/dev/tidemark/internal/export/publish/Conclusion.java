@@ -27,6 +27,7 @@ import dev.tidemark.internal.table.state.Checkpoint;
 import dev.tidemark.internal.table.state.State;
 import dev.tidemark.internal.table.state.StateChange;
 import dev.tidemark.internal.table.state.StateTable;
+import dev.tidemark.internal.table.view.ViewKeeper;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,7 @@ public final class Conclusion {
         if (table.keepsHistory()) {
             keeper().keepView(storedRows(plan.schema()));
         }
+        new ViewKeeper(table, events).keep(storedRows(plan.schema()), known(plan.schema()), baseline.columns());
         note(baseline.state(), requireNonNull(baseline.table()));
     }
 
@@ -235,11 +237,14 @@ public final class Conclusion {
     }
 
     private StoredRows storedRows(Schema schema) {
-        Schema known = schema.fields().isEmpty() ? baseline.state().columns() : schema;
         return table.rows(
                 table.target(baseline.table(), plan.scan().cursor()),
                 plan.export().adoption(),
-                known);
+                known(schema));
+    }
+
+    private Schema known(Schema schema) {
+        return schema.fields().isEmpty() ? baseline.state().columns() : schema;
     }
 
     private TableKeeper keeper() {

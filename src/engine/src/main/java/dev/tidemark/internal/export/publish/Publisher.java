@@ -16,6 +16,8 @@ import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.sql.Comparison;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.state.StateChange;
+import dev.tidemark.internal.table.view.ViewKeeper;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,11 +26,13 @@ public final class Publisher {
     private final ManagedTable table;
     private final Blueprint blueprint;
     private final TableKeeper keeper;
+    private final ViewKeeper views;
 
     public Publisher(ManagedTable table, Blueprint blueprint, Events events) {
         this.table = table;
         this.blueprint = blueprint;
         this.keeper = new TableKeeper(table, blueprint, events);
+        this.views = new ViewKeeper(table, events);
     }
 
     public static TidemarkException superseded(TableName table) {
@@ -51,6 +55,11 @@ public final class Publisher {
             keeper.keepView(rows);
         } else if (!loaded.baseline().hasRows()) {
             keeper.dropView();
+        }
+        if (delivery.change() instanceof StateChange.ByFlush) {
+            views.update(rows, loaded.schema(), loaded.baseline().columns());
+        } else {
+            views.keep(rows, loaded.schema(), loaded.baseline().columns());
         }
         Publication publication = new Publication(
                 new Comparison(rows, table.writeMode(), delivery.keys(), delivery.staged()),

@@ -102,7 +102,8 @@ public record Target(
                 + " AS " + dialect.type(insertedAtType()) + "), ";
     }
 
-    private String everyRow() {
+    /** A condition that every row meets, and that satisfies a table which requires a partition filter. */
+    public String everyRow() {
         if (filter == null) {
             return "TRUE";
         }
