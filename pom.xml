@@ -35,8 +35,6 @@
     <nullChecks>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidemark -XepOpt:NullAway:ExcludedFieldAnnotations=javafx.fxml.FXML,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.Parameters</nullChecks>
     <testJvm></testJvm>
     <hugePages></hugePages>
-    <!-- The first delay of a retry in tests. Other waits for a service scale with it. -->
-    <retryMillis>5</retryMillis>
   </properties>
 
   <dependencyManagement>
@@ -192,7 +190,6 @@
             </environmentVariables>
             <systemPropertyVariables>
               <tidemark.root>${maven.multiModuleProjectDirectory}</tidemark.root>
-              <tidemark.retryMillis>${retryMillis}</tidemark.retryMillis>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -250,9 +250,6 @@
     <!-- The contracts of BigQuery and Cloud Storage, against the project and bucket in live.project and live.bucket. -->
     <profile>
       <id>live</id>
-      <properties>
-        <retryMillis>500</retryMillis>
-      </properties>
       <build>
         <plugins>
           <plugin>

@@ -12,6 +12,7 @@ import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.secret.SystemKeyring;
 import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
 import java.nio.file.Path;
@@ -32,11 +33,13 @@ public final class Tidemark {
     private final Job job;
     private final Home home;
     private final Secrets secrets;
+    private final Backoff backoff;
 
-    private Tidemark(Job job, Home home, Secrets secrets) {
+    private Tidemark(Job job, Home home, Secrets secrets, Backoff backoff) {
         this.job = job;
         this.home = home;
         this.secrets = secrets;
+        this.backoff = backoff;
     }
 
     /** Reads the export file. No service is contacted yet. */
@@ -46,14 +49,18 @@ public final class Tidemark {
 
     /** @param environment takes the place of the process's variables: {@code TIDEMARK_HOME}, and those of secrets */
     public static Tidemark open(Path exportFile, Map<String, String> environment) {
+        return open(exportFile, environment, Backoff.STANDARD);
+    }
+
+    static Tidemark open(Path exportFile, Map<String, String> environment, Backoff backoff) {
         Home home = Home.find(environment);
         Job job = new ExportReader(home, environment).readJob(exportFile);
-        return new Tidemark(job, home, new Secrets(environment, new SystemKeyring()::read));
+        return new Tidemark(job, home, new Secrets(environment, new SystemKeyring()::read), backoff);
     }
 
     /** Finds what would fail in a run. Writes nothing. */
     public CheckReport check() {
-        return JobEngine.of(job, home, secrets).check();
+        return JobEngine.of(job, home, secrets, backoff).check();
     }
 
     public Preview preview() {
@@ -62,7 +69,7 @@ public final class Tidemark {
 
     /** What a run with these options would do now. Writes nothing. */
     public Preview preview(RunOptions options) {
-        return JobEngine.of(job, home, secrets).preview(options);
+        return JobEngine.of(job, home, secrets, backoff).preview(options);
     }
 
     public RunSummary run() {
@@ -71,7 +78,7 @@ public final class Tidemark {
 
     /** Runs the export, or resumes a run that was interrupted. */
     public RunSummary run(RunOptions options, Consumer<RunEvent> listener) {
-        return JobEngine.of(job, home, secrets).run(options, listener);
+        return JobEngine.of(job, home, secrets, backoff).run(options, listener);
     }
 
     /**
@@ -101,6 +108,6 @@ public final class Tidemark {
     }
 
     private Engine export() {
-        return new Engine(job.asExport(), home, secrets);
+        return new Engine(job.asExport(), home, secrets, backoff);
     }
 }

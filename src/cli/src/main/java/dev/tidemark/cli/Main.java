@@ -14,16 +14,20 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(Commands.execute(surroundings(List.of(arguments).contains("--debug")), arguments));
+        System.exit(execute(Workbench.open(System.getenv(), Keychain.system()), arguments));
     }
 
-    static Surroundings surroundings(boolean debug) {
+    static int execute(Workbench workbench, String... arguments) {
+        return Commands.execute(surroundings(workbench, List.of(arguments).contains("--debug")), arguments);
+    }
+
+    static Surroundings surroundings(Workbench workbench, boolean debug) {
         Map<String, String> environment = System.getenv();
         StopSignals.interrupt(Thread.currentThread());
         Terminal terminal =
                 new Terminal(channel(StandardStream.OUT, environment), channel(StandardStream.ERR, environment));
         Logging.configure(debug, terminal);
-        Workbench workbench = Workbench.open(environment, Keychain.system());
+
         workbench.vault().askWith(new TerminalPrompt(terminal));
         String program = System.getProperty("tidemark.program", "tidemark");
         return new Surroundings(workbench, terminal, new DesktopWindow(environment), program);

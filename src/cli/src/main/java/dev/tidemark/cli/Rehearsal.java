@@ -8,11 +8,14 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.cli.command.Commands;
 import dev.tidemark.cli.command.Surroundings;
+import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -48,7 +51,9 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
-        Surroundings surroundings = Main.surroundings(false);
+        // Its server refuses every call, and waiting between the attempts would only hold up the first start.
+        Workbench workbench = Workbench.open(System.getenv(), Keychain.system(), Duration.ofMillis(1));
+        Surroundings surroundings = Main.surroundings(workbench, false);
         Commands.execute(surroundings, "demo", "--headless");
         useClients(surroundings.workbench().home(), command -> Commands.execute(surroundings, command));
         loadWindow();

@@ -26,7 +26,7 @@ final class Child implements AutoCloseable {
                 scratch,
                 home,
                 environment,
-                List.of("-Xmx256m", "-cp", System.getProperty("java.class.path"), Main.class.getName()),
+                List.of("-Xmx256m", "-cp", System.getProperty("java.class.path"), ImpatientMain.class.getName()),
                 arguments);
     }
 
@@ -40,8 +40,7 @@ final class Child implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + scratch,
-                "-Dtidemark.retryMillis=5"));
+                "-Djava.io.tmpdir=" + scratch));
         command.addAll(program);
         command.addAll(List.of(arguments));
         ProcessBuilder builder =

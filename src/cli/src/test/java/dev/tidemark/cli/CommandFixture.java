@@ -63,7 +63,11 @@ abstract class CommandFixture {
             }
         };
         return Commands.execute(
-                new Surroundings(Workbench.open(environment, Keychain.none()), terminal, window, "./tidemark"),
+                new Surroundings(
+                        Workbench.open(environment, Keychain.none(), ImpatientMain.FIRST_RETRY),
+                        terminal,
+                        window,
+                        "./tidemark"),
                 arguments);
     }
 

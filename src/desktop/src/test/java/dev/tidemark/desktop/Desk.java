@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,7 +30,8 @@ public final class Desk {
                         home.toString(),
                         "PATH",
                         home.resolve("bin").toString()),
-                keychain);
+                keychain,
+                Duration.ofMillis(5));
     }
 
     public Workbench workbench() {

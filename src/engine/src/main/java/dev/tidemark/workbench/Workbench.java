@@ -3,6 +3,7 @@ package dev.tidemark.workbench;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.workbench.connections.Connections;
 import dev.tidemark.workbench.demo.Demo;
 import dev.tidemark.workbench.discovery.Discovery;
@@ -18,6 +19,7 @@ import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -37,7 +39,7 @@ public final class Workbench {
     private final Schedules schedules;
     private final Deployments deployments;
 
-    private Workbench(Map<String, String> environment, Keychain keychain) {
+    private Workbench(Map<String, String> environment, Keychain keychain, Backoff backoff) {
         home = Home.find(environment);
         SecretUsers users = new SecretUsers(home);
         vault = new Vault(environment, keychain, users);
@@ -48,14 +50,19 @@ public final class Workbench {
         webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);
         history = new History(home.history());
-        operations = new Operations(home, reader, vault, history);
-        schedules = new Schedules(home, environment, reader, operations, history, vault);
+        operations = new Operations(home, reader, vault, history, backoff);
+        schedules = new Schedules(home, environment, reader, operations, history, vault, backoff);
         deployments = new Deployments(home, reader, environment);
     }
 
     /** @param environment names the home in {@code TIDEMARK_HOME}, and holds what {@code ${env:NAME}} refers to */
     public static Workbench open(Map<String, String> environment, Keychain keychain) {
-        return new Workbench(Map.copyOf(environment), keychain);
+        return open(environment, keychain, Backoff.STANDARD.firstDelay());
+    }
+
+    /** For servers on this machine, which need not be waited for. Every wait for a service scales with this delay. */
+    public static Workbench open(Map<String, String> environment, Keychain keychain, Duration firstRetryDelay) {
+        return new Workbench(Map.copyOf(environment), keychain, new Backoff(firstRetryDelay));
     }
 
     public Path home() {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.cloud.firestore.Firestore;
 import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
+import dev.tidemark.Impatient;
 import dev.tidemark.Tidemark;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
@@ -184,14 +185,14 @@ final class Rig implements AutoCloseable {
     }
 
     Tidemark tidemark() {
-        return Tidemark.open(file(), environment("home"));
+        return Impatient.open(file(), environment("home"));
     }
 
     /** Each home stands for a machine. */
     Engine engine(String home, Tap tap) {
         Export export = export(home);
         Engine.Services real = Connectors.of(export, secrets());
-        return new Engine(export, Home.find(environment(home)), secrets(), new Engine.Services() {
+        return new Engine(export, Home.find(environment(home)), secrets(), Impatient.BACKOFF, new Engine.Services() {
             @Override
             public Source source(Retries retries) {
                 return tapped(Source.class, madeSource != null ? madeSource : real.source(retries), tap);
@@ -214,7 +215,7 @@ final class Rig implements AutoCloseable {
         Export export = export("home");
         Engine.Services real = Connectors.of(export, secrets());
         Events heard = new Events(events::add);
-        Retries retries = Retries.standard(heard);
+        Retries retries = Impatient.BACKOFF.retries(heard);
         Session session = Session.of(
                 RunIds.next(),
                 export,
@@ -369,13 +370,15 @@ final class Rig implements AutoCloseable {
     }
 
     Store store() {
-        return Connectors.of(export("home"), secrets()).store(Retries.standard((problem, attempt, delay) -> {}));
+        return Connectors.of(export("home"), secrets())
+                .store(Impatient.BACKOFF.retries((problem, attempt, delay) -> {}));
     }
 
     <T> T inWarehouse(Function<Warehouse, T> work) {
         return work.apply(warehouses.computeIfAbsent(
                 export("home").destination(),
-                given -> Connectors.warehouse(given, secrets(), Retries.standard((problem, attempt, delay) -> {}))));
+                given -> Connectors.warehouse(
+                        given, secrets(), Impatient.BACKOFF.retries((problem, attempt, delay) -> {}))));
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
-import dev.tidemark.Tidemark;
+import dev.tidemark.Impatient;
 import dev.tidemark.api.DateRange;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
@@ -103,7 +103,7 @@ class DaysTest extends UnloadRig {
         run(file, RunOptions.DEFAULT.withDate(ago(4)));
         RunOptions range = RunOptions.DEFAULT.withDates(new DateRange(ago(4), ago(2)));
 
-        assertThat(Tidemark.open(file, environment).preview(range).warnings())
+        assertThat(Impatient.open(file, environment).preview(range).warnings())
                 .anyMatch(text -> text.contains("3 days"));
         RunSummary summary = run(file, range);
 
@@ -150,7 +150,7 @@ class DaysTest extends UnloadRig {
     }
 
     private RunSummary run(Path file, RunOptions options) {
-        return Tidemark.open(file, environment).run(options, event -> {});
+        return Impatient.open(file, environment).run(options, event -> {});
     }
 
     private LocalDate ago(int days) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tidemark.Impatient;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
@@ -122,6 +123,7 @@ class OrdersTest extends UnloadRig {
                 (Unload) new ExportReader(home, environment).readJob(file(NUMBERS, "")),
                 home,
                 new Secrets(environment, name -> Optional.empty()),
+                Impatient.BACKOFF,
                 Duration.ofSeconds(1));
         Thread caller = Thread.currentThread();
         CountDownLatch ended = new CountDownLatch(1);
@@ -146,6 +148,7 @@ class OrdersTest extends UnloadRig {
         return JobEngine.of(
                 new ExportReader(home, environment).readJob(file(source, destination)),
                 home,
-                new Secrets(environment, name -> Optional.empty()));
+                new Secrets(environment, name -> Optional.empty()),
+                Impatient.BACKOFF);
     }
 }

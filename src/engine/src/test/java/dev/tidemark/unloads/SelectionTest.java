@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.tidemark.Impatient;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
@@ -16,7 +17,6 @@ import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.ConnectorTypes;
 import dev.tidemark.internal.spi.result.ResultCatalog;
-import dev.tidemark.internal.support.Retries;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.LoggedRequest;
@@ -318,7 +318,7 @@ class SelectionTest extends UnloadRig {
                 .catalog(
                         new Unload.Server(PROJECT, PROJECT, new GoogleLogin.None(), google.endpoint(), null),
                         new Secrets(Map.of(), name -> Optional.empty()),
-                        Retries.standard((problem, attempt, delay) -> {}));
+                        Impatient.BACKOFF.retries((problem, attempt, delay) -> {}));
 
         assertThat(browser.datasets()).containsExactly("raw", "scratch");
         assertThat(browser.tables("raw"))

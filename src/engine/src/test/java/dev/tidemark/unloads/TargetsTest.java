@@ -2,7 +2,7 @@ package dev.tidemark.unloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.Tidemark;
+import dev.tidemark.Impatient;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.testkit.google.Call;
@@ -178,8 +178,8 @@ class TargetsTest extends UnloadRig {
         AtomicReference<RunSummary> elsewhere = new AtomicReference<>();
         google.inject(Fault.on(Call.READ_ROWS).midStream(450, () -> {
             Path file = file(FEWER, "");
-            here.set(Tidemark.open(file, environment).run());
-            elsewhere.set(Tidemark.open(
+            here.set(Impatient.open(file, environment).run());
+            elsewhere.set(Impatient.open(
                             file,
                             Map.of("TIDEMARK_HOME", work.resolve("elsewhere").toString()))
                     .run());

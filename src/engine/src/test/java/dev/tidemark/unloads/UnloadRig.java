@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
+import dev.tidemark.Impatient;
 import dev.tidemark.Tidemark;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
@@ -97,7 +98,7 @@ abstract class UnloadRig {
     }
 
     Tidemark open(String source, String destination) {
-        return Tidemark.open(file(source, destination), environment);
+        return Impatient.open(file(source, destination), environment);
     }
 
     RunSummary run(String source, String destination) {

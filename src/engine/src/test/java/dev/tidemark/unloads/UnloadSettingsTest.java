@@ -3,7 +3,7 @@ package dev.tidemark.unloads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.Tidemark;
+import dev.tidemark.Impatient;
 import dev.tidemark.api.TidemarkException.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,8 @@ class UnloadSettingsTest extends UnloadRig {
         Path file = file("table: raw.numbers", "");
         Files.writeString(file, Files.readString(file).replaceFirst("  storageEndpoint: .*\n", ""));
 
-        assertThat(assertFailed(Kind.NEEDS_FIX, Tidemark.open(file, environment).run()))
+        assertThat(assertFailed(
+                        Kind.NEEDS_FIX, Impatient.open(file, environment).run()))
                 .contains("Set storageEndpoint");
     }
 }

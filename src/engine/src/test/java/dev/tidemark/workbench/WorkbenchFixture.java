@@ -1,5 +1,6 @@
 package dev.tidemark.workbench;
 
+import dev.tidemark.Impatient;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.secrets.Keychain;
@@ -26,7 +27,7 @@ public abstract class WorkbenchFixture {
     }
 
     protected Workbench open(Keychain chosen) {
-        return Workbench.open(Map.of("TIDEMARK_HOME", home.toString()), chosen);
+        return Workbench.open(Map.of("TIDEMARK_HOME", home.toString()), chosen, Impatient.BACKOFF.firstDelay());
     }
 
     protected static Connection search(String name, String password) {

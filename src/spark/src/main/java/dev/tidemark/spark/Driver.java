@@ -8,6 +8,7 @@ import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.JobEngine;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.operations.Operations;
@@ -20,7 +21,7 @@ import org.apache.spark.SparkFiles;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /** Runs exports with the engine's own code, and has Spark's executors do the reading. */
-record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean debug) {
+record Driver(JavaSparkContext spark, Home home, RunOptions options, Backoff backoff, boolean debug) {
     /** Failures come back in the summary. */
     RunSummary run(Path file) {
         String name = ExportReader.nameOf(file);
@@ -42,7 +43,8 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
         log.line(summary.status().name().toLowerCase(Locale.ROOT)
                 + (failure == null ? "" : ": " + failure.problem() + " " + Flags.remedy(failure)));
         if (job != null) {
-            new Webhook(SparkTask.secrets()).report(job.unattended().webhook(), RunRecord.Kind.RUN, summary, log);
+            new Webhook(SparkTask.secrets(), backoff)
+                    .report(job.unattended().webhook(), RunRecord.Kind.RUN, summary, log);
         }
         return summary;
     }
@@ -60,7 +62,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, boolean deb
                 .filter(spark.getConf()::contains)
                 .forEach(setting -> log.warn(setting + " puts a secret among Spark's settings, which its web pages"
                         + " and event log may show. Use ${file:PATH}, or set the variable on the machines."));
-        return JobEngine.of(job, home, SparkTask.secrets())
-                .run(options, log, new SparkExecutor(spark, job.name(), new SparkTask(parcel, debug)));
+        return JobEngine.of(job, home, SparkTask.secrets(), backoff)
+                .run(options, log, new SparkExecutor(spark, job.name(), new SparkTask(parcel, backoff, debug)));
     }
 }

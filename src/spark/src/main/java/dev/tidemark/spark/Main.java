@@ -6,6 +6,7 @@ import dev.tidemark.api.DateRange;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
 import java.io.PrintStream;
@@ -64,8 +65,18 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--debug", description = "Print stack traces.")
     private boolean debug;
 
+    private final Backoff backoff;
+
+    Main(Backoff backoff) {
+        this.backoff = backoff;
+    }
+
     public static void main(String[] arguments) {
-        int code = parser(new Main()).execute(arguments);
+        run(Backoff.STANDARD, arguments);
+    }
+
+    static void run(Backoff backoff, String[] arguments) {
+        int code = parser(new Main(backoff)).execute(arguments);
         // YARN takes any call of exit for a failure.
         if (code != 0) {
             System.exit(code);
@@ -101,8 +112,8 @@ public final class Main implements Callable<Integer> {
         JavaSparkContext spark = new JavaSparkContext(SparkContext.getOrCreate(new SparkConf()));
         try {
             stopOnSignals(Thread.currentThread());
-            return runAll(
-                    new Driver(spark, home == null ? Home.find(System.getenv()) : new Home(home), options(), debug));
+            return runAll(new Driver(
+                    spark, home == null ? Home.find(System.getenv()) : new Home(home), options(), backoff, debug));
         } finally {
             Thread.interrupted();
             spark.stop();

@@ -5,6 +5,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.wiring.JobEngine;
 import dev.tidemark.workbench.text.Faults;
@@ -15,7 +16,7 @@ import org.apache.spark.api.java.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What an executor does with one order. It answers in JSON, which passes whichever serializer Spark is set to. */
-record SparkTask(Parcel parcel, boolean debug) implements Function<String, String> {
+record SparkTask(Parcel parcel, Backoff backoff, boolean debug) implements Function<String, String> {
     /** @param refusal in place of the report, a failure that another attempt would only repeat */
     record Answer(@Nullable String report, RunSummary.@Nullable Failure refusal) {}
 
@@ -29,7 +30,7 @@ record SparkTask(Parcel parcel, boolean debug) implements Function<String, Strin
         try {
             Path workingFolder = Path.of("").toAbsolutePath();
             Job job = parcel.open(workingFolder);
-            String report = JobEngine.of(job, new Home(workingFolder), secrets())
+            String report = JobEngine.of(job, new Home(workingFolder), secrets(), backoff)
                     .execute(order, new Log(job.name(), System.err));
             return Json.write(new Answer(report, null));
         } catch (RuntimeException e) {

@@ -117,7 +117,8 @@ class ClusterIT {
         second = submit(
                 "second",
                 List.of(
-                        "--conf=spark.executor.extraJavaOptions=-Dtidemark.retryMillis=5",
+                        "--class=" + ImpatientMain.class.getName(),
+                        "--jars=" + ImpatientMain.jarIn(folder),
                         "--conf=spark.speculation=true",
                         "--conf=spark.speculation.task.duration.threshold=3s",
                         "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer",

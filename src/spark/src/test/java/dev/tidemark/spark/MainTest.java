@@ -3,6 +3,7 @@ package dev.tidemark.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.internal.support.Backoff;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.LocalDate;
@@ -24,14 +25,16 @@ class MainTest {
     void aMistypedFlagIsSomethingToFix() {
         StringWriter errors = new StringWriter();
 
-        int code = Main.parser(new Main()).setErr(new PrintWriter(errors)).execute("a.yaml", "--restrat");
+        int code = Main.parser(new Main(Backoff.STANDARD))
+                .setErr(new PrintWriter(errors))
+                .execute("a.yaml", "--restrat");
 
         assertThat(code).isEqualTo(2);
         assertThat(errors.toString()).contains("--restrat", "--restart");
     }
 
     private static RunOptions options(String... arguments) {
-        Main main = new Main();
+        Main main = new Main(Backoff.STANDARD);
         Main.parser(main).parseArgs(arguments);
         return main.options();
     }

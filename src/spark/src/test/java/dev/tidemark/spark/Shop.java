@@ -2,11 +2,14 @@ package dev.tidemark.spark;
 
 import static dev.tidemark.testkit.google.GoogleServer.PROJECT;
 
-import dev.tidemark.Tidemark;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.internal.exportfile.ExportReader;
+import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.wiring.JobEngine;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
@@ -31,6 +34,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The services around the cluster, and export files for them. An export's table has the export's name. */
@@ -126,7 +130,13 @@ final class Shop implements AutoCloseable {
     RunSummary onOneMachine(Path export, Consumer<RunEvent> listener) {
         Map<String, String> variables = new HashMap<>(variables(DRIVERS_KEY));
         variables.put("TIDEMARK_HOME", folder.resolve("laptop").toString());
-        return Tidemark.open(export, variables).run(RunOptions.DEFAULT, listener);
+        Home home = Home.find(variables);
+        return JobEngine.of(
+                        new ExportReader(home, variables).readJob(export),
+                        home,
+                        new Secrets(variables, entry -> Optional.empty()),
+                        ImpatientMain.BACKOFF)
+                .run(RunOptions.DEFAULT, listener);
     }
 
     /** Without the two columns that tell when the run was. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.Backoff;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.Map;
  *
  * @param errors takes what the process says before it has opened its log
  */
-record Launchd(String id, Path errors, Programs programs) implements ServiceManager {
+record Launchd(String id, Path errors, Programs programs, Backoff backoff) implements ServiceManager {
     /** What launchctl ends with while a service that was just removed is still on its way out. */
     private static final int STILL_THERE = 5;
 
@@ -71,7 +71,7 @@ record Launchd(String id, Path errors, Programs programs) implements ServiceMana
         unregister();
         String domain = domain();
         programs.require(REMEDY, "launchctl", "enable", domain + "/" + label());
-        Retries.standard((problem, attempt, delay) -> {}).run(() -> {
+        backoff.retries((problem, attempt, delay) -> {}).run(() -> {
             Programs.Reply reply = programs.call("launchctl", "bootstrap", domain, file().toString());
             if (reply.code() != 0) {
                 throw ServiceCode.SERVICE_MANAGER.failure(

@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.PrivateFiles;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
@@ -23,14 +24,14 @@ public final class Service {
     private final ServiceManager manager;
 
     /** @param system as in the property {@code os.name} */
-    public Service(Home home, Map<String, String> environment, String system) {
+    public Service(Home home, Map<String, String> environment, String system, Backoff backoff) {
         this.home = home;
         this.programs = new Programs(environment);
         String id = Words.digest(home.folder().toString(), 8);
         if (system.startsWith("Windows")) {
             manager = new TaskScheduler(id, home.folder(), programs);
         } else if (system.startsWith("Mac")) {
-            manager = new Launchd(id, logs().resolve("launchd.log"), programs);
+            manager = new Launchd(id, logs().resolve("launchd.log"), programs, backoff);
         } else {
             manager = new Systemd(id, programs);
         }
@@ -49,11 +50,11 @@ public final class Service {
     }
 
     public boolean isInstalled() {
-        boolean hasPlace = manager instanceof TaskScheduler
+        boolean hasFolder = manager instanceof TaskScheduler
                 || programs.folder("HOME")
                         .or(() -> programs.folder("XDG_CONFIG_HOME"))
                         .isPresent();
-        return hasPlace && Files.exists(file());
+        return hasFolder && Files.exists(file());
     }
 
     /**

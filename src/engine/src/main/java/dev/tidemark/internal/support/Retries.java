@@ -20,13 +20,15 @@ public final class Retries {
         void retrying(String problem, int attempt, Duration delay);
     }
 
+    private final Backoff backoff;
     private final RetryPolicy<Object> policy;
 
     public Retries(Duration firstDelay, Listener listener) {
         this(firstDelay, ATTEMPTS, listener);
     }
 
-    private Retries(Duration firstDelay, int attempts, Listener listener) {
+    Retries(Duration firstDelay, int attempts, Listener listener) {
+        backoff = new Backoff(firstDelay);
         policy = RetryPolicy.builder()
                 .handleIf(Retries::isTransient)
                 .withBackoff(firstDelay, firstDelay.multipliedBy(LONGEST_DELAY_FACTOR))
@@ -39,14 +41,9 @@ public final class Retries {
                 .build();
     }
 
-    /** About 50 seconds in all, unless the system property {@code tidemark.retryMillis} sets another first delay. */
-    public static Retries standard(Listener listener) {
-        return new Retries(firstDelay(), listener);
-    }
-
-    /** Three attempts, for a side errand that should not hold up the work's end. */
-    public static Retries brief() {
-        return new Retries(firstDelay().multipliedBy(2), 3, (problem, attempt, delay) -> {});
+    /** @param usual another wait for the same service, as it is under {@link Backoff#STANDARD} */
+    public Duration scaled(Duration usual) {
+        return backoff.scaled(usual);
     }
 
     /** Whether an HTTP status tells of a fault that may end by itself. */
@@ -85,10 +82,6 @@ public final class Retries {
             Thread.currentThread().interrupt();
             throw TidemarkException.stopped();
         }
-    }
-
-    private static Duration firstDelay() {
-        return Duration.ofMillis(Long.getLong("tidemark.retryMillis", 500));
     }
 
     private static boolean isTransient(Throwable failure) {

@@ -24,6 +24,7 @@ import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Retries;
@@ -52,16 +53,18 @@ public final class Engine implements JobEngine {
     private final Export export;
     private final Home home;
     private final Secrets secrets;
+    private final Backoff backoff;
     private final Services services;
 
-    public Engine(Export export, Home home, Secrets secrets) {
-        this(export, home, secrets, Connectors.of(export, secrets));
+    public Engine(Export export, Home home, Secrets secrets, Backoff backoff) {
+        this(export, home, secrets, backoff, Connectors.of(export, secrets));
     }
 
-    public Engine(Export export, Home home, Secrets secrets, Services services) {
+    public Engine(Export export, Home home, Secrets secrets, Backoff backoff, Services services) {
         this.export = export;
         this.home = home;
         this.secrets = secrets;
+        this.backoff = backoff;
         this.services = services;
     }
 
@@ -182,7 +185,7 @@ public final class Engine implements JobEngine {
     }
 
     private <T> T inSession(String id, Events events, Function<Session, T> work) {
-        Retries retries = Retries.standard(events);
+        Retries retries = backoff.retries(events);
 
         try (Source source = services.source(retries);
                 Warehouse warehouse = services.warehouse(retries);
@@ -193,7 +196,7 @@ public final class Engine implements JobEngine {
 
     private <T> T inWarehouse(Function<Warehouse, T> work) {
         return perform(() -> {
-            try (Warehouse warehouse = services.warehouse(Retries.standard(Events.unheard()))) {
+            try (Warehouse warehouse = services.warehouse(backoff.retries(Events.unheard()))) {
                 return work.apply(warehouse);
             }
         });

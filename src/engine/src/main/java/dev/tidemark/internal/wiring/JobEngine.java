@@ -10,16 +10,17 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.RemoteExecutor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What exports and unloads have in common. Interrupting the calling thread stops any of it within seconds. */
 public interface JobEngine {
-    static JobEngine of(Job job, Home home, Secrets secrets) {
+    static JobEngine of(Job job, Home home, Secrets secrets, Backoff backoff) {
         return job instanceof Export export
-                ? new Engine(export, home, secrets)
-                : new UnloadEngine((Unload) job, home, secrets);
+                ? new Engine(export, home, secrets, backoff)
+                : new UnloadEngine((Unload) job, home, secrets, backoff);
     }
 
     /** Reports instead of throwing, unless it is stopped. */

@@ -13,6 +13,7 @@ import dev.tidemark.internal.home.HomeLock;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.Results;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.RemoteExecutor;
@@ -41,17 +42,19 @@ public final class UnloadEngine implements JobEngine {
     private final Unload unload;
     private final Home home;
     private final Secrets secrets;
+    private final Backoff backoff;
     private final Duration cleaningAfterStop;
 
-    public UnloadEngine(Unload unload, Home home, Secrets secrets) {
-        this(unload, home, secrets, CLEANING_AFTER_STOP);
+    public UnloadEngine(Unload unload, Home home, Secrets secrets, Backoff backoff) {
+        this(unload, home, secrets, backoff, CLEANING_AFTER_STOP);
     }
 
-    public UnloadEngine(Unload unload, Home home, Secrets secrets, Duration cleaningAfterStop) {
+    public UnloadEngine(Unload unload, Home home, Secrets secrets, Backoff backoff, Duration cleaningAfterStop) {
         this.cleaningAfterStop = cleaningAfterStop;
         this.unload = unload;
         this.home = home;
         this.secrets = secrets;
+        this.backoff = backoff;
     }
 
     @Override
@@ -117,7 +120,7 @@ public final class UnloadEngine implements JobEngine {
     }
 
     private UnloadSession open(String id, LocalDate date, Events events) {
-        Retries retries = Retries.standard(events);
+        Retries retries = backoff.retries(events);
         return new UnloadSession(
                 id,
                 unload,
@@ -135,7 +138,7 @@ public final class UnloadEngine implements JobEngine {
                             "Leave those options out. An unload can be run for another day.")
                     .offering(Remedy.DATE);
         }
-        try (Results results = Connectors.results(unload, secrets, Retries.standard(Events.unheard()))) {
+        try (Results results = Connectors.results(unload, secrets, backoff.retries(Events.unheard()))) {
             return RunDays.of(unload, options, results.dependsOnDate(), Instant.now());
         }
     }

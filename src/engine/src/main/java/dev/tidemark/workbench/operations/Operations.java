@@ -12,6 +12,7 @@ import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
 import dev.tidemark.workbench.editing.Exports;
@@ -36,8 +37,10 @@ public final class Operations {
     private final ExportReader reader;
     private final Vault vault;
     private final History history;
+    private final Backoff backoff;
 
-    public Operations(Home home, ExportReader reader, Vault vault, History history) {
+    public Operations(Home home, ExportReader reader, Vault vault, History history, Backoff backoff) {
+        this.backoff = backoff;
         this.home = home;
         this.reader = reader;
         this.vault = vault;
@@ -160,8 +163,8 @@ public final class Operations {
     private Recording startRecording(
             Job job, Path file, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
         return Recording.start(history, file, kind, options, listener)
-                .whenEnded(summary ->
-                        new Webhook(vault.secrets()).report(job.unattended().webhook(), kind, summary, listener));
+                .whenEnded(summary -> new Webhook(vault.secrets(), backoff)
+                        .report(job.unattended().webhook(), kind, summary, listener));
     }
 
     private VerifySummary compare(
@@ -185,10 +188,10 @@ public final class Operations {
     }
 
     private <T> T with(Export export, Function<Engine, T> action) {
-        return vault.forgettingRefused(() -> action.apply(new Engine(export, home, vault.secrets())));
+        return vault.forgettingRefused(() -> action.apply(new Engine(export, home, vault.secrets(), backoff)));
     }
 
     private <T> T withAny(Job job, Function<JobEngine, T> action) {
-        return vault.forgettingRefused(() -> action.apply(JobEngine.of(job, home, vault.secrets())));
+        return vault.forgettingRefused(() -> action.apply(JobEngine.of(job, home, vault.secrets(), backoff)));
     }
 }

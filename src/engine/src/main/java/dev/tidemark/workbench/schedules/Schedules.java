@@ -16,6 +16,7 @@ import dev.tidemark.internal.service.ServiceCode;
 import dev.tidemark.internal.service.Task;
 import dev.tidemark.internal.service.Variables;
 import dev.tidemark.internal.settings.Cadence;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.editing.Exports;
@@ -70,7 +71,7 @@ public final class Schedules {
     private final ExportReader reader;
     private final Operations operations;
     private final History history;
-    private final Vault vault;
+    private final Webhook webhook;
     private final Service service;
     private final Clock clock = Clock.systemUTC();
 
@@ -80,14 +81,15 @@ public final class Schedules {
             ExportReader reader,
             Operations operations,
             History history,
-            Vault vault) {
+            Vault vault,
+            Backoff backoff) {
         this.home = home;
         this.environment = environment;
         this.reader = reader;
         this.operations = operations;
         this.history = history;
-        this.vault = vault;
-        this.service = new Service(home, environment, System.getProperty("os.name"));
+        this.webhook = new Webhook(vault.secrets(), backoff);
+        this.service = new Service(home, environment, System.getProperty("os.name"), backoff);
     }
 
     /**
@@ -214,8 +216,7 @@ public final class Schedules {
 
     @SuppressWarnings("try") // The lock is only held.
     private void keep(Listener listener, Consumer<Scheduler> use) {
-        ScheduledWork work = new ScheduledWork(
-                home, environment, reader, operations, history, new Webhook(vault.secrets()), listener);
+        ScheduledWork work = new ScheduledWork(home, environment, reader, operations, history, webhook, listener);
         try (HomeLock held = HomeLock.take(lock()).orElseThrow(this::taken);
                 Scheduler scheduler = new Scheduler(ledger(), work, clock)) {
             listener.began();

@@ -9,6 +9,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.service.ServiceCode;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.workbench.history.RunRecord;
@@ -33,6 +34,7 @@ public final class Webhook {
     private static final Duration LIMIT = Duration.ofSeconds(10);
 
     private final Secrets secrets;
+    private final Retries retries;
     private final Duration limit;
 
     /** Made on the first failure, and once: a client keeps a thread. It follows no redirect. */
@@ -47,11 +49,12 @@ public final class Webhook {
     private record Message(
             String text, String export, String kind, String status, String runId, Instant time, Failure failure) {}
 
-    public Webhook(Secrets secrets) {
-        this(secrets, LIMIT);
+    public Webhook(Secrets secrets, Backoff backoff) {
+        this(secrets, backoff, LIMIT);
     }
 
-    public Webhook(Secrets secrets, Duration limit) {
+    public Webhook(Secrets secrets, Backoff backoff, Duration limit) {
+        this.retries = backoff.brief();
         this.secrets = secrets;
         this.limit = limit;
     }
@@ -70,7 +73,7 @@ public final class Webhook {
             String url = secrets.reveal(address).strip();
             Message message = message(kind, summary, failure);
             // A lost reply makes it arrive twice, which is better than an alert that never comes.
-            Retries.brief().run(() -> post(url, message));
+            retries.run(() -> post(url, message));
         } catch (RuntimeException e) {
             listener.accept(new RunEvent.Warned(
                     ServiceCode.WEBHOOK_UNDELIVERED.warning("The webhook was not told of the failure. "

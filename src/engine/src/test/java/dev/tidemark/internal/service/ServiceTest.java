@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tidemark.Impatient;
 import dev.tidemark.internal.home.Home;
 import java.io.IOException;
 import java.io.StringReader;
@@ -175,7 +176,7 @@ class ServiceTest {
 
     @Test
     void eachHomeHasItsOwnService() {
-        assertThat(new Service(new Home(folder), environment, "Linux").file())
+        assertThat(new Service(new Home(folder), environment, "Linux", Impatient.BACKOFF).file())
                 .isNotEqualTo(service("Linux").file());
     }
 
@@ -192,7 +193,7 @@ class ServiceTest {
     }
 
     private Service service(String system) {
-        return new Service(new Home(home), environment, system);
+        return new Service(new Home(home), environment, system, Impatient.BACKOFF);
     }
 
     private void program(String name, String body) throws IOException {

@@ -3,6 +3,7 @@ package dev.tidemark.workbench.schedules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.InetAddresses;
+import dev.tidemark.Impatient;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secret;
@@ -27,7 +28,7 @@ class WebhookTest {
     void onlyFailuresArePostedAndSilenceIsAWarning(TidemarkException.Kind kind, int warnings) throws IOException {
         List<RunEvent> events = new ArrayList<>();
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddresses.forString("127.0.0.1"))) {
-            new Webhook(new Secrets(Map.of(), name -> Optional.empty()), Duration.ofMillis(50))
+            new Webhook(new Secrets(Map.of(), name -> Optional.empty()), Impatient.BACKOFF, Duration.ofMillis(50))
                     .report(
                             new Secret(Secret.Origin.LITERAL, "http://127.0.0.1:" + silent.getLocalPort()),
                             RunRecord.Kind.RUN,

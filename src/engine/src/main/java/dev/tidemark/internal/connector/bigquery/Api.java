@@ -110,8 +110,7 @@ final class Api {
         return new ResumableUpload(http, retries, start, job, EXISTS);
     }
 
-    /** Scales a wait as the property {@code tidemark.retryMillis} scales those of {@link Retries#standard}. */
-    static Duration scaled(Duration usual) {
-        return usual.multipliedBy(Long.getLong("tidemark.retryMillis", 500)).dividedBy(500);
+    Duration scaled(Duration usual) {
+        return retries.scaled(usual);
     }
 }

@@ -194,7 +194,7 @@ public final class BigQueryWarehouse implements Warehouse {
 
     @Override
     public Duration loadGap(int jobsSoFar) {
-        return Api.scaled(jobsSoFar < QUICK_JOBS ? FIRST_GAP : LATER_GAP);
+        return api.scaled(jobsSoFar < QUICK_JOBS ? FIRST_GAP : LATER_GAP);
     }
 
     @Override

@@ -123,7 +123,7 @@ final class Jobs {
      */
     Job await(JobId id) {
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        Duration pause = Api.scaled(FIRST_POLL).plusMillis(1);
+        Duration pause = api.scaled(FIRST_POLL).plusMillis(1);
         try {
             while (true) {
                 Job job = retries.call(() -> api.once(bigquery -> bigquery.getJob(id))

@@ -179,12 +179,12 @@ final class ReadClient implements AutoCloseable {
                         anonymous || !isSecure(address)
                                 ? NoCredentialsProvider.create()
                                 : FixedCredentialsProvider.create(GoogleAuth.credentials(server.login(), secrets)))
-                .setStreamWatchdogCheckIntervalDuration(Api.scaled(SILENCE.dividedBy(10)));
+                .setStreamWatchdogCheckIntervalDuration(retries.scaled(SILENCE.dividedBy(10)));
         settings.createReadSessionSettings().setRetryableCodes(Set.of());
         settings.readRowsSettings()
                 .setRetryableCodes(Set.of())
                 .setIdleTimeoutDuration(Duration.ZERO)
-                .setWaitTimeoutDuration(Api.scaled(SILENCE));
+                .setWaitTimeoutDuration(retries.scaled(SILENCE));
         ManagedChannel channel = channel(address);
         settings.setTransportChannelProvider(
                 FixedTransportChannelProvider.create(GrpcTransportChannel.create(channel)));

@@ -4,6 +4,7 @@ import static dev.tidemark.internal.connector.duckdb.Instance.literal;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.duckdb.Instance.Budget;
 import dev.tidemark.internal.support.NewFiles;
@@ -35,16 +36,22 @@ final class DatabaseFile implements AutoCloseable {
     /** A new file is one that DuckDB 1.2 and later can open. */
     private static final String FORMAT = "v1.2.0";
 
+    /** How long an attempt waits for another process to let go of the file. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private static final Duration LEAST_PATIENCE = Duration.ofMillis(500);
+
     private final Path file;
     private final String schema;
     private final Retries retries;
-    private final Duration patience = Duration.ofMillis(Math.max(500, 10 * Long.getLong("tidemark.retryMillis", 500)));
+    private final Duration patience;
     private @Nullable Instance instance;
 
     DatabaseFile(Path file, String schema, Retries retries) {
         this.file = file.toAbsolutePath();
         this.schema = schema;
         this.retries = retries;
+        this.patience = Comparators.max(LEAST_PATIENCE, retries.scaled(PATIENCE));
     }
 
     /** Whether {@code schema.table} is ambiguous for someone who opens the file, which then names a catalog. */

@@ -153,7 +153,7 @@ class BigQuerySettingsTest extends StandInFixture {
 
     @Test
     void loadsArePacedWithinTheQuotasOfATable() {
-        double scale = 500.0 / Long.getLong("tidemark.retryMillis", 500);
+        double scale = 1000.0 / retries().scaled(Duration.ofSeconds(1)).toMillis();
         int jobs = 0;
         for (double seconds = 0; seconds < Duration.ofDays(1).toSeconds(); jobs++) {
             double gap = warehouse.loadGap(jobs).toMillis() * scale / 1000;

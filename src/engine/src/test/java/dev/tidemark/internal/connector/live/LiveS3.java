@@ -5,7 +5,7 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.store.StoreContract;
-import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.Backoff;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,7 +22,7 @@ class LiveS3 extends StoreContract {
         return new S3Store(
                 new Unload.S3(System.getProperty("live.s3"), prefix, null, null, null, null),
                 new Secrets(Map.of(), entry -> Optional.empty()),
-                Retries.standard((problem, attempt, delay) -> System.err.println(problem)));
+                Backoff.STANDARD.retries((problem, attempt, delay) -> System.err.println(problem)));
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Retries;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,7 @@ final class RealProject {
     private static final Secrets NO_SECRETS = new Secrets(Map.of(), entry -> Optional.empty());
 
     private final String name = "tidemark_test_" + UUID.randomUUID().toString().replace("-", "");
-    private final Retries retries = Retries.standard((problem, attempt, delay) -> System.err.println(problem));
+    private final Retries retries = Backoff.STANDARD.retries((problem, attempt, delay) -> System.err.println(problem));
     private final String project;
     private final String bucket;
     private final String location;
