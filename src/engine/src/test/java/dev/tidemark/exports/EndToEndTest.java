@@ -81,8 +81,8 @@ class EndToEndTest extends OnBothWarehouses {
         RunSummary second = rig.run();
         assertThat(second.published()).isEqualTo(4);
         assertThat(second.read())
-                .as("the four changes and six orders within the lookback")
-                .isEqualTo(10);
+                .as("the four changes, and nothing that the last run published")
+                .isEqualTo(4);
         assertThat(second.watermark().instant()).contains(T.plusSeconds(60));
         assertLatestEquals(orders);
         assertThat(rig.rows("SELECT state, _deleted FROM orders WHERE _id = 'o101' ORDER BY _read_at"))
