@@ -74,7 +74,7 @@ class UnattendedOutputTest extends CommandFixture {
                 .containsSubsequence(
                         "orders: started",
                         "orders: reading 1 document in 1 batch",
-                        "orders: succeeded, read 1, published 1");
+                        "orders: succeeded, read 1, published 1. The table matches the source: 1 document, 1 live row.");
         assertThat(log)
                 .map(entry -> entry.get(LABELS).toString())
                 .containsOnly("{\"command\":\"run\",\"export\":\"orders\",\"runId\":"
