@@ -17,7 +17,7 @@ final class Census {
                             "size",
                             1,
                             "sort",
-                            List.of(Map.of(Span.FIELD, "desc")),
+                            List.of(Map.of(SearchQuery.SEQUENCE_NUMBER, "desc")),
                             "_source",
                             false,
                             "seq_no_primary_term",
@@ -47,7 +47,7 @@ final class Census {
         JsonNode newest = bucket.at("/newest/hits/hits/0");
         return new ShardDiff.Head(
                 bucket.path("doc_count").asLong(),
-                newest.path(Span.FIELD).asLong(),
+                newest.path(SearchQuery.SEQUENCE_NUMBER).asLong(),
                 newest.path("_primary_term").asLong());
     }
 

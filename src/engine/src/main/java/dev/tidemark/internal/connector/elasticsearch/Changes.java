@@ -97,7 +97,7 @@ final class Changes {
         long ceiling = result.mark().ceiling();
         List<SearchQuery> wanted = new ArrayList<>(result.changed());
         if (bounds.again() != null) {
-            wanted.add(bounds.again().and(Span.between(0, ceiling + 1)));
+            wanted.add(bounds.again().and(SearchQuery.written(0, ceiling + 1)));
         }
         if (wanted.isEmpty()) {
             return;

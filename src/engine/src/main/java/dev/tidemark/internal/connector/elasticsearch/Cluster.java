@@ -133,6 +133,12 @@ final class Cluster implements AutoCloseable {
                         + " and not to a dashboard or a sign-in page.");
     }
 
+    static TidemarkException sourceDisabled(String index) {
+        return SearchCode.SOURCE_DISABLED.needsFix(
+                "The index " + index + " has _source disabled, so the server does not keep its documents.",
+                "Leave it out of index, or fill a new index that has _source from where the data came from.");
+    }
+
     TidemarkException missing(String index) {
         String visible = server.user() == null && server.apiKey() == null ? "" : " that " + account() + " may read";
         String advice = "Check the name in index; tidemark discover lists them.";
@@ -156,7 +162,7 @@ final class Cluster implements AutoCloseable {
             return CommonCode.INVALID_SETTING.needsFix(
                     subject() + " described the indices in more bytes than Tidemark holds.", "Name fewer in index.");
         } else if (disabled.isPresent()) {
-            return Mapping.sourceDisabled(disabled.get().group(1));
+            return sourceDisabled(disabled.get().group(1));
         } else if (status == 200 || Retries.isTransientStatus(status)) {
             // Only the type, since the reason for a failed fetch can quote a document.
             return CommonCode.SERVICE_ERROR.transientFailure(

@@ -86,11 +86,10 @@ public final class ElasticsearchSource implements Source {
     public Survey survey(Scan scan, int sampleSize, Instant now) {
         CursorField field = cursors.field(scan);
         ScanPlan plan = plan(scan, field);
-        List<PieceBatches.Search> searches = plan.query() == null
+        List<Part.Counted> searches = plan.query() == null
                 ? PieceBatches.searches(plan.pieces(), Long.MAX_VALUE)
-                : List.of(new PieceBatches.Search(Part.of(plan.query()), indices.count(plan.query())));
-        long documents =
-                searches.stream().mapToLong(PieceBatches.Search::documents).sum();
+                : List.of(new Part.Counted(Part.of(plan.query()), indices.count(plan.query())));
+        long documents = searches.stream().mapToLong(Part.Counted::documents).sum();
         boolean byCursor = plan.query() != null;
         List<Caveat> warnings =
                 new ArrayList<>(field == null ? List.of() : field.warnings(byCursor || scan.from() != null));

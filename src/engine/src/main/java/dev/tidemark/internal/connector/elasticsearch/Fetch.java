@@ -72,7 +72,7 @@ interface Fetch {
         @Override
         public Value.Struct fields(String index, Value.@Nullable Struct source, Value found) throws IOException {
             if (source == null && stored.isEmpty()) {
-                throw Mapping.sourceDisabled(index);
+                throw Cluster.sourceDisabled(index);
             }
             Value.Struct fields = source == null ? new Value.Struct(new LinkedHashMap<>()) : source;
             indices.extras().addTo(fields, mapping(index), stored, found);

@@ -26,6 +26,10 @@ record IndexMark(
         return new IndexMark(name, "", false, documents, Map.of(), null, null);
     }
 
+    IndexMark tallied(@Nullable Tally ofAll, @Nullable Tally ofOld) {
+        return departed ? this : new IndexMark(name, identity, false, documents, shards, ofAll, ofOld);
+    }
+
     IndexMark retained(long rows) {
         return new IndexMark(name, identity, true, rows, Map.of(), null, null);
     }

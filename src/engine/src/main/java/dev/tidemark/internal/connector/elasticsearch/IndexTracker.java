@@ -1,7 +1,6 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import com.google.common.collect.Comparators;
-import com.google.common.math.LongMath;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.settings.Destination;
@@ -22,11 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,15 +63,13 @@ final class IndexTracker implements Tracker {
             if (suggested.until() != null || inquiry.export().destination().mode() == Destination.Mode.REPLACE) {
                 query = present.and(CursorField.selection(cursor, suggested));
             } else if (!view.layout().sequenced()) {
-                Map<String, Tally> tallies = cursor == null ? Map.of() : Tally.of(view, cursor, SearchQuery.ALL);
-                boolean idle = inquiry.since() == null
-                        && ledger.marks().values().stream()
-                                .allMatch(mark -> mark.departed()
-                                        || (mark.all() != null && mark.all().equals(tallies.get(mark.name()))));
-                ledger = withTallies(ledger, mark -> tallies.get(mark.name()), IndexMark::old);
+                Ledger before = ledger;
                 if (cursor == null) {
                     changes.whole().addAll(view.layout().identities().keySet());
+                } else {
+                    ledger = new Tallies(view, cursor).ofAll(before);
                 }
+                boolean idle = inquiry.since() == null && Tallies.areUnchanged(before, ledger);
                 SearchQuery wanted =
                         CursorField.selection(cursor, suggested).or(SearchQuery.inIndices(changes.whole()));
                 query = idle ? null : present.and(wanted).and(bounds.read());
@@ -105,11 +99,9 @@ final class IndexTracker implements Tracker {
         ClusterView view = filler.view();
         CursorField cursor = cursors.field(scan);
         ScanPlan planned = ScanPlan.of(scan).orElse(ScanPlan.NOTHING);
-        Changes.Bounds bounds = new Changes.Bounds(range(cursor, inquiry.origin()), range(cursor, scan.from()), null);
-        if (ScanPlan.of(scan).isEmpty()) {
-            // A plan of format 1 read by its cursor, from wherever the watermark stood.
-            bounds = new Changes.Bounds(bounds.counted(), bounds.counted(), null);
-        }
+        // A plan of format 1 has no ledger, and read only from its watermark. All before that is caught up with.
+        Long from = ScanPlan.of(scan).isPresent() ? scan.from() : inquiry.origin();
+        Changes.Bounds bounds = new Changes.Bounds(range(cursor, inquiry.origin()), range(cursor, from), null);
         Changes late = new Changes(view, Ledger.of(scan.position()), false, bounds, inquiry, filler.table());
         ScanPlan rest = late.plan(null);
         Ledger ledger = late.ledger();
@@ -125,8 +117,10 @@ final class IndexTracker implements Tracker {
         copies.putAll(rest.copies());
         Set<String> suspects = Set.of();
         if (!view.layout().sequenced() && cursor != null) {
-            suspects = gainedOldDocuments(view, cursor, ledger);
-            ledger = withOldTallies(view, cursor, ledger, inquiry);
+            Tallies tallies = new Tallies(view, cursor);
+            long cap = cursor.cursor().kind().isTime() ? Times.micros(inquiry.now()) : Long.MAX_VALUE;
+            suspects = tallies.gainedOldDocuments(ledger);
+            ledger = tallies.ofOld(ledger, cursors.greatest(cursor, cap), inquiry.lookback());
         }
         if (view.layout().sequenced() || whole.containsAll(rest.segments().keySet())) {
             ledger = new Ledger(ledger.marks(), ledger.balances(), ledger.oldUntil(), inquiry.now());
@@ -135,46 +129,6 @@ final class IndexTracker implements Tracker {
                 ? new TableShares.BySegment(filler.table(), ledger, copies)
                 : new TableShares.Together(filler, ledger, inquiry, () -> least(cursor));
         return new CountCheck(filler, shares, inquiry, bounds.counted(), whole).run(suspects, late.outOfRange());
-    }
-
-    /** A late arrival and a delete leave an index's count as it was, but hardly the sum of its cursors. */
-    private static Set<String> gainedOldDocuments(ClusterView view, CursorField cursor, Ledger ledger) {
-        Map<String, Tally> now = ledger.oldUntil() == null ? Map.of() : oldTallies(view, cursor, ledger.oldUntil());
-        return ledger.marks().values().stream()
-                .filter(mark -> mark.old() != null
-                        && now.containsKey(mark.name())
-                        && now.get(mark.name()).gainedSince(mark.old()))
-                .map(IndexMark::name)
-                .collect(Collectors.toSet());
-    }
-
-    private Ledger withOldTallies(ClusterView view, CursorField cursor, Ledger ledger, Inquiry inquiry) {
-        long cap = cursor.cursor().kind().isTime() ? Times.micros(inquiry.now()) : Long.MAX_VALUE;
-        OptionalLong greatest = cursors.greatest(cursor, cap);
-        Long until = greatest.isEmpty() ? null : LongMath.saturatedSubtract(greatest.getAsLong(), inquiry.lookback());
-        Map<String, Tally> tallies = until == null ? Map.of() : oldTallies(view, cursor, until);
-        Ledger tallied = withTallies(ledger, IndexMark::all, mark -> tallies.get(mark.name()));
-        return new Ledger(tallied.marks(), ledger.balances(), until, ledger.auditedSince());
-    }
-
-    private static Map<String, Tally> oldTallies(ClusterView view, CursorField cursor, long until) {
-        return Tally.of(view, cursor, SearchQuery.ALL.andNot(cursor.window(until)));
-    }
-
-    private static Ledger withTallies(
-            Ledger ledger, Function<IndexMark, @Nullable Tally> all, Function<IndexMark, @Nullable Tally> old) {
-        SortedMap<String, IndexMark> marks = new TreeMap<>(ledger.marks());
-        marks.replaceAll((segment, mark) -> mark.departed()
-                ? mark
-                : new IndexMark(
-                        mark.name(),
-                        mark.identity(),
-                        false,
-                        mark.documents(),
-                        mark.shards(),
-                        all.apply(mark),
-                        old.apply(mark)));
-        return ledger.with(marks);
     }
 
     /** A point in time that is lost before anything was read costs nothing but another. */

@@ -78,9 +78,9 @@ record Layout(SortedMap<String, String> identities, int shards, boolean tellsRes
                 "terminate_after",
                 1,
                 "query",
-                Span.between(0, Long.MAX_VALUE),
+                SearchQuery.written(0, Long.MAX_VALUE),
                 "sort",
-                List.of(Span.FIELD)));
+                List.of(SearchQuery.SEQUENCE_NUMBER)));
         Cluster cluster = indices.cluster();
         return cluster.call(() -> {
             try {

@@ -1,7 +1,6 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.api.TidemarkException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,12 +103,6 @@ record Mapping(
             name = name.substring(dot + 1);
         }
         return field.child(name);
-    }
-
-    static TidemarkException sourceDisabled(String index) {
-        return SearchCode.SOURCE_DISABLED.needsFix(
-                "The index " + index + " has _source disabled, so the server does not keep its documents.",
-                "Leave it out of index, or fill a new index that has _source from where the data came from.");
     }
 
     private static void flatten(String prefix, JsonNode parent, Map<String, JsonNode> definitions) {

@@ -65,7 +65,7 @@ record Mappings(SortedMap<String, Mapping> byIndex, List<String> askedDates, Lis
     void requireSource(ExtraFields extras) {
         byIndex.forEach((index, mapping) -> {
             if (!mapping.sourceEnabled() && extras.storedIn(mapping).isEmpty()) {
-                throw Mapping.sourceDisabled(index);
+                throw Cluster.sourceDisabled(index);
             }
         });
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param oneIndex the query names a single index
  */
 record Part(SearchQuery query, @Nullable Integer shard, boolean oneIndex, int slice, int slices) {
+    record Counted(Part part, long documents) {}
+
     static Part of(SearchQuery query) {
         return new Part(query, null, false, 0, 1);
     }

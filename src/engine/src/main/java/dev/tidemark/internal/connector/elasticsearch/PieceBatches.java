@@ -17,9 +17,6 @@ final class PieceBatches {
 
     private static final int WORTH_OWN_SEARCH = 10_000;
 
-    /** One search for some pieces. */
-    record Search(Part part, long documents) {}
-
     private PieceBatches() {}
 
     /** @param largest the size of the largest sampled document, or 0 */
@@ -50,8 +47,8 @@ final class PieceBatches {
     }
 
     /** @param alone a piece with this many documents gets a search of its own */
-    static List<Search> searches(List<ScanPlan.Piece> pieces, long alone) {
-        List<Search> searches = new ArrayList<>();
+    static List<Part.Counted> searches(List<ScanPlan.Piece> pieces, long alone) {
+        List<Part.Counted> searches = new ArrayList<>();
         List<ScanPlan.Piece> sharing = new ArrayList<>();
         int characters = 0;
         for (ScanPlan.Piece piece : pieces.stream()
@@ -76,13 +73,15 @@ final class PieceBatches {
     }
 
     static List<Part> parts(List<ScanPlan.Piece> pieces) {
-        return searches(pieces, WORTH_OWN_SEARCH).stream().map(Search::part).toList();
+        return searches(pieces, WORTH_OWN_SEARCH).stream()
+                .map(Part.Counted::part)
+                .toList();
     }
 
-    private static Search search(List<ScanPlan.Piece> pieces) {
+    private static Part.Counted search(List<ScanPlan.Piece> pieces) {
         SearchQuery any =
                 SearchQuery.anyOf(pieces.stream().map(ScanPlan.Piece::query).toList());
-        return new Search(new Part(any, pieces.get(0).shard(), pieces.size() == 1, 0, 1), documents(pieces));
+        return new Part.Counted(new Part(any, pieces.get(0).shard(), pieces.size() == 1, 0, 1), documents(pieces));
     }
 
     private static List<ScanPlan.Piece> ranges(Indices indices, ScanPlan.Piece piece, int count) {
@@ -96,8 +95,8 @@ final class PieceBatches {
                 piece.ceiling() + 1,
                 piece.documents(),
                 count,
-                (from, until) -> indices.count(shard, piece.query().and(Span.between(from, until))))) {
-            SearchQuery query = piece.query().and(Span.between(range.from(), range.until()));
+                (from, until) -> indices.count(shard, piece.query().and(SearchQuery.written(from, until))))) {
+            SearchQuery query = piece.query().and(SearchQuery.written(range.from(), range.until()));
             ranges.add(new ScanPlan.Piece(
                     piece.index(), piece.shard(), query, range.from(), range.until() - 1, range.documents()));
         }

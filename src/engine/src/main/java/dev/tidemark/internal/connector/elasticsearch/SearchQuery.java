@@ -13,12 +13,19 @@ import java.util.Map;
 record SearchQuery(@JsonValue @JsonRawValue String json) {
     static final SearchQuery ALL = of("match_all", Map.of());
 
+    static final String SEQUENCE_NUMBER = "_seq_no";
+
     static SearchQuery of(String type, Map<String, ?> body) {
         return new SearchQuery(Json.write(Map.of(type, body)));
     }
 
     static SearchQuery inIndices(Collection<String> indices) {
         return of("terms", Map.of("_index", indices));
+    }
+
+    /** By sequence numbers, from one and before another. */
+    static SearchQuery written(long from, long until) {
+        return of("range", Map.of(SEQUENCE_NUMBER, Map.of("gte", from, "lt", until)));
     }
 
     static SearchQuery ids(Collection<String> ids) {
@@ -61,7 +68,7 @@ record SearchQuery(@JsonValue @JsonRawValue String json) {
                 "function_score",
                 Map.of(
                         "query", unscored(),
-                        "random_score", Map.of("seed", 1, "field", "_seq_no"),
+                        "random_score", Map.of("seed", 1, "field", SEQUENCE_NUMBER),
                         "boost_mode", "replace"));
     }
 }

@@ -25,15 +25,15 @@ final class SearchSample {
     static List<Document> take(
             Indices indices,
             Fetch fetch,
-            List<PieceBatches.Search> searches,
+            List<Part.Counted> searches,
             int size,
             Map<String, String> segments,
             Instant now) {
-        long all = searches.stream().mapToLong(PieceBatches.Search::documents).sum();
+        long all = searches.stream().mapToLong(Part.Counted::documents).sum();
         List<Document> sample = new ArrayList<>();
         long counted = 0;
         long bytes = 0;
-        for (PieceBatches.Search search : searches) {
+        for (Part.Counted search : searches) {
             counted += search.documents();
             double share = (double) counted / (double) Math.max(1, all);
             int wanted = (int) Math.round(share * (double) Math.min(size, all)) - sample.size();

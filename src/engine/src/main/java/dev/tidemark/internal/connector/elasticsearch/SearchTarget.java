@@ -40,7 +40,9 @@ interface SearchTarget {
         /** A merge renumbers documents, while an edit only moves one to the end. Sequence numbers tie after a shrink. */
         @Override
         public List<String> order(boolean oneIndex) {
-            return oneIndex ? List.of(Span.FIELD, "_doc") : List.of("_index", Span.FIELD, "_doc");
+            return oneIndex
+                    ? List.of(SearchQuery.SEQUENCE_NUMBER, "_doc")
+                    : List.of("_index", SearchQuery.SEQUENCE_NUMBER, "_doc");
         }
     }
 }

@@ -53,13 +53,20 @@ final class ShardDiff {
                 .findFirst()
                 .orElse(old.ceiling() + 1);
         Map<String, Object> more = new HashMap<>(Map.of(
-                "belowOld", Map.of("filter", Span.between(0, old.ceiling())),
-                "witness", Map.of("filter", Span.between(old.ceiling(), old.ceiling() + 1), "aggs", Census.NEWEST)));
+                "belowOld", Map.of("filter", SearchQuery.written(0, old.ceiling())),
+                "witness",
+                        Map.of(
+                                "filter",
+                                SearchQuery.written(old.ceiling(), old.ceiling() + 1),
+                                "aggs",
+                                Census.NEWEST)));
         if (!old.spans().isEmpty()) {
             List<Map<String, Long>> ranges = old.spans().stream()
                     .map(span -> Map.of("from", span.from(), "to", span.until()))
                     .toList();
-            more.put("spans", Map.of("range", Map.of("field", Span.FIELD, "ranges", ranges), "aggs", Span.SUM));
+            more.put(
+                    "spans",
+                    Map.of("range", Map.of("field", SearchQuery.SEQUENCE_NUMBER, "ranges", ranges), "aggs", Span.SUM));
         }
         JsonNode found = measure(shard, index, head, unwatched, more);
 
@@ -81,7 +88,7 @@ final class ShardDiff {
         if (settled > old.settled() || turnedBack(old, head, found.path("witness"))) {
             return whole(shard, index, head);
         } else if (head.newest() > old.ceiling()) {
-            changed.add(Span.between(old.ceiling() + 1, head.newest() + 1));
+            changed.add(SearchQuery.written(old.ceiling() + 1, head.newest() + 1));
         }
         return new Result(
                 mark(head, found, unwatched, watched, head.newest() == old.ceiling() ? old.seen() : now),
@@ -111,12 +118,12 @@ final class ShardDiff {
         ShardMark mark = head.documents() == head.newest() + 1
                 ? new ShardMark(head.newest(), head.term(), head.newest(), now, List.of())
                 : mark(head, measure(shard, index, head, 0, Map.of()), 0, List.of(), now);
-        return new Result(mark, 0, List.of(Span.between(0, head.newest() + 1)));
+        return new Result(mark, 0, List.of(SearchQuery.written(0, head.newest() + 1)));
     }
 
     private JsonNode measure(SearchTarget shard, String index, Head head, long unwatched, Map<String, Object> more) {
         Map<String, Object> aggregations = new HashMap<>(more);
-        aggregations.put("below", Map.of("filter", Span.between(0, head.newest())));
+        aggregations.put("below", Map.of("filter", SearchQuery.written(0, head.newest())));
         aggregations.put("holes", Span.histogram(watchFrom(unwatched, head), head.newest()));
         return indices.aggregate(shard, SearchQuery.inIndices(List.of(index)), aggregations);
     }

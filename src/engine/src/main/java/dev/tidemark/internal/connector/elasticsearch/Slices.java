@@ -65,7 +65,7 @@ final class Slices {
 
     /** Empty if an index keeps no sequence numbers, which version 9 allows. */
     private List<Source.Bucket> writeRanges(SearchQuery query, long documents, int count) {
-        Map<String, Object> span = Map.of("span", Map.of("stats", Map.of("field", Span.FIELD)));
+        Map<String, Object> span = Map.of("span", Map.of("stats", Map.of("field", SearchQuery.SEQUENCE_NUMBER)));
         try {
             JsonNode stats = indices.search(query, Map.of("size", 0, "track_total_hits", false, "aggs", span))
                     .at("/aggregations/span");
@@ -84,6 +84,6 @@ final class Slices {
     }
 
     private static SearchQuery writtenFrom(long number) {
-        return SearchQuery.of("range", Map.of(Span.FIELD, Map.of("gte", number)));
+        return SearchQuery.of("range", Map.of(SearchQuery.SEQUENCE_NUMBER, Map.of("gte", number)));
     }
 }

@@ -17,21 +17,20 @@ import java.util.Map;
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 @JsonPropertyOrder({"from", "until", "count", "sum", "seen"})
 record Span(long from, long until, long count, long sum, long seen) {
-    static final String FIELD = "_seq_no";
-    static final Map<String, Object> SUM = Map.of("sum", Map.of("sum", Map.of("field", FIELD)));
+    static final Map<String, Object> SUM = Map.of("sum", Map.of("sum", Map.of("field", SearchQuery.SEQUENCE_NUMBER)));
 
     private static final int BUCKETS = 1_024;
     private static final int MOST = 32;
 
-    static SearchQuery between(long from, long until) {
-        return SearchQuery.of("range", Map.of(FIELD, Map.of("gte", from, "lt", until)));
-    }
-
     /** The aggregation whose buckets {@link #withHoles} reads. */
     static Map<String, Object> histogram(long from, long until) {
-        Map<String, Object> buckets = Map.of("field", FIELD, "interval", width(from, until), "min_doc_count", 1);
+        Map<String, Object> buckets =
+                Map.of("field", SearchQuery.SEQUENCE_NUMBER, "interval", width(from, until), "min_doc_count", 1);
         return Map.of(
-                "filter", between(from, until), "aggs", Map.of("buckets", Map.of("histogram", buckets, "aggs", SUM)));
+                "filter",
+                SearchQuery.written(from, until),
+                "aggs",
+                Map.of("buckets", Map.of("histogram", buckets, "aggs", SUM)));
     }
 
     /** A few spans that cover all holes in the range, as closely as so few can. */
@@ -58,7 +57,7 @@ record Span(long from, long until, long count, long sum, long seen) {
     }
 
     SearchQuery query() {
-        return between(from, until);
+        return SearchQuery.written(from, until);
     }
 
     boolean full() {

@@ -118,8 +118,8 @@ final class FileTracker implements Tracker {
         return Reconciled.of(
                 run.records() != null
                         ? new Reconciled.Finding.Matches()
-                        : new Reconciled.Finding.Unchecked("Older records were edited or removed, and a run reads"
-                                + " only those from the watermark on. A repair compares them all."),
+                        : new Reconciled.Finding.Unchecked(
+                                "A run reads only the records from the watermark on, and older ones may have changed. A repair compares them all."),
                 Position.NONE.with(LAST_RUN, run),
                 null,
                 run.matchedAt());
