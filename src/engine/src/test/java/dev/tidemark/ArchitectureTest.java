@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses ENGINE = new ClassFileImporter()
@@ -112,6 +113,15 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(vendor + "..")
+                .check(ENGINE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"export", "table", "settings"})
+    void theJobsOfALayerHaveNoCycles(String layer) {
+        slices().matching("dev.tidemark.internal." + layer + ".(*)..")
+                .should()
+                .beFreeOfCycles()
                 .check(ENGINE);
     }
 

@@ -69,7 +69,22 @@ class ExtensionTest extends CommandFixture {
     }
 
     @Test
-    void leavesPartitioningByAFieldOfTheDocuments() throws IOException {
+    void carriesOverTheColumnThatAFieldFills() throws IOException {
+        String file = write(
+                "orders.env",
+                PARAMETERS.replace("FIELD=timestamp", "FIELD=created")
+                        + "TIME_PARTITIONING_FIELD_TYPE=DATE\nTIME_PARTITIONING_FIRESTORE_FIELD=created.at\n");
+
+        assertThat(init(file).json().get("warnings").toString()).doesNotContain("PARTITIONING");
+        assertThat(export())
+                .content()
+                .contains(
+                        "timeColumn: {name: created, type: DATE, field: \"`created.at`\"}",
+                        "partition: {column: created, by: day}");
+    }
+
+    @Test
+    void leavesPartitioningThatWouldOverwriteTheTimestamp() throws IOException {
         String file = write("orders.env", PARAMETERS + "TIME_PARTITIONING_FIRESTORE_FIELD=createdAt\n");
 
         assertThat(init(file).json().at("/warnings/0").asText())

@@ -104,7 +104,7 @@ public final class ExportReader {
 
     private static void refuseContradictions(Export export, Section root) {
         if (export.firebase() != null) {
-            FirebaseLayoutReader.refuseContradictions(export, root);
+            FirebaseLayoutReader.refuseContradictions(export, export.firebase(), root);
         }
         MaskConflicts.refuse(export, root);
         ViewsReader.refuseContradictions(export, root);

@@ -3,6 +3,7 @@ package dev.tidemark.internal.exportfile;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
@@ -38,7 +39,7 @@ final class FieldRulesReader {
     private static final Key<Secret> HASH_KEY =
             Key.of("hashKey", Syntax.secret(), "The secret for hash, such as ${env:NAME}.");
     private static final Key<Map<FieldPath, String>> RENAME =
-            Key.of("rename", byPath(FieldRulesReader::columnName), "Column names by path.");
+            Key.of("rename", byPath(Addresses::column), "Column names by path.");
     private static final Key<Map<FieldPath, FieldRules.TypeOverride>> TYPES = Key.of(
             "types", byPath(FieldRulesReader::type), "Column types by path, such as NUMERIC or REPEATED STRING.");
     private static final Key<FieldRules.NewFields> NEW = Key.of(
@@ -89,14 +90,6 @@ final class FieldRulesReader {
                         },
                         "object")
                 .with("additionalProperties", Map.of("type", "string"));
-    }
-
-    private static String columnName(String text) {
-        if (!text.matches("[A-Za-z_]\\w{0,299}")) {
-            throw new IllegalArgumentException(
-                    "A column's name has ASCII letters, digits and underscores, and starts with no digit.");
-        }
-        return text;
     }
 
     private static FieldRules.TypeOverride type(String text) {

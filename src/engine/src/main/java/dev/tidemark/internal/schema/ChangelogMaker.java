@@ -6,18 +6,21 @@ import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.FirebaseLayout;
 import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Describes a row as the Firebase extension would, for its table and for a transform function. */
 public final class ChangelogMaker {
     private final boolean firestore;
     private final boolean withPathParams;
     private final List<String> wildcards;
+    private final FirebaseLayout.@Nullable TimeColumn timeColumn;
 
     public ChangelogMaker(Export export) {
         firestore = export.source().paths().isPresent();
@@ -25,6 +28,7 @@ public final class ChangelogMaker {
         withPathParams = export.firebase() == null
                 ? !wildcards.isEmpty()
                 : export.firebase().pathParams();
+        timeColumn = export.firebase() == null ? null : export.firebase().timeColumn();
     }
 
     /** The document's own fields, without those that its path gives. */
@@ -62,6 +66,9 @@ public final class ChangelogMaker {
         entry.put(Changelog.OLD_DATA, Value.NULL);
         if (withPathParams) {
             entry.put(Changelog.PATH_PARAMS, new Value.Text(pathParams(row)));
+        }
+        if (timeColumn != null) {
+            entry.put(timeColumn.name(), gone ? Value.NULL : TimeColumns.value(timeColumn, row));
         }
         return new Value.Struct(entry);
     }

@@ -29,6 +29,13 @@ public final class Addresses {
                 "A table's name has up to 200 letters, digits, underscores, dashes and spaces, and does not start with _tidemark_.");
     }
 
+    public static String column(String text) {
+        return matching(
+                text,
+                "[A-Za-z_]\\w{0,299}",
+                "A column's name has ASCII letters, digits and underscores, and starts with no digit.");
+    }
+
     public static String hostAndPort(String text) {
         return matching(
                 text.replaceFirst("(?i)^http://", "").replaceFirst("/$", ""),

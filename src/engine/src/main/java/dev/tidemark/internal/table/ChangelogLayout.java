@@ -10,6 +10,7 @@ import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.schema.TableFit;
+import dev.tidemark.internal.schema.TimeColumns;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.DocumentPaths;
 import dev.tidemark.internal.settings.Export;
@@ -24,7 +25,9 @@ import dev.tidemark.internal.table.sql.ChangelogInsert;
 import dev.tidemark.internal.table.sql.ChangelogRows;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Target;
+import dev.tidemark.internal.table.sql.TimeColumnFill;
 import dev.tidemark.internal.table.sql.WriteMode;
+import dev.tidemark.internal.table.state.Fingerprint;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,9 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The Firebase extension's table: a row for each change, with the document as JSON and none of Tidemark's columns. */
 record ChangelogLayout(Export export, FirebaseLayout settings) implements TableLayout {
+    /** How the extension describes the column that it fills from a document's field. */
+    private static final String EXTENSIONS_TIME_COLUMN = "TimePartition";
+
     @Override
     public List<Column> columns(Schema schema, @Nullable Cursor cursor) {
-        return Changelog.columns(settings);
+        return columns();
     }
 
     @Override
@@ -56,7 +62,7 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
 
     @Override
     public Schema knownColumns(Baseline found, TableFit fit, Events events) {
-        return Changelog.schema(settings);
+        return TimeColumns.addedTo(Changelog.schema(settings), settings.timeColumn());
     }
 
     @Override
@@ -64,7 +70,7 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
         if (found.table() == null) {
             return;
         }
-        List<Column> wanted = Changelog.columns(settings);
+        List<Column> wanted = columns();
         for (Column column : wanted) {
             Column taken = Column.find(found.columns(), column.name()).orElse(null);
             if (taken == null ? column.mode() == Column.Mode.REQUIRED : !TableRules.holds(taken, column)) {
@@ -79,6 +85,24 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
                     name + " has the REQUIRED column " + column + ", which layout: firebase does not fill.",
                     "Make the column NULLABLE.");
         });
+        refuseUnfilledTime(name, found.table(), wanted);
+    }
+
+    /** Queries filter on such a column, and would find none of the rows that leave it null. */
+    private static void refuseUnfilledTime(TableName name, TableInfo table, List<Column> wanted) {
+        for (Column column : table.columns()) {
+            boolean sought = column.description().contains(EXTENSIONS_TIME_COLUMN)
+                    || table.layoutColumns().stream().limit(1).anyMatch(column.name()::equalsIgnoreCase);
+            if (sought
+                    && TableOptionRules.PARTITION_TYPES.contains(column.type())
+                    && Column.find(wanted, column.name()).isEmpty()) {
+                throw TableCode.TABLE_UNFIT.needsFix(
+                        name + " has the time column " + column.name() + ", which this export would leave null.",
+                        "Add \"timeColumn: {name: " + column.name() + ", type: " + column.type()
+                                + ", field: FIELD}\" to the destination, with the extension's TIME_PARTITIONING_FIRESTORE_FIELD."
+                                + " The next run also fills the rows that lack it.");
+            }
+        }
     }
 
     @Override
@@ -123,6 +147,14 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
     }
 
     @Override
+    public List<String> catchUp(Target target, Fingerprint filledBy) {
+        FirebaseLayout.TimeColumn time = settings.timeColumn();
+        return time == null || filledBy.timeColumn() != null
+                ? List.of()
+                : List.of(new TimeColumnFill(target, time).sql());
+    }
+
+    @Override
     public String viewName(String table) {
         return table.replaceFirst("(?<=_raw)_changelog$", "") + "_latest";
     }
@@ -157,7 +189,7 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
                                 Stream.ofNullable(planned.partition()).map(Destination.Partitioning::column),
                                 planned.cluster().stream())
                         .toList();
-        List<Column> columns = table != null ? table.columns() : Changelog.columns(settings);
+        List<Column> columns = table != null ? table.columns() : columns();
         boolean partitioned = !names.isEmpty()
                 && Column.find(columns, names.get(0))
                         .filter(first -> TableOptionRules.PARTITION_TYPES.contains(first.type()))
@@ -175,5 +207,9 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
     /** A flush looks up each document's previous row, or else reads only the newest rows. */
     private String sought() {
         return settings.oldData() ? Changelog.DOCUMENT_NAME : Changelog.TIMESTAMP;
+    }
+
+    private List<Column> columns() {
+        return TimeColumns.addedTo(Changelog.columns(settings), settings.timeColumn());
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows how many the manifests count
  * @param columns those that the staging table passes on
+ * @param catchUp statements for the rows that the table has already
  * @param needsRows the plan took rows in the table for granted, and read only what changed
  * @param census fills {@link #FATES} for the comparison, if that has fates
  * @param apart the list to bring up to date, if the table has one
@@ -29,6 +30,7 @@ public record Publication(
         StateChange change,
         long rows,
         List<String> columns,
+        List<String> catchUp,
         boolean needsRows,
         @Nullable Census census,
         @Nullable ApartTable apart) {
@@ -62,6 +64,7 @@ public record Publication(
         if (needsRows) {
             statements.add(require(Guard.TABLE_HAS_ROWS, target.anyRow("TRUE"), "IS NOT NULL"));
         }
+        statements.addAll(catchUp);
         if (census != null) {
             statements.add("CREATE TEMP TABLE " + FATES + " AS\n" + census.exceptions());
         }

@@ -76,6 +76,11 @@ public sealed interface TableLayout permits TypedLayout, ChangelogLayout {
 
     WriteMode appending();
 
+    /** The statements that bring rows which were written under those settings in line with today's. */
+    default List<String> catchUp(Target target, Fingerprint filledBy) {
+        return List.of();
+    }
+
     /** The name of the view of each key's newest row. */
     String viewName(String table);
 

@@ -2,6 +2,8 @@ package dev.tidemark.workbench.editing;
 
 import com.google.common.base.Splitter;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.schema.TimeColumns;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.yaml.YamlScalars;
@@ -23,6 +25,9 @@ public final class ExtensionParameters {
     public static final Connection.Type SOURCE = new Connection.Type("firestore");
     public static final Connection.Type DESTINATION = new Connection.Type("bigquery");
 
+    private static final String PARTITION_COLUMN = "TIME_PARTITIONING_FIELD";
+    private static final String PARTITION_TYPE = "TIME_PARTITIONING_FIELD_TYPE";
+    private static final String PARTITION_FIELD = "TIME_PARTITIONING_FIRESTORE_FIELD";
     private static final Set<String> CARRIED = Set.of(
             "PROJECT_ID",
             "DATABASE",
@@ -138,10 +143,7 @@ public final class ExtensionParameters {
         find("DATASET_LOCATION").ifPresent(location -> lines.add(line("location", location)));
         lines.add("  oldData: " + !isOn("EXCLUDE_OLD_DATA"));
         lines.add("  pathParams: " + isOn("WILDCARD_IDS"));
-        partitionUnit()
-                .filter(unit -> partitioningIsCarried())
-                .ifPresent(unit ->
-                        lines.add("  partition: {column: timestamp, by: " + YamlScalars.write(unit, true) + "}"));
+        partitionUnit().filter(unit -> partitioningIsCarried()).ifPresent(unit -> lines.addAll(partitioning(unit)));
         find("CLUSTERING")
                 .ifPresent(columns -> lines.add("  cluster: "
                         + Splitter.on(',')
@@ -153,11 +155,29 @@ public final class ExtensionParameters {
         return String.join("\n", lines) + "\n";
     }
 
-    /** Tidemark partitions by a column of the changelog: not by ingestion time, nor by a field of the documents. */
+    private List<String> partitioning(String unit) {
+        String column = YamlScalars.write(require(PARTITION_COLUMN), true);
+        String partition = "  partition: {column: " + column + ", by: " + YamlScalars.write(unit, true) + "}";
+        if (find(PARTITION_FIELD).isEmpty()) {
+            return List.of(partition);
+        }
+        String type = require(PARTITION_TYPE).toUpperCase(Locale.ROOT);
+        // The extension takes the field's name as it stands, dots and all.
+        String field = YamlScalars.write(FieldPath.of(require(PARTITION_FIELD)).toString(), true);
+        String timeColumn = "  timeColumn: {name: " + column + ", type: " + type + ", field: " + field + "}";
+        // A date has no hours, so the extension then fills the column and does not partition.
+        return unit.equals("hour") && type.equals("DATE") ? List.of(timeColumn) : List.of(timeColumn, partition);
+    }
+
+    /** Tidemark partitions by {@code timestamp} or by a column that a field fills, and not by ingestion time. */
     private boolean partitioningIsCarried() {
+        String column = find(PARTITION_COLUMN).orElse("");
         return partitionUnit().isEmpty()
-                || (find("TIME_PARTITIONING_FIELD").equals(Optional.of("timestamp"))
-                        && find("TIME_PARTITIONING_FIRESTORE_FIELD").isEmpty());
+                || (find(PARTITION_FIELD).isEmpty()
+                        ? column.equals("timestamp")
+                        : !column.isEmpty()
+                                && !TimeColumns.isTaken(column)
+                                && find(PARTITION_TYPE).orElse("").matches("(?i)timestamp|datetime|date"));
     }
 
     private Optional<String> partitionUnit() {

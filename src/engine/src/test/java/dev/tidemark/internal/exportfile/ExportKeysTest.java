@@ -263,6 +263,7 @@ class ExportKeysTest extends ReaderFixture {
                 "table: '`dwh.raw.orders`'",
                 "project: dwh, table: raw.orders",
                 "project: dwh, dataset: raw, table: orders",
+                "dataset: dwh.raw, table: orders",
                 "table: '${env:PROJECT}.${env:DATASET}.orders'"
             })
     void readsATableInAnySpelling(String keys) {

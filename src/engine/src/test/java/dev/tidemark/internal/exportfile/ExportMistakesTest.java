@@ -56,6 +56,9 @@ class ExportMistakesTest extends ReaderFixture {
             ~~          | fields: {rename: {a: b}}            | Remove rename, types and new.
             ~~          | fields: {new: extra}                | Remove rename, types and new.
             ~~          | fields: {hash: [_id], hashKey: k}   | document_name would show
+            timeColumn: {name: Data, field: at} | ~~ | is one of the changelog's own columns
+            timeColumn: {name: t, field: a.at} | fields: {exclude: a} | so the column t would stay empty
+            timeColumn: {name: t, field: at}   | fields: {include: n} | so the column t would stay empty
             mode: merge | ~~                                  | is a changelog
             """)
     void refusesWhatTheExtensionsTableCannotHold(String key, String line, String message) {

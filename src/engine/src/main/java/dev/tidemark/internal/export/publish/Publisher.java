@@ -14,7 +14,9 @@ import dev.tidemark.internal.table.Publication;
 import dev.tidemark.internal.table.StagingColumns;
 import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.sql.Comparison;
+import dev.tidemark.internal.table.sql.Staged;
 import dev.tidemark.internal.table.sql.StoredRows;
+import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
 import dev.tidemark.internal.table.state.StateChange;
 import dev.tidemark.internal.table.view.ViewKeeper;
@@ -61,12 +63,17 @@ public final class Publisher {
         } else {
             views.keep(rows, loaded.schema(), loaded.baseline().columns());
         }
+        // Only a run stores its settings, so a flush would catch up again and again.
+        Fingerprint filledBy = delivery.staged() instanceof Staged.Heard
+                ? null
+                : loaded.baseline().filledBy();
         Publication publication = new Publication(
                 new Comparison(rows, table.writeMode(), delivery.keys(), delivery.staged()),
                 table.state().name(),
                 delivery.change(),
                 loaded.rows(),
                 Lists.transform(passed, Column::name),
+                filledBy == null ? List.of() : table.layout().catchUp(rows.target(), filledBy),
                 delivery.needsRows(),
                 delivery.census(),
                 delivery.apart());

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 
 /** The few places where the two warehouses spell SQL differently. Every name and text passes through here. */
@@ -79,6 +80,12 @@ public enum Dialect {
 
     public String microsOfTime(String time) {
         return (this == BIGQUERY ? "UNIX_MICROS(" : "epoch_us(") + time + ")";
+    }
+
+    /** The scalar at a path in JSON text, or null. No name may hold a quote or a backslash. */
+    public String jsonScalar(String json, List<String> path) {
+        return (this == BIGQUERY ? "JSON_VALUE(" : "json_extract_string(") + json + ", "
+                + text("$.\"" + String.join("\".\"", path) + "\"") + ")";
     }
 
     /** A select list of every column but one. */

@@ -33,11 +33,11 @@ public record ChangelogInsert(FirebaseLayout layout) implements WriteMode {
         List<String> previous = new ArrayList<>();
         if (layout.oldData()) {
             previous.add(Changelog.DATA);
-            String before =
-                    heard ? "CASE WHEN " + IS_FIRST + " THEN p.data ELSE LAG(s.data)" + IN_ORDER + " END" : "p.data";
+
             values.put(
                     Changelog.OLD_DATA,
-                    "CASE WHEN " + operation(heard) + " IN ('UPDATE', 'DELETE') THEN " + before + " END");
+                    "CASE WHEN " + operation(heard) + " IN ('UPDATE', 'DELETE') THEN " + before(Changelog.DATA, heard)
+                            + " END");
         }
         if (fates != null) {
             // A document that was found gone has no staged row.
@@ -46,6 +46,14 @@ public record ChangelogInsert(FirebaseLayout layout) implements WriteMode {
                 previous.add(Changelog.PATH_PARAMS);
                 values.put(Changelog.PATH_PARAMS, "COALESCE(s.path_params, p.path_params)");
             }
+        }
+        FirebaseLayout.TimeColumn time = layout.timeColumn();
+        if (time != null) {
+            // A delete stays in its document's partition, where queries on that column look for it.
+            String column = dialect.name(time.name());
+            previous.add(column);
+            values.put(
+                    time.name(), "CASE WHEN c._deleted THEN " + before(column, heard) + " ELSE s." + column + " END");
         }
         return List.of("INSERT INTO " + dialect.table(target.name())
                 + values.keySet().stream().map(dialect::name).collect(joining(", ", " (", ")"))
@@ -59,6 +67,13 @@ public record ChangelogInsert(FirebaseLayout layout) implements WriteMode {
         String written = "s." + target.dialect().name(Changelog.TIMESTAMP);
         String gone = fates == null ? "" : "WHEN c.kind = 'deleted' THEN " + target.time(fates.goneAt()) + " ";
         return "CASE " + gone + "WHEN c.old_read_at >= " + written + " THEN s._read_at ELSE " + written + " END";
+    }
+
+    /** A column's value in the document's previous row, which a flush may bring itself. */
+    private static String before(String column, boolean heard) {
+        return heard
+                ? "CASE WHEN " + IS_FIRST + " THEN p." + column + " ELSE LAG(s." + column + ")" + IN_ORDER + " END"
+                : "p." + column;
     }
 
     /** A listener tells that a document is new, perhaps of several versions. A run has only the table to go by. */

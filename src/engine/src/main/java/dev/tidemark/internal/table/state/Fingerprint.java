@@ -9,12 +9,14 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.FirebaseLayout;
 import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.table.sql.Adoption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param hashKey a check value that tells one key from another; empty without one
  * @param deleted a digest of the rule. This and what follows is null where format 1 did not record it
  * @param layout null for typed columns
+ * @param timeColumn that of a changelog, if it is filled
  */
 public record Fingerprint(
         String table,
@@ -43,7 +46,8 @@ public record Fingerprint(
         @Nullable String layout,
         @Nullable Adoption adoption,
         @Nullable String deleted,
-        @Nullable Boolean transformed) {
+        @Nullable Boolean transformed,
+        @Nullable String timeColumn) {
 
     private static final Pattern KEY_IN_MASKING = Pattern.compile("; hashKey #(\\p{XDigit}{8})");
 
@@ -70,7 +74,11 @@ public record Fingerprint(
                 export.firebase() == null ? null : "firebase",
                 adoption,
                 deleted == null ? "" : digest(deleted.field() + Json.write(new TreeSet<>(deleted.values()))),
-                export.transform() != null);
+                export.transform() != null,
+                Optional.ofNullable(export.firebase())
+                        .map(FirebaseLayout::timeColumn)
+                        .map(FirebaseLayout.TimeColumn::spelling)
+                        .orElse(null));
     }
 
     /** Format 1 wrote the hash key's check value among the masking rules. */
@@ -104,6 +112,9 @@ public record Fingerprint(
         compare("layout", requireNonNullElse(old.layout, "columns"), requireNonNullElse(layout, "columns"), changes);
         if (old.transformed != null && !old.transformed.equals(transformed)) {
             changes.add("the transform was " + (old.transformed ? "removed" : "added"));
+        }
+        if (old.timeColumn != null && timeColumn != null) {
+            compare("timeColumn", old.timeColumn, timeColumn, changes);
         }
         return changes;
     }
