@@ -92,7 +92,8 @@ class EndToEndTest extends OnBothWarehouses {
         assertThat(third.published()).isZero();
         assertThat(third.watermark()).isEqualTo(second.watermark());
         assertThat(rig.count("orders")).isEqualTo(104);
-        assertThat(rig.tables()).containsExactlyInAnyOrder("orders", "orders_latest", "_tidemark_orders");
+        assertThat(rig.tables())
+                .containsExactlyInAnyOrder("orders", "orders_latest", "_tidemark_orders", "_tidemark_apart_orders");
         assertThat(rig.staged()).isEmpty();
         assertThat(rig.tidemark().verify().consistent()).isTrue();
         assertThat(rig.tidemark().check().findings()).allMatch(finding -> finding.outcome() == CheckReport.Outcome.OK);
