@@ -73,7 +73,11 @@ final class TypeChoice {
         if (type == ColumnType.JSON || (type == ColumnType.RECORD && !hasStructure())) {
             return JSON;
         }
-        return withMode(type);
+        TypeOverride column = withMode(type);
+        // Unlike a stray of another type, such an array is usually meant, so it has to be far rarer to be left out.
+        return declared == null && column.repeated() && counts.with(IRREGULAR.bit()) * 1_000 > counts.total()
+                ? JSON
+                : column;
     }
 
     /** For a field that the export's rules treat as a record, by naming a field within it. */

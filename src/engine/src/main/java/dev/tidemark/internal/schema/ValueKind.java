@@ -1,9 +1,11 @@
 package dev.tidemark.internal.schema;
 
+import com.google.common.base.Ascii;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.IsoText;
 import dev.tidemark.internal.document.Value;
+import java.util.Set;
 
 /** What a value is, as finely as the choice of a column's type needs. Manifests store the names. */
 enum ValueKind {
@@ -36,9 +38,8 @@ enum ValueKind {
     /** An array holds arrays or nulls. */
     IRREGULAR;
 
-    private static final String[] PLACEHOLDERS = {
-        "", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "undefined"
-    };
+    private static final Set<String> PLACEHOLDER_WORDS =
+            Set.of("na", "n/a", "nan", "none", "null", "unknown", "undefined");
     private static final int LONGEST_PLACEHOLDER = "undefined".length();
 
     /** Sets of kinds are bits, since one is made for every value of a first run. */
@@ -95,17 +96,22 @@ enum ValueKind {
 
     private static ValueKind of(String text) {
         if (text.length() <= LONGEST_PLACEHOLDER) {
-            for (String placeholder : PLACEHOLDERS) {
-                if (placeholder.length() == text.length() && placeholder.equalsIgnoreCase(text)) {
-                    return PLACEHOLDER;
-                }
-            }
-            return TEXT;
+            return isPlaceholder(text) ? PLACEHOLDER : TEXT;
         }
         ColumnType time = IsoText.type(text);
         if (time == null) {
             return TEXT;
         }
         return time == ColumnType.DATE ? DATE_TEXT : time == ColumnType.DATETIME ? DATETIME_TEXT : TIMESTAMP_TEXT;
+    }
+
+    /** Most short texts are ruled out by their first character. */
+    private static boolean isPlaceholder(String text) {
+        return text.isEmpty()
+                || switch (text.charAt(0)) {
+                    case '-', '?' -> text.length() == 1;
+                    case 'n', 'N', 'u', 'U' -> PLACEHOLDER_WORDS.contains(Ascii.toLowerCase(text));
+                    default -> false;
+                };
     }
 }

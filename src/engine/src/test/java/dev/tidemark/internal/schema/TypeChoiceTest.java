@@ -60,8 +60,8 @@ class TypeChoiceTest {
             20 x 0.5; 20 x 9007199254740993                           | BIGNUMERIC | 0 | 9007199254740993
             ['a','b']; 500 x 'c'                                      | REPEATED STRING | 0 | ["c"]
             ['a','b']; 20 x 1                                         | INT64     | 1 | 1
-            [4,null]; 20 x [1]                                        | REPEATED INT64 | 1 | [1]
-            [1]; [4,null]                                             | JSON      | 0 | [4,null]
+            [4,null]; 1000 x [1]                                      | REPEATED INT64 | 1 | [1]
+            20 x [1]; [4,null]                                        | JSON      | 0 | [4,null]
             """)
     void theValuesDecide(String values, String type, long misfits, String cell) {
         assertColumn(null, values, type, misfits, cell);
