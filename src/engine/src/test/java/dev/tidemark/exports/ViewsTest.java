@@ -114,6 +114,8 @@ class ViewsTest extends OnBothWarehouses {
         rig.settings = "views: {children: [items], history: true}";
         rig.lines("{'id':'a','_valid_to':'mine','items':[{'_key':'inner'}]}");
 
+        assertThat(rig.tidemark().preview().warnings())
+                .anyMatch(warning -> warning.contains("_key_2 holds items._key"));
         assertThat(codes(rig.run())).containsExactly("view_columns_collide", "view_columns_collide");
 
         assertThat(rig.rows("SELECT _key, _key_2 FROM orders_items")).containsExactly(row("a", "inner"));

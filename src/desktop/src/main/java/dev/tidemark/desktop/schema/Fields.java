@@ -20,6 +20,7 @@ final class Fields {
     static List<SchemaField> of(List<Preview.Column> columns, ExportText previewed, @Nullable ExportText text) {
         Set<String> excluded = new LinkedHashSet<>(text == null ? List.of() : text.excluded());
         Set<String> hashed = Set.copyOf(text == null ? List.of() : text.hashed());
+        Set<String> viewed = Set.copyOf(text == null ? List.of() : text.viewed());
         Map<String, String> names = rules(text, "rename");
         Map<String, String> types = rules(text, "types");
         // Until a preview has seen a new rule, its examples may show what that rule hides, in any record or below it.
@@ -33,6 +34,7 @@ final class Fields {
             addIf(hashed.contains(source), SchemaField.Rule.HASHED, rules);
             addIf(names.containsKey(source), SchemaField.Rule.RENAMED, rules);
             addIf(types.containsKey(source), SchemaField.Rule.RETYPED, rules);
+            addIf(viewed.contains(source), SchemaField.Rule.VIEWED, rules);
             fields.add(new SchemaField(
                     source,
                     column,

@@ -61,6 +61,9 @@ public final class SchemaController {
     private Button retype;
 
     @FXML
+    private Button makeView;
+
+    @FXML
     private Button reset;
 
     @FXML
@@ -112,6 +115,7 @@ public final class SchemaController {
         offer(hash, chosen, exported, model::toggleHashed);
         offer(rename, chosen, exported, field -> edit(name));
         offer(retype, chosen, exported, field -> edit(type));
+        offer(makeView, chosen, SchemaField::canHaveView, model::toggleView);
         offer(reset, chosen, field -> !field.rules().isEmpty(), model::reset);
         exclude.textProperty()
                 .bind(chosen.map(field -> exported.test(field) ? null : text("schema.include"))
@@ -119,6 +123,9 @@ public final class SchemaController {
         hash.textProperty()
                 .bind(chosen.map(field -> field.has(SchemaField.Rule.HASHED) ? text("schema.unhash") : null)
                         .orElse(hash.getText()));
+        makeView.textProperty()
+                .bind(chosen.map(field -> field.has(SchemaField.Rule.VIEWED) ? text("schema.dropView") : null)
+                        .orElse(makeView.getText()));
     }
 
     private void layOutColumns() {

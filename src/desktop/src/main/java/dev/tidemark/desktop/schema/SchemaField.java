@@ -23,7 +23,8 @@ record SchemaField(
         EXCLUDED,
         HASHED,
         RENAMED,
-        RETYPED
+        RETYPED,
+        VIEWED
     }
 
     static SchemaField excluded(String source) {
@@ -32,6 +33,11 @@ record SchemaField(
 
     boolean has(Rule rule) {
         return rules.contains(rule);
+    }
+
+    /** An array or a map. One that has a view already counts too, so that the view can be taken back. */
+    boolean canHaveView() {
+        return has(Rule.VIEWED) || (!has(Rule.EXCLUDED) && (type.startsWith("REPEATED ") || type.equals("JSON")));
     }
 
     boolean changesTable() {

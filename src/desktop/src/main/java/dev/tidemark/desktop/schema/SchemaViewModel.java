@@ -103,6 +103,10 @@ public final class SchemaViewModel {
                 : text.withHashed(field.source(), hashKey.get()));
     }
 
+    void toggleView(SchemaField field) {
+        edit(text -> text.withView(field.source(), !field.has(SchemaField.Rule.VIEWED)));
+    }
+
     /** @param name blank for the name that Tidemark derives */
     void rename(SchemaField field, String name) {
         if (!name.strip().equals(field.name())) {
@@ -120,6 +124,7 @@ public final class SchemaViewModel {
         String source = field.source();
         edit(text -> text.withExcluded(source, false)
                 .withoutHash(source)
+                .withView(source, false)
                 .withName(source, null)
                 .withType(source, null));
     }

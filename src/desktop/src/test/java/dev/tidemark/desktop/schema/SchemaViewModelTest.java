@@ -47,6 +47,21 @@ class SchemaViewModelTest extends DeskTest {
     }
 
     @Test
+    void anArrayBecomesAViewAndTheFileIsAsBeforeOnceThatIsDropped() {
+        String before = desk.read(export);
+        assertThat(item("currency").getValue().canHaveView()).isFalse();
+        assertThat(item("tags").getValue().canHaveView()).isTrue();
+
+        model.toggleView(item("tags").getValue());
+        loop.until(() -> item("tags").getValue().has(SchemaField.Rule.VIEWED));
+        assertThat(desk.read(export)).contains("views:", "children:", "tags");
+
+        model.toggleView(item("tags").getValue());
+        loop.until(() -> item("tags").getValue().rules().isEmpty());
+        assertThat(desk.read(export)).isEqualTo(before);
+    }
+
+    @Test
     void aTypeThatDoesNotFitShowsItsMisfits() {
         model.retype(item("currency").getValue(), "INT64");
         loop.until(() -> item("currency").getValue().column().misfits() > 0);

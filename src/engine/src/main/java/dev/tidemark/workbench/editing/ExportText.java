@@ -32,6 +32,7 @@ public record ExportText(YamlText yaml) {
     private static final List<String> CURSOR = List.of("cursor");
     private static final List<String> EXCLUDE = List.of("fields", "exclude");
     private static final List<String> HASH = List.of("fields", "hash");
+    private static final List<String> CHILDREN = List.of("views", "children");
     private static final List<String> HASH_KEY = List.of("fields", "hashKey");
 
     public static ExportText of(String text, Path file) {
@@ -104,6 +105,11 @@ public record ExportText(YamlText yaml) {
         return yaml.list(HASH);
     }
 
+    /** The arrays and maps that have a view. */
+    public List<String> viewed() {
+        return yaml.list(CHILDREN);
+    }
+
     public Optional<String> nameOf(String field) {
         return yaml.get(rule("rename", field));
     }
@@ -124,6 +130,10 @@ public record ExportText(YamlText yaml) {
 
     public ExportText withoutHash(String field) {
         return new ExportText(listing(HASH, field, false));
+    }
+
+    public ExportText withView(String field, boolean viewed) {
+        return new ExportText(listing(CHILDREN, field, viewed));
     }
 
     /** @param column null for the name that Tidemark derives */

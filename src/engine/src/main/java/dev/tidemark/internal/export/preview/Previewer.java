@@ -17,6 +17,7 @@ import dev.tidemark.internal.export.plan.Plan;
 import dev.tidemark.internal.export.plan.Planner;
 import dev.tidemark.internal.export.plan.Sampler;
 import dev.tidemark.internal.export.stage.WorkArea;
+import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Encoder;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
@@ -25,6 +26,8 @@ import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
+import dev.tidemark.internal.table.sql.Target;
+import dev.tidemark.internal.table.view.ViewKeeper;
 import java.io.ByteArrayOutputStream;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -84,6 +87,7 @@ public final class Previewer {
         List<Preview.Column> columns = new ColumnProfile(
                         schema, draft.sample(), table.layout().required())
                 .describe(baseline.columns(), encoder.findings());
+        foreseeViews(plan, baseline, schema);
         List<Preview.Bucket> timeline = timeline(baseline, plan.scan().cursor());
         Estimates estimates = new Estimates(table, source);
         Preview.Checking checking = estimates.checking(plan, baseline, options);
@@ -107,6 +111,19 @@ public final class Previewer {
                 null,
                 checking,
                 events.warningDetails());
+    }
+
+    private void foreseeViews(Plan plan, Baseline baseline, Schema schema) {
+        Cursor cursor = plan.scan().cursor();
+        Target present = table.target(baseline.table(), cursor);
+        Target planned = new Target(
+                present.dialect(),
+                present.name(),
+                present.cursorType(),
+                Column.union(present.columns(), table.layout().columns(schema, cursor)),
+                present.filter());
+        new ViewKeeper(table, events)
+                .foresee(table.rows(planned, plan.export().adoption(), schema), schema, present.columns());
     }
 
     private List<Preview.Bucket> timeline(Baseline baseline, @Nullable Cursor cursor) {
