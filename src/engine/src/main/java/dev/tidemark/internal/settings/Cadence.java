@@ -33,6 +33,17 @@ public sealed interface Cadence {
         return isHourlyOrMore() ? asTheClockShows(after, zone.getRules()) : onceEach(after, zone);
     }
 
+    /** The mean time between runs in the coming month. */
+    default Duration meanInterval() {
+        LocalDateTime first = next(LocalDateTime.now(ZoneOffset.UTC));
+        LocalDateTime last = next(first);
+        int runs = 1;
+        for (; runs < 2_000 && last.isBefore(first.plusDays(30)); runs++) {
+            last = next(last);
+        }
+        return Duration.between(first, last).dividedBy(runs);
+    }
+
     private Instant asTheClockShows(Instant after, ZoneRules rules) {
         ZoneOffset offset = rules.getOffset(after);
         Instant time = next(LocalDateTime.ofInstant(after, offset)).toInstant(offset);

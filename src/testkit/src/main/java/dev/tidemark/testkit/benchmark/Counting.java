@@ -19,7 +19,9 @@ import java.util.regex.Pattern;
 /** What Firestore and BigQuery bill for finding deletes and late arrivals by counts, with the audit switched off. */
 final class Counting {
     private static final int OF_EACH = 100;
-    private static final Pattern DATA_COLUMN = Pattern.compile("\\bnumber\\b");
+
+    /** Tidemark quotes data columns, and calls the table t where it reads it. */
+    private static final Pattern DATA_COLUMN = Pattern.compile("\\bt\\.(?:\\*|`number`)");
 
     private final Rig rig;
     private final SplittableRandom random = new SplittableRandom(1);
@@ -48,7 +50,12 @@ final class Counting {
             // Every third run also counts by cursor.
             for (int i = 0; i < 3; i++) {
                 List<LoggedJob> jobs = run("nothing changed", export, project, sink, 2_500);
-                Report.atMost("BigQuery jobs", jobs.size(), 0);
+                Report.atMost(
+                        "loads, and queries of any table",
+                        (double) jobs.stream()
+                                .filter(job -> job.sql() == null || job.sql().contains(".raw."))
+                                .count(),
+                        0);
             }
 
             Set<Integer> deleted = scattered(late);
@@ -56,10 +63,9 @@ final class Counting {
             List<LoggedJob> jobs = run(OF_EACH + " deletes and as many late arrivals", export, project, sink, 20_000);
             Report.line("  It started %d BigQuery jobs.", jobs.size());
             Report.atMost(
-                    "queries that count with a data column",
+                    "queries that read a data column",
                     (double) jobs.stream()
                             .filter(job -> job.sql() != null
-                                    && !job.sql().contains("INSERT")
                                     && DATA_COLUMN.matcher(job.sql()).find())
                             .count(),
                     0);

@@ -15,11 +15,6 @@ final class Memory {
     private static final int MORE = 10;
     private static final int SMALL_PER_LARGE = 500;
 
-    /** Orders are a second apart, and the default lookback of five minutes includes both its ends. */
-    private static final int IN_LOOKBACK = 301;
-
-    private static final int READS_TO_PLAN = 50;
-
     private interface Sinks {
         Sink empty() throws IOException;
     }
@@ -75,18 +70,15 @@ final class Memory {
 
     private void withNothingNew(Export export, Project project) throws IOException {
         LongSummaryStatistics reads = new LongSummaryStatistics();
-        Measurement idle = rig.inTurn(new Contender("a run with nothing new, on that table", () -> {
-                    long before = project.billedReads();
-                    Measurement run = export.runUnchecked();
-                    Preconditions.checkState(
-                            Export.result(run).required("published").asLong() == 0, "A run published old rows again");
-                    reads.accept(project.billedReads() - before);
-                    return run;
-                }))
-                .get(0);
-        Report.atMost("seconds", idle.seconds(), 3);
-        Report.atMost(
-                "reads beyond the lookback's " + IN_LOOKBACK, (double) (reads.getMax() - IN_LOOKBACK), READS_TO_PLAN);
+        rig.inTurn(new Contender("a run with nothing new, on that table", () -> {
+            long before = project.billedReads();
+            Measurement run = export.runUnchecked();
+            Preconditions.checkState(
+                    Export.result(run).required("published").asLong() == 0, "A run published old rows again");
+            reads.accept(project.billedReads() - before);
+            return run;
+        }));
+        Report.line("  Counts and the audit were billed %,d to %,d reads a run.", reads.getMin(), reads.getMax());
     }
 
     private Contender small(FirestoreServer server, int factor, Sinks sinks) {

@@ -25,7 +25,7 @@ record AuditProgress(
     /** A little under a day, so that a daily schedule is not put off by a run that ended late. */
     private static final Duration REST = Duration.ofHours(23);
 
-    /** @param floor the cursor position that the next window began at, or an earlier one */
+    /** @param floor no later write that moves the cursor sets it below this position */
     record Start(Instant asOf, long floor) {}
 
     static AuditProgress in(Position position, long lookback) {

@@ -52,12 +52,17 @@ final class CursorWindow {
         this.cursors = cursors;
     }
 
-    /** The position that the next window begins at, or an earlier one. */
-    static long floor(Position position) {
-        return Read.in(position)
-                .map(read ->
-                        read.lookback() == null ? read.from() : read.lookback().from())
-                .orElse(Long.MIN_VALUE);
+    /** No later write that moves the cursor sets it below this position. */
+    static long floor(Position position, @Nullable Cursor cursor, long length) {
+        Read read = Read.in(position).orElse(null);
+        if (read == null || cursor == null) {
+            return Long.MIN_VALUE;
+        }
+        Lookback lookback = read.lookback();
+        if (lookback == null) {
+            return read.from();
+        }
+        return hasRunOut(lookback, read, cursor, length) ? lookback.until() : lookback.from();
     }
 
     /** @param suggested a window, with its time */

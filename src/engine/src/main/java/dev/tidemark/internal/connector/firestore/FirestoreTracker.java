@@ -111,7 +111,8 @@ final class FirestoreTracker implements Tracker {
         Position position = cursor == null
                 ? inquiry.position()
                 : inquiry.position().with(window.close(inquiry, scan, cursor, asOf, recent));
-        AuditProgress.Start start = new AuditProgress.Start(asOf, CursorWindow.floor(position));
+        AuditProgress.Start start =
+                new AuditProgress.Start(asOf, CursorWindow.floor(position, cursor, inquiry.lookback()));
         if (whole) {
             counts.changed();
             return Reconciled.of(

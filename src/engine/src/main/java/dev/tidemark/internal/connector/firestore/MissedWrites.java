@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Tells from a document's update time and cursor whether a write to it can have escaped the runs.
  *
  * @param since the table had every write up to this time
- * @param floor no window since that time began before this cursor position
+ * @param floor no write since then that moved the cursor has set it below this position
  * @param lookback the shortest that a run has had since then
  * @param scan this run's
  */
@@ -35,7 +35,7 @@ record MissedWrites(Values values, Instant since, long floor, long lookback, Sca
         return !datedByTheWrite && (from == null || position < from);
     }
 
-    /** For one that {@link #mayBeMissed}: whether it is an edit that no window can have held. */
+    /** For one that {@link #mayBeMissed}: whether it is an edit that did not move the cursor. */
     boolean isEditBehindTheCursor(Document document) {
         Cursor cursor = scan.cursor();
         if (cursor == null || Protos.instant(document.getCreateTime()).isAfter(since)) {

@@ -4,6 +4,7 @@ import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.Warning;
+import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Tracker;
@@ -11,8 +12,6 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,6 @@ public record Estimates(ManagedTable table, Source source) {
     private static final long LEAST_BILLED = 12 * 10_000_000L;
 
     private static final long OWN_COLUMN_BYTES = 100;
-    private static final Duration MONTH = Duration.ofDays(30);
 
     public Cost of(Plan plan, Baseline baseline, Goal goal) {
         long reads = source.readsFor(plan.scan(), plan.documents());
@@ -99,14 +97,6 @@ public record Estimates(ManagedTable table, Source source) {
     private Optional<Duration> interval() {
         return Optional.ofNullable(table.export().unattended().schedule())
                 .map(Schedule::run)
-                .map(cadence -> {
-                    LocalDateTime first = cadence.next(LocalDateTime.now(ZoneOffset.UTC));
-                    LocalDateTime last = cadence.next(first);
-                    int runs = 1;
-                    for (; runs < 2_000 && last.isBefore(first.plus(MONTH)); runs++) {
-                        last = cadence.next(last);
-                    }
-                    return Duration.between(first, last).dividedBy(runs);
-                });
+                .map(Cadence::meanInterval);
     }
 }

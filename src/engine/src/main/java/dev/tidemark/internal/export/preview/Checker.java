@@ -12,6 +12,8 @@ import dev.tidemark.api.Watermark;
 import dev.tidemark.internal.export.plan.Goal;
 import dev.tidemark.internal.export.plan.Plan;
 import dev.tidemark.internal.export.plan.Planner;
+import dev.tidemark.internal.export.reconcile.DeletePolicy;
+import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
@@ -30,7 +32,8 @@ public final class Checker {
     private static final String PLAN = "Plan";
 
     private enum CheckCode implements Code {
-        BEHIND_WATERMARK
+        BEHIND_WATERMARK,
+        DOCUMENTS_EXPIRE
     }
 
     private final ManagedTable table;
@@ -82,6 +85,7 @@ public final class Checker {
                 .map(warning -> Finding.warning(PLAN, warning))
                 .toList()
                 .forEach(findings::add);
+        source.expiry().ifPresent(rule -> findings.add(checkExpiry(rule, plan)));
         Long watermark = plan.start().watermark();
         // A table of live keys lacks its newest document when the last change deleted it, as does one that is pruned,
         // and a changelog has no cursor.
@@ -92,6 +96,27 @@ public final class Checker {
                 && (table.keepsHistory() || table.export().deleted() == null)) {
             findings.add(checkWatermark(requireNonNull(found.table()), plan, watermark));
         }
+    }
+
+    /** It is a warning only until the export says what it wants. */
+    private Finding checkExpiry(String rule, Plan plan) {
+        Export export = table.export();
+        DeletePolicy policy = DeletePolicy.of(export, plan.start().coverage(), export.cursor() != null);
+        String detail = rule
+                + switch (policy) {
+                    case APPLY -> " Runs then delete its row too.";
+                    case IGNORE -> " Its row stays, since the export ignores deletes.";
+                    case WAIT -> " Its row stays until you choose whether this export applies deletes.";
+                };
+        return export.deletes() != Export.Deletes.UNSET || export.destination().mode() == Destination.Mode.REPLACE
+                ? Finding.ok("Expiry", detail)
+                : Finding.warning(
+                        CheckCode.DOCUMENTS_EXPIRE,
+                        "Expiry",
+                        detail,
+                        "Set deletes to ignore to keep such rows, or to apply.",
+                        Remedy.set("deletes", "ignore"),
+                        Remedy.set("deletes", "apply"));
     }
 
     /** A table that was restored from a backup, or that lost its last rows, has a gap which no cursor range covers. */

@@ -24,6 +24,7 @@ import dev.tidemark.internal.spi.source.Tracker;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.testkit.firestore.FirestoreServer;
+import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,10 +46,10 @@ abstract class Tracked {
     static final Instant LONG_AGO = Instant.parse("2025-06-01T12:00:00Z");
     static final long LOOKBACK = 300_000_000;
 
-    final Fixture fixture = new Fixture(FirestoreServer.shared());
-    final Project project = FirestoreServer.shared().project(fixture.project);
+    final Fixture fixture;
+    final Project project;
     final MemoryTable table = new MemoryTable();
-    Supplier<Source> sources = () -> fixture.source("items");
+    Supplier<Source> sources;
     Long audit = 0L;
     long countsPerDay = CountBudget.PER_DAY;
     boolean scansWithoutCursor = true;
@@ -62,6 +63,17 @@ abstract class Tracked {
     long reads;
 
     private Export export;
+
+    Tracked() {
+        this(FirestoreServer.shared());
+    }
+
+    /** Only our own server tells what it bills. */
+    Tracked(LocalFirestore server) {
+        fixture = new Fixture(server);
+        project = FirestoreServer.shared().project(fixture.project);
+        sources = () -> fixture.source("items");
+    }
 
     @BeforeEach
     void readExport(@TempDir Path folder) throws IOException {
