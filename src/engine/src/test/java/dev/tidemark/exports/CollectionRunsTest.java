@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.cloud.firestore.Firestore;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
@@ -100,6 +101,26 @@ class CollectionRunsTest {
         rig.set("orders/o007", order(601));
 
         assertThat(run().published()).isEqualTo(2);
+    }
+
+    @Test
+    void anExportWithoutACursorIsToldItsCostAndCanCountInstead() {
+        fill(Rig.Into.DUCKDB, "");
+        rig.settings = "schedule: {run: every 5m}";
+        assertThat(rig.tidemark().preview().warningDetails()).singleElement().satisfies(warning -> {
+            assertThat(warning.message()).contains("5,184,000 reads, or about $1.56, a month");
+            assertThat(warning.remedies()).containsExactly(Remedy.set("source.withoutCursor", "count"), Remedy.FOLLOW);
+        });
+        run();
+
+        rig.source = rig.source.replace("}", ", withoutCursor: count, audit: 0}");
+        delete("o010");
+        rig.set("orders/new", Map.of("n", 1, "added", true));
+
+        assertThat(readsOfARun()).isLessThan(SIZE / 2);
+        assertThat(rig.values("SELECT _id FROM orders_latest WHERE added OR _id = 'o010'"))
+                .containsExactly("new");
+        assertThat(rig.tidemark().preview().warnings()).isEmpty();
     }
 
     @Test

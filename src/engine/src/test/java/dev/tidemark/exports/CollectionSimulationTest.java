@@ -40,8 +40,8 @@ class CollectionSimulationTest {
     void withoutTheCountsItFails() {
         Rig.Tap cursorAlone = (method, arguments, call) -> method.equals("tracker") ? new CursorTracker() : call.get();
         try (Rig rig = new Rig(Rig.Into.DUCKDB, folder)) {
-            assertThatThrownBy(() ->
-                            new CollectionSimulation(rig, Variant.PLAIN, false, SEED).play(ROUNDS, cursorAlone))
+            assertThatThrownBy(
+                            () -> new CollectionSimulation(rig, Variant.PLAIN, false, SEED).play(ROUNDS, cursorAlone))
                     .isInstanceOf(AssertionError.class)
                     .hasMessageContaining("the table after run");
         }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Code;
+import dev.tidemark.api.Warning;
 import java.util.Collection;
 
 /** Something that a preview, a run and a check all tell. */
@@ -18,6 +19,10 @@ record Caveat(Code code, String subject, String detail, String remedy) {
 
     String text() {
         return detail + " " + remedy;
+    }
+
+    Warning warning() {
+        return code.warning(text());
     }
 
     CheckReport.Finding finding() {

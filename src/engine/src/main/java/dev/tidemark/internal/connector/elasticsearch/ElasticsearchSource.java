@@ -109,7 +109,7 @@ public final class ElasticsearchSource implements Source {
                 documents,
                 untracked,
                 sample,
-                warnings.stream().map(Caveat::text).toList());
+                warnings.stream().map(Caveat::warning).toList());
     }
 
     @Override

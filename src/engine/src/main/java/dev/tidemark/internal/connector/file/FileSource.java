@@ -97,7 +97,11 @@ public final class FileSource implements Source {
     @Override
     public Survey survey(Scan scan, int sampleSize, Instant now) {
         if (FileTracker.isIdle(scan)) {
-            return new Survey(0, 0, List.of(), glob.list().isEmpty() ? List.of(nothingMatches()) : List.of());
+            return new Survey(
+                    0,
+                    0,
+                    List.of(),
+                    glob.list().isEmpty() ? List.of(CommonCode.NOT_FOUND.warning(nothingMatches())) : List.of());
         }
         Cursor cursor = scan.cursor();
         Marks marks = new Marks();
@@ -119,7 +123,7 @@ public final class FileSource implements Source {
                 marks.documents(),
                 untracked.get(),
                 sample.lines().stream().map(line -> line.document(now)).toList(),
-                files.isEmpty() ? List.of(nothingMatches()) : List.of());
+                files.isEmpty() ? List.of(CommonCode.NOT_FOUND.warning(nothingMatches())) : List.of());
     }
 
     @Override

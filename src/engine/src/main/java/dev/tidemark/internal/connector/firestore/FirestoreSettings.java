@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path a collection's path, in which a document may be a {@code {wildcard}}; or a collection group's id
  * @param audit reads a day; null for the default
+ * @param withoutCursor null to scan, and be told what that costs
  */
 public record FirestoreSettings(
         Server server,
@@ -26,7 +27,7 @@ public record FirestoreSettings(
         boolean group,
         List<Condition> where,
         @Nullable Long audit,
-        WithoutCursor withoutCursor)
+        @Nullable WithoutCursor withoutCursor)
         implements SourceSettings {
     /** How the runs of an export that has no cursor find changes. */
     public enum WithoutCursor {
@@ -36,7 +37,7 @@ public record FirestoreSettings(
     }
 
     public FirestoreSettings(Server server, String path, boolean group, List<Condition> where) {
-        this(server, path, group, where, null, WithoutCursor.SCAN);
+        this(server, path, group, where, null, null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.firestore;
 
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
@@ -88,9 +89,12 @@ public final class FirestoreSource implements Source {
         lastSurvey = new Counted(reading, ranges);
         CollectionSample sample = CollectionSample.take(database, reading, ranges, sampleSize);
         long documents = sample.whole() ? sample.documents().size() : ranges.documents();
-        List<String> warnings = new ArrayList<>(Warnings.of(reading, sample));
+        List<Warning> warnings = new ArrayList<>(Warnings.of(reading, sample));
         if (documents == 0 && !reading.isWindow()) {
-            warnings.add(Warnings.empty(database, selection));
+            warnings.add(FirestoreCode.COLLECTION_EMPTY.warning(Warnings.empty(database, selection)));
+        }
+        if (settings.withoutCursor() == null) {
+            ScheduledScans.warning(scan, documents, settings.pricePerRead()).ifPresent(warnings::add);
         }
         return new Survey(documents, untracked(reading, documents, sample), sample.documents(), warnings);
     }
@@ -154,7 +158,7 @@ public final class FirestoreSource implements Source {
     public Tracker tracker() {
         return tracker(new FirestoreTracker.Policy(
                 settings.audit(),
-                settings.withoutCursor() == FirestoreSettings.WithoutCursor.SCAN,
+                settings.withoutCursor() != FirestoreSettings.WithoutCursor.COUNT,
                 CountBudget.PER_DAY));
     }
 

@@ -58,10 +58,15 @@ final class FirestoreTracker implements Tracker {
         Scan scan = suggested.asOf() != null ? suggested : suggested.asOf(database.readTime(selection.unfiltered()));
         Cursor cursor = scan.cursor();
         Long from = scan.from();
-        if (inquiry.reach() != Inquiry.Reach.CHANGES) {
+        boolean routine = inquiry.reach() == Inquiry.Reach.CHANGES;
+        if (cursor == null && policy.scansWithoutCursor()) {
+            boolean avoidable =
+                    inquiry.export().cursor() == null && !isReplaced(inquiry) && (routine || !table.hasRows());
+            return avoidable ? ScheduledScans.noted(scan, inquiry.export()) : scan;
+        } else if (!routine) {
             return scan;
         } else if (cursor == null) {
-            return policy.scansWithoutCursor() ? scan : scan.changesFrom(null);
+            return scan.changesFrom(null);
         }
         return from == null || scan.whole() ? scan : window.open(inquiry, scan, cursor, from);
     }
@@ -212,8 +217,11 @@ final class FirestoreTracker implements Tracker {
     }
 
     private boolean alwaysScans(Inquiry inquiry, Scan scan) {
-        return inquiry.export().destination().mode() == Destination.Mode.REPLACE
-                || (scan.cursor() == null && policy.scansWithoutCursor());
+        return isReplaced(inquiry) || (scan.cursor() == null && policy.scansWithoutCursor());
+    }
+
+    private static boolean isReplaced(Inquiry inquiry) {
+        return inquiry.export().destination().mode() == Destination.Mode.REPLACE;
     }
 
     private TrackedCollection collection(Inquiry inquiry, Scan scan, Instant at) {

@@ -90,7 +90,7 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
                 group,
                 source.find(WHERE).orElse(List.of()),
                 source.orNull(AUDIT),
-                source.get(WITHOUT_CURSOR));
+                source.has(WITHOUT_CURSOR) ? source.get(WITHOUT_CURSOR) : null);
     }
 
     /** One stream is slow, and the service scales. */

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.connector.firestore;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Value;
@@ -12,12 +13,13 @@ import java.util.Optional;
 final class Warnings {
     private Warnings() {}
 
-    static List<String> of(BatchRead reading, CollectionSample sample) {
-        List<String> warnings = new ArrayList<>();
+    static List<Warning> of(BatchRead reading, CollectionSample sample) {
+        List<Warning> warnings = new ArrayList<>();
         Selection selection = reading.selection();
         if (sample.strays()) {
-            warnings.add("Other collections named " + selection.collectionId() + " lie among those of the "
-                    + selection.label() + ". Their documents are not exported, but they are counted, read and billed.");
+            warnings.add(FirestoreCode.OTHER_COLLECTIONS_BILLED.warning("Other collections named "
+                    + selection.collectionId() + " lie among those of the " + selection.label()
+                    + ". Their documents are not exported, but they are counted, read and billed."));
         }
         Cursor cursor = reading.scan().cursor();
         if (cursor == null) {
@@ -31,19 +33,20 @@ final class Warnings {
                         || values.stream()
                                 .anyMatch(value ->
                                         value instanceof Value.Text text && IsoOrder.isOutOfOrder(text.value())))) {
-            warnings.add(
+            warnings.add(FirestoreCode.CURSOR_UNORDERED.warning(
                     cursor.field() + " is text with time zones or in other spellings than 2026-01-31T12:00:00Z, so its"
                             + " stored order is not time order. A run that finds such text also reads the 14 to 38 hours before its"
-                            + " window, which Firestore bills and the count includes. A timestamp field avoids that.");
+                            + " range, which Firestore bills and the count includes. A timestamp field avoids that."));
         }
         CursorKind otherUnit =
                 cursor.kind() == CursorKind.EPOCH_MILLIS ? CursorKind.EPOCH_SECONDS : CursorKind.EPOCH_MILLIS;
         if (cursor.kind().unit() > 1
                 && values.stream()
                         .anyMatch(value -> CursorKind.detect(List.of(value)).equals(Optional.of(otherUnit)))) {
-            warnings.add(cursor.field() + " is read as " + cursor.kind().spelling() + ", but some values look like "
+            warnings.add(FirestoreCode.CURSOR_UNORDERED.warning(cursor.field() + " is read as "
+                    + cursor.kind().spelling() + ", but some values look like "
                     + otherUnit.spelling() + ", so its stored order is not time order. Changes to those documents are"
-                    + " found only by the audit. Store one unit.");
+                    + " found only by the audit. Store one unit."));
         }
         return warnings;
     }

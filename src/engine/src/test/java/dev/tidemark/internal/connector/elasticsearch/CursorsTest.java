@@ -13,6 +13,7 @@ import static dev.tidemark.internal.spi.source.SourceContract.readAll;
 import static dev.tidemark.internal.spi.source.SourceContract.readEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
@@ -129,7 +130,9 @@ class CursorsTest {
         assertThat(sandbox.source().cursorKind(cursor.field(), null)).contains(CursorKind.ISO);
         assertThat(sandbox.source().greatest(cursor, CLOCK)).hasValue(micros("2025-03-02T04:00:00Z"));
         assertThat(window(cursor, scan.from())).contains("0").doesNotContain("2");
-        assertThat(sandbox.source().survey(scan, 5, NOW).warnings()).anyMatch(text -> text.contains("mapped as text"));
+        assertThat(sandbox.source().survey(scan, 5, NOW).warnings())
+                .map(Warning::message)
+                .anyMatch(text -> text.contains("mapped as text"));
     }
 
     @Test
@@ -150,7 +153,9 @@ class CursorsTest {
         assertThat(source.greatest(AT, CLOCK)).hasValue(micros("2025-03-03T00:00:00Z"));
         assertThat(source.declaredTypes()).containsOnlyKeys(FieldPath.of("other"));
         assertThat(survey.untracked()).isEqualTo(3);
-        assertThat(survey.warnings()).anyMatch(text -> text.contains(name + "-c, " + name + "-d"));
+        assertThat(survey.warnings())
+                .map(Warning::message)
+                .anyMatch(text -> text.contains(name + "-c, " + name + "-d"));
         assertThat(source.timeline(AT, CLOCK, 3))
                 .extracting(Source.Bucket::documents)
                 .containsExactly(1L, 1L, 1L);

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
@@ -101,6 +102,7 @@ class DocumentedShapesTest {
         sandbox.index("");
 
         assertThat(sandbox.source(proxy).survey(Scan.full(null), 1, NOW).warnings())
+                .map(Warning::message)
                 .satisfiesExactly(
                         text -> assertThat(text).contains("of logs, old is synthetic"),
                         text -> assertThat(text).contains("froze: old."));
@@ -115,6 +117,7 @@ class DocumentedShapesTest {
         sandbox.index("");
 
         assertThat(sandbox.source(proxy).survey(Scan.full(null), 1, NOW).warnings())
+                .map(Warning::message)
                 .satisfiesExactly(
                         text -> assertThat(text).contains("of open, shut is synthetic"),
                         text -> assertThat(text).contains("of shut is columnar"));

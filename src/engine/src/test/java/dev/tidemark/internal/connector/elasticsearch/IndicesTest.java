@@ -15,6 +15,7 @@ import static dev.tidemark.internal.spi.source.SourceContract.readEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
@@ -178,7 +179,8 @@ class IndicesTest {
     }
 
     private List<String> warnings(String index) {
-        return sandbox.source(index).survey(Scan.full(null), 1, NOW).warnings();
+        return Warning.messages(
+                sandbox.source(index).survey(Scan.full(null), 1, NOW).warnings());
     }
 
     private void alias(String index, String alias, String more) {

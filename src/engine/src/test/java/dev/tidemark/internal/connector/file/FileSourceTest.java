@@ -15,6 +15,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
@@ -235,6 +236,7 @@ class FileSourceTest {
                 .extracting(CheckReport.Finding::outcome)
                 .containsExactly(CheckReport.Outcome.FAILED);
         assertThat(source(folder + "/*.jsonl").survey(ALL, 1, NOW).warnings())
+                .map(Warning::message)
                 .containsExactly("No file matches " + folder + "/*.jsonl.");
     }
 

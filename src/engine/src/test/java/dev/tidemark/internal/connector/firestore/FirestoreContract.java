@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.cloud.firestore.Blob;
 import com.google.cloud.firestore.FieldValue;
 import com.google.cloud.firestore.GeoPoint;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
@@ -145,7 +146,11 @@ abstract class FirestoreContract extends SourceContract {
         Survey survey = source.survey(full(), 10, NOW);
         assertThat(survey.documents()).isEqualTo(2);
         assertThat(survey.untracked()).isZero();
-        assertThat(survey.warnings()).singleElement().asString().contains("Other collections named orders");
+        assertThat(survey.warnings())
+                .map(Warning::message)
+                .singleElement()
+                .asString()
+                .contains("Other collections named orders");
         assertThat(source.greatest(cursor(), Times.micros(NOW))).hasValue(Times.micros(START.plusSeconds(1)));
     }
 
@@ -322,6 +327,7 @@ abstract class FirestoreContract extends SourceContract {
         assertThat(source.survey(Scan.full(cursor), 10, NOW).untracked()).isEqualTo(1);
         for (Scan scan : List.of(window, Scan.full(cursor))) {
             assertThat(source.survey(scan, 10, NOW).warnings())
+                    .map(Warning::message)
                     .singleElement()
                     .asString()
                     .contains("not time order");
@@ -335,6 +341,7 @@ abstract class FirestoreContract extends SourceContract {
 
         assertThat(source().survey(Scan.full(new Cursor(UPDATED_AT, CursorKind.EPOCH_MILLIS)), 10, NOW)
                         .warnings())
+                .map(Warning::message)
                 .singleElement()
                 .asString()
                 .contains("epochSeconds", "not time order");
@@ -377,6 +384,7 @@ abstract class FirestoreContract extends SourceContract {
         writeOrders();
 
         assertThat(fixture.source("shop/{shop}/orders").survey(full(), 10, NOW).warnings())
+                .map(Warning::message)
                 .containsExactly(
                         "The collection shop/{shop}/orders has no documents. The nearest name to shop is shops.");
     }
