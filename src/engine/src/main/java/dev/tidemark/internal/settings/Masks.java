@@ -37,6 +37,19 @@ public final class Masks {
         this.edgeFields = edgeFields;
     }
 
+    private Masks(Masks other, FieldRules rules, List<FieldPath> key) {
+        this.rules = rules;
+        this.key = key;
+        this.named = other.named;
+        this.wildcards = other.wildcards;
+        this.edgeFields = other.edgeFields;
+    }
+
+    /** For the same source under other settings, such as those that filled a table. */
+    public Masks under(FieldRules otherRules, List<FieldPath> otherKey) {
+        return new Masks(this, otherRules, otherKey);
+    }
+
     public static Masks of(Export export) {
         return export.source()
                 .paths()

@@ -11,6 +11,7 @@ import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table in BigQuery, and the dataset for its state and staging tables. */
@@ -44,6 +46,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private final TableRows rows;
     private final WriteChecks writes;
     private final Backups backups;
+    private final Replacements replacements;
 
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
     private volatile Duration clockLead = Duration.ZERO;
@@ -65,6 +68,7 @@ public final class BigQueryWarehouse implements Warehouse {
         this.rows = new TableRows(api, retries, tables);
         this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
         this.backups = new Backups(datasets, tables, queries);
+        this.replacements = new Replacements(tables, queries);
     }
 
     @Override
@@ -140,6 +144,21 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public void create(TableName table, List<Column> columns, TableOptions layout) {
         tables.create(table, columns, layout);
+    }
+
+    @Override
+    public void createLike(TableName table, TableName original, List<Successor> columns) {
+        replacements.createLike(table, original, columns);
+    }
+
+    @Override
+    public void replace(TableName table, TableName successor) {
+        replacements.replace(table, successor);
+    }
+
+    @Override
+    public void scan(TableName table, Consumer<List<@Nullable Object>> sink) {
+        rows.scan(table, sink);
     }
 
     @Override

@@ -10,10 +10,13 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows with {@code tabledata.list}, which is free and needs no job. */
 final class TableRows {
+    private static final int PAGE_ROWS = 20_000;
+
     private final Api api;
     private final Retries retries;
     private final Tables tables;
@@ -40,6 +43,18 @@ final class TableRows {
                         .limit(limit)
                         .map(row -> ResultCells.values(row, fields))
                         .toList());
+    }
+
+    /** BigQuery ends a page at about 10 MB, however many rows were asked for. */
+    void scan(TableName name, Consumer<List<@Nullable Object>> sink) {
+        List<TableFieldSchema> fields = Tables.fields(tables.find(name).orElseThrow(() -> Tables.gone(name)));
+        String token = null;
+        do {
+            TableDataList page = page(name, token, PAGE_ROWS);
+            requireNonNullElse(page.getRows(), List.<TableRow>of())
+                    .forEach(row -> sink.accept(ResultCells.values(row, fields)));
+            token = page.getPageToken();
+        } while (token != null);
     }
 
     private TableDataList page(TableName name, @Nullable String token, int most) {

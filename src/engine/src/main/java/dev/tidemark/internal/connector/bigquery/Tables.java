@@ -99,12 +99,16 @@ final class Tables {
         if (!layout.cluster().isEmpty()) {
             table.setClustering(new Clustering().setFields(layout.cluster()));
         }
+        create(name, table, false);
+    }
+
+    void create(TableName name, Table table, boolean partitionsExpire) {
         retries.run(() -> {
             // Also when it exists, since an earlier attempt may have got this far. One with rows is not that new.
             insert(name, table);
             get(name)
                     .filter(made -> TableInfos.of(made).rows() == 0)
-                    .ifPresent(made -> removeExpiration(name, made, true));
+                    .ifPresent(made -> removeExpiration(name, made, !partitionsExpire));
         });
     }
 

@@ -1,7 +1,9 @@
 package dev.tidemark.internal.connector.duckdb;
 
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.connector.duckdb.DatabaseFile.Access;
@@ -10,6 +12,7 @@ import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -27,10 +30,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file, which is open only while an operation runs. */
 public final class DuckDbWarehouse implements Warehouse {
+    private static final long PAGE_CHARACTERS = 4_000_000;
+
     private final Path file;
     private final TableName target;
     private final DatabaseFile database;
@@ -129,6 +135,43 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void create(TableName table, List<Column> columns, TableOptions layout) {
         change(session -> DuckTables.create(session, table, columns));
+    }
+
+    @Override
+    public void createLike(TableName table, TableName original, List<Successor> columns) {
+        change(session -> DuckTables.createLike(session, table, original, columns));
+    }
+
+    @Override
+    public void replace(TableName table, TableName successor) {
+        change(session -> {
+            if (DuckTables.comment(session, successor).isPresent()) {
+                DuckTables.drop(session, table);
+                session.execute(DUCKDB.rename(successor, table.table()));
+            }
+        });
+    }
+
+    /** The driver holds a whole result, so each page is a query, sized by the one before it. */
+    @Override
+    public void scan(TableName table, Consumer<List<@Nullable Object>> sink) {
+        String from = " FROM " + DUCKDB.table(table);
+        long end = (Long) requireNonNull(query("SELECT COALESCE(MAX(rowid) + 1, 0)" + from, 1)
+                .values()
+                .get(0)
+                .get(0));
+        int size = 16;
+        for (long first = 0; first < end; ) {
+            List<List<@Nullable Object>> page = query(
+                            "SELECT *" + from + " WHERE rowid >= " + first + " AND rowid < " + (first + size), size)
+                    .values();
+            page.forEach(sink);
+            first += size;
+            long characters =
+                    page.stream().mapToLong(row -> row.toString().length()).sum();
+            size = Ints.constrainToRange(
+                    Ints.saturatedCast(size * PAGE_CHARACTERS / (characters + 1)), 1, Math.min(8 * size, 50_000));
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.sql.ResultSet;
@@ -101,6 +102,33 @@ final class DuckTables {
         for (Column column : columns) {
             explain(session, table, column);
         }
+    }
+
+    /** A column that stays keeps its own type, which may be one that Tidemark does not know. */
+    static void createLike(DuckSession session, TableName table, TableName original, List<Successor> columns)
+            throws SQLException {
+        String description = comment(session, original).orElseThrow(() -> missing(original));
+        List<Column> before = columns(session, original);
+        session.execute(columns.stream()
+                .map(successor -> Optional.ofNullable(successor.former())
+                                .flatMap(former -> Column.find(before, former))
+                                .filter(successor::repeats)
+                                .map(old -> "t." + DUCKDB.name(old.name()))
+                                .orElseGet(() -> "CAST(NULL AS "
+                                        + DuckType.of(successor.column()).sql() + ")")
+                        + " AS " + DUCKDB.name(successor.column().name()))
+                .collect(joining(
+                        ", ",
+                        "CREATE TABLE " + DUCKDB.table(table) + " AS SELECT ",
+                        " FROM " + DUCKDB.table(original) + " AS t LIMIT 0")));
+        for (Successor successor : columns) {
+            if (successor.column().mode() == Column.Mode.REQUIRED) {
+                session.execute("ALTER TABLE " + DUCKDB.table(table) + " ALTER COLUMN "
+                        + DUCKDB.name(successor.column().name()) + " SET NOT NULL");
+            }
+            explain(session, table, successor.column());
+        }
+        describeAs(session, table, description);
     }
 
     static void addColumns(DuckSession session, TableName table, List<Column> wanted) throws SQLException {

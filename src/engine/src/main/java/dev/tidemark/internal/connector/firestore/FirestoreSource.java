@@ -25,8 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,6 +155,23 @@ public final class FirestoreSource implements Source {
             }
             throw e;
         }
+    }
+
+    @Override
+    public Optional<Set<String>> existing(Set<String> keys) {
+        String root = selection.root() + "/";
+        List<String> names = keys.stream()
+                .filter(key -> key.matches("(?:[^/]+/[^/]+/)*" + Pattern.quote(selection.collectionId()) + "/[^/]+"))
+                .map(key -> root + key)
+                .filter(selection::contains)
+                .toList();
+        Set<String> found = new TreeSet<>();
+        database.get(
+                names,
+                database.readTime(selection.unfiltered()),
+                reply -> found.add(reply.document().getName().substring(root.length())));
+        // Whether a document meets the conditions, only a query can tell.
+        return selection.isFiltered() && !found.isEmpty() ? Optional.empty() : Optional.of(found);
     }
 
     @Override

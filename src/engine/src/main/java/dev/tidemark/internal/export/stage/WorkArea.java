@@ -82,6 +82,23 @@ public final class WorkArea {
         at(base(runId)).remove();
     }
 
+    /** For work that belongs to a state and has no plan. */
+    public WorkFolder folder(String runId, String name) {
+        return at(base(runId) + name + "/");
+    }
+
+    /** How many objects there are, of whatever operation. */
+    public int size() {
+        return store.list(root).size();
+    }
+
+    /** Removes all that was not planned from this state, also of comparisons and flushes that may still be going on. */
+    public void discardAllBut(String runId) {
+        at(root).remove(store.list(root).stream()
+                .filter(name -> !name.startsWith(base(runId)))
+                .toList());
+    }
+
     public void discardFlushes() {
         at(root + FLUSHES).remove();
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,11 @@ public interface Source extends AutoCloseable {
 
     /** Frees what the snapshot holds on the server. Never fails. */
     default void release(Snapshot snapshot) {}
+
+    /** Those of these {@linkplain Document#key keys} that the source has now. Empty where only a scan can tell. */
+    default Optional<Set<String>> existing(Set<String> keys) {
+        return Optional.empty();
+    }
 
     default Tracker tracker() {
         return new CursorTracker();

@@ -93,6 +93,20 @@ public enum Dialect {
         return "* " + (this == BIGQUERY ? "EXCEPT (" : "EXCLUDE (") + column + ")";
     }
 
+    public String uuid() {
+        return this == BIGQUERY ? "GENERATE_UUID()" : "CAST(uuid() AS VARCHAR)";
+    }
+
+    /** Any value as the text of its JSON. */
+    public String jsonText(String value) {
+        return this == BIGQUERY ? "TO_JSON_STRING(" + value + ")" : "CAST(to_json(" + value + ") AS VARCHAR)";
+    }
+
+    /** Whether a part of the text matches the RE2 pattern. */
+    public String contains(String text, String pattern) {
+        return (this == BIGQUERY ? "REGEXP_CONTAINS(" : "regexp_matches(") + text + ", " + text(pattern) + ")";
+    }
+
     public String now() {
         return this == BIGQUERY ? "CURRENT_TIMESTAMP()" : "current_timestamp";
     }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,21 @@ public interface Warehouse extends AutoCloseable {
 
     /** Does nothing if the table exists. Neither the new table nor its partitions expire, whatever the dataset's default. */
     void create(TableName table, List<Column> columns, TableOptions layout);
+
+    /**
+     * Makes an empty table with these columns, and otherwise like the original as far as the columns allow. Refuses an
+     * original with a protection or a partitioning that the new table could not have.
+     */
+    void createLike(TableName table, TableName original, List<Successor> columns);
+
+    /**
+     * Puts the successor in the table's place. Does nothing if the successor is missing, as it is afterwards. Where the
+     * two are partitioned or clustered differently, there may be no table for a moment, or until this is repeated.
+     */
+    void replace(TableName table, TableName successor);
+
+    /** Hands over every row of a table that nobody changes meanwhile, a page at a time. Values are as in {@link #query}. */
+    void scan(TableName table, Consumer<List<@Nullable Object>> sink);
 
     /** Makes a table that goes away by itself if its run never comes back. */
     void createStaging(TableName table, List<Column> columns);

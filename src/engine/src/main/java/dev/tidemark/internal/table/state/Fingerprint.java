@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.Destination;
@@ -49,6 +50,7 @@ public record Fingerprint(
         @Nullable Boolean transformed,
         @Nullable String timeColumn) {
 
+    private static final String ON_KEYS = "applied to _key and _id too";
     private static final Pattern KEY_IN_MASKING = Pattern.compile("; hashKey #(\\p{XDigit}{8})");
 
     public static Fingerprint of(
@@ -66,7 +68,7 @@ public record Fingerprint(
                                 rule("include", rules.include()),
                                 rule("exclude", rules.exclude()),
                                 rule("hash", rules.hash()),
-                                Masks.of(export).exceedFormatOne() ? "applied to _key and _id too" : "")
+                                Masks.of(export).exceedFormatOne() ? ON_KEYS : "")
                         .filter(rule -> !rule.isEmpty())
                         .collect(joining("; ")),
                 rules.hash().isEmpty() ? "" : hashKeyMark,
@@ -119,6 +121,69 @@ public record Fingerprint(
         return changes;
     }
 
+    public Fingerprint withMasksOf(Fingerprint other) {
+        return new Fingerprint(
+                table,
+                source,
+                filter,
+                key,
+                cursor,
+                cursorKind,
+                other.masking,
+                other.hashKey,
+                keepsHistory,
+                layout,
+                adoption,
+                deleted,
+                transformed);
+    }
+
+    /** For rows that have been through these masks and the other's. */
+    public Fingerprint withMasksOfBoth(Fingerprint other) {
+        String both = Stream.of(
+                        rule("include", (other.masked("include").isEmpty() ? this : other).masked("include")),
+                        rule("exclude", Stream.of(this, other).flatMap(each -> each.masked("exclude").stream()).toList()),
+                        rule("hash", Stream.of(this, other).flatMap(each -> each.masked("hash").stream()).toList()),
+                        ON_KEYS)
+                .filter(rule -> !rule.isEmpty())
+                .collect(joining("; "));
+        return new Fingerprint(table, source, filter, key, cursor, cursorKind, both, hashKey, keepsHistory, layout, adoption, deleted, transformed);
+    }
+
+    public Fingerprint with(@Nullable Adoption other) {
+        return new Fingerprint(
+                table,
+                source,
+                filter,
+                key,
+                cursor,
+                cursorKind,
+                masking,
+                hashKey,
+                keepsHistory,
+                layout,
+                other,
+                deleted,
+                transformed);
+    }
+
+    public List<FieldPath> keyFields() {
+        return paths(key);
+    }
+
+    /** @param rule {@code include}, {@code exclude} or {@code hash} */
+    public List<FieldPath> masked(String rule) {
+        Matcher list = Pattern.compile(
+                        "(?s)(?:^|; )" + rule + " \\[(.*?)](?=$|; (?:exclude \\[|hash \\[|" + ON_KEYS + "))")
+                .matcher(masking);
+        return list.find() ? paths(list.group(1)) : List.of();
+    }
+
+    /** See {@link Masks#exceedFormatOne}. */
+    public boolean masksKeysBeyondFormatOne() {
+        return masking.endsWith(ON_KEYS);
+    }
+
     public boolean hasOtherHashKeyThan(Fingerprint old) {
         return !hashKey.isEmpty() && !old.hashKey.isEmpty() && !hashKey.equals(old.hashKey);
     }
@@ -152,5 +217,14 @@ public record Fingerprint(
                                 .sorted()
                                 .distinct()
                                 .toList();
+    }
+
+    /** A name can hold a comma too, which then makes two paths that match nothing. */
+    private static List<FieldPath> paths(String list) {
+        return Splitter.onPattern(", (?=(?:[^`]*+`[^`]*+`)*+[^`]*+$)")
+                .omitEmptyStrings()
+                .splitToStream(list)
+                .map(FieldPath::parse)
+                .toList();
     }
 }
