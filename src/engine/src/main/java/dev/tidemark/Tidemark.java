@@ -1,6 +1,8 @@
 package dev.tidemark;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Erasure;
+import dev.tidemark.api.Migration;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
@@ -16,6 +18,7 @@ import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -105,6 +108,34 @@ public final class Tidemark {
      */
     public VerifySummary repair(boolean allowDeletes, Consumer<RunEvent> listener) {
         return export().repair(allowDeletes, listener);
+    }
+
+    /** The steps that would bring the table and its backups in line with the {@code fields} settings. Writes nothing. */
+    public Migration previewMigration() {
+        return export().previewMigration();
+    }
+
+    /**
+     * Takes those steps, and keeps every row. After an interruption, a new preview and another call finish the work.
+     *
+     * @param confirmed the preview. If the migration has come to remove other values than that names, it is refused
+     */
+    public Migration migrate(Migration confirmed, Consumer<RunEvent> listener) {
+        return export().migrate(confirmed, listener);
+    }
+
+    /**
+     * What {@link #erase} would remove. Writes nothing.
+     *
+     * @param keys as the column {@code _key} has them, or as the source spells them where they are hashed
+     */
+    public Erasure previewErasure(List<String> keys) {
+        return export().previewErasure(keys);
+    }
+
+    /** Removes every stored value of these documents for good. Refuses a key that the source still has. */
+    public Erasure erase(List<String> keys) {
+        return export().erase(keys);
     }
 
     private Engine export() {

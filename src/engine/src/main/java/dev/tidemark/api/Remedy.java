@@ -19,6 +19,7 @@ public record Remedy(
     public static final Remedy UNTIL = new Remedy(Action.UNTIL, null, null);
     public static final Remedy DATE = new Remedy(Action.DATE, null, null);
     public static final Remedy REPAIR = new Remedy(Action.REPAIR, null, null);
+    public static final Remedy MIGRATE = new Remedy(Action.MIGRATE, null, null);
     public static final Remedy FOLLOW = new Remedy(Action.FOLLOW, null, null);
     public static final Remedy DEBUG = new Remedy(Action.DEBUG, null, null);
 
@@ -33,6 +34,8 @@ public record Remedy(
         DATE,
         /** Compare the whole source with the table, and publish what differs. */
         REPAIR,
+        /** Bring the table in line with the settings under {@code fields}, and keep its rows. */
+        MIGRATE,
         FOLLOW,
         /** Change a setting in the export file. */
         SET,

@@ -73,7 +73,7 @@ public final class Run {
             if (options.stageOnly()) {
                 bytes = operation.stage(executor);
             } else {
-                finish(session.table(), operation, executor);
+                finish(session, operation, executor);
             }
         }
     }
@@ -108,7 +108,8 @@ public final class Run {
         };
     }
 
-    private void finish(ManagedTable table, Operation operation, @Nullable RemoteExecutor executor) {
+    private void finish(Session session, Operation operation, @Nullable RemoteExecutor executor) {
+        ManagedTable table = session.table();
         Plan plan = operation.plan();
         Conclusion conclusion;
         try {
@@ -125,6 +126,10 @@ public final class Run {
         watermark = plan.at(plan.start().nextWatermark());
         verdict = conclusion.assessment().verdict();
         try {
+            if (plan.backup() != null) {
+                session.migrator()
+                        .afterReload(plan.backup(), operation.baseline().state());
+            }
             new Pruner(table, events).pruneIfDue(operation.baseline().now());
             Aftermath.runAfter(table);
             if (plan.scan().whole()

@@ -2,6 +2,8 @@ package dev.tidemark.internal.export;
 
 import dev.tidemark.internal.export.convert.Conversion;
 import dev.tidemark.internal.export.convert.TransformFunction;
+import dev.tidemark.internal.export.maintenance.Eraser;
+import dev.tidemark.internal.export.maintenance.Migrator;
 import dev.tidemark.internal.export.plan.BatchSeal;
 import dev.tidemark.internal.export.plan.Estimates;
 import dev.tidemark.internal.export.plan.Planner;
@@ -81,6 +83,14 @@ public record Session(
 
     public Previewer previewer() {
         return new Previewer(table, source, conversion(), area(), events);
+    }
+
+    public Migrator migrator() {
+        return new Migrator(table, source, conversion(), area(), events);
+    }
+
+    public Eraser eraser() {
+        return new Eraser(table, source, conversion(), area(), events);
     }
 
     public Checker checker() {

@@ -109,10 +109,8 @@ public final class Flusher {
         Fingerprint stated =
                 Fingerprint.of(table.export(), session.masker().keyMark(), cursor == null ? null : cursor.kind(), null);
         TableRules.refuseOtherHashKey(table.name(), stated, found.state());
-        filledBy.ifPresent(settings -> TableRules.refuseChanges(table.name(), stated, settings));
-        // A changed deleted rule needs a run, just as an empty table does.
-        return filledBy.filter(settings -> !stated.hasOtherDeletedRuleThan(settings))
-                .map(settings -> found);
+        // Other settings need a run, just as an empty table does. It takes them on, or says why it cannot.
+        return filledBy.filter(settings -> !stated.differsFrom(settings)).map(settings -> found);
     }
 
     /** The destination as it is now, provided that it is still this follower's. */
@@ -120,7 +118,8 @@ public final class Flusher {
         Baseline found = filled().orElseThrow(this::emptied);
         State.Following following = found.state().following();
         if (!claimed || following == null || following.follower().isEmpty()) {
-            throw new StartOverException(table.name() + " was built anew, so following starts over.");
+            throw new StartOverException(
+                    table.name() + " was built anew or had documents erased, so following starts over.");
         } else if (!isOwn(found)) {
             throw FollowCode.FOLLOWER_REPLACED.failure(
                     TidemarkException.Kind.SUPERSEDED,
@@ -138,8 +137,8 @@ public final class Flusher {
     }
 
     private StartOverException emptied() {
-        return new StartOverException(
-                table.name() + " is missing or empty, or its state is gone, so a run fills it first.");
+        return new StartOverException(table.name()
+                + " is missing or empty, or its state is gone or has other settings, so a run comes first.");
     }
 
     private void warnOfSettings(Baseline found) {

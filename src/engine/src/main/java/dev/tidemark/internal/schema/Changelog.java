@@ -38,6 +38,10 @@ public final class Changelog {
 
     private Changelog() {}
 
+    public static boolean contains(String column) {
+        return Column.find(COLUMNS, column).isPresent();
+    }
+
     public static boolean isIn(List<Column> table) {
         return REQUIRED.stream().allMatch(name -> Column.find(table, name).isPresent());
     }

@@ -37,16 +37,29 @@ public final class Masker {
     private final @Nullable HashFunction keyedHash;
 
     public Masker(FieldRules rules, Secrets secrets) {
-        this.rules = rules;
-        this.excluded = Masks.excluded(rules.exclude());
-        this.hashed = Masks.hashed(rules.hash());
+        this(rules, keyedHash(rules, secrets));
+    }
+
+    private static @Nullable HashFunction keyedHash(FieldRules rules, Secrets secrets) {
         Secret secret = rules.hashKey();
         String key = secret == null ? null : secrets.reveal(secret);
         if (key != null && key.isEmpty()) {
             throw CommonCode.INVALID_SETTING.needsFix(
                     "The hashKey " + secret + " is empty.", "Give it a long random value.");
         }
-        this.keyedHash = key == null ? null : Hashing.hmacSha256(key.getBytes(UTF_8));
+        return key == null ? null : Hashing.hmacSha256(key.getBytes(UTF_8));
+    }
+
+    private Masker(FieldRules rules, @Nullable HashFunction keyedHash) {
+        this.rules = rules;
+        this.excluded = Masks.excluded(rules.exclude());
+        this.hashed = Masks.hashed(rules.hash());
+        this.keyedHash = keyedHash;
+    }
+
+    /** With the same hash key. */
+    public Masker under(FieldRules others) {
+        return new Masker(others, keyedHash);
     }
 
     /** Tells one hash key from another, and gives neither away. */
@@ -72,7 +85,7 @@ public final class Masker {
         return requireNonNull(keyedHash).hashString(text, UTF_8).toString();
     }
 
-    Value.Struct apply(Value.Struct document) {
+    public Value.Struct apply(Value.Struct document) {
         PathMatcher include = EVERYTHING;
         if (!rules.include().isEmpty()) {
             // A wildcard's column is part of the path, not a field that anyone would think of listing.
@@ -117,8 +130,11 @@ public final class Masker {
 
     /** A point has no fields, but users write rules for the object that they stored. It is masked whole. */
     private static boolean namesACoordinate(PathMatcher rules, Value value) {
-        return value instanceof Value.Point
-                && COORDINATES.stream().anyMatch(name -> rules.enter(name).matched());
+        return value instanceof Value.Point && namesACoordinate(rules);
+    }
+
+    public static boolean namesACoordinate(PathMatcher rules) {
+        return COORDINATES.stream().anyMatch(name -> rules.enter(name).matched());
     }
 
     /** An object is hashed whole, since its names may be data too. */

@@ -78,6 +78,12 @@ public final class RowMaker {
         return new Row(key, idIsOwn() ? id : key, version, position, document.readAt(), deleted, order, fields);
     }
 
+    /** The version that a document without one of its own has under these masks. */
+    public long contentVersion(Document document, Masker masks) {
+        return ContentHash.of(
+                masks.apply(document.fields()), cursor == null ? null : cursor.positionIn(document.fields()));
+    }
+
     /** For a document of which only the name is known. Where fields are the key, only its id means anything. */
     public Row nameOnly(Document document, long order) {
         String id = onId == Mask.HASHED ? masker.hash(document.id()) : document.id();

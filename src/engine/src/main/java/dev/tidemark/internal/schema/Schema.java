@@ -82,6 +82,17 @@ public record Schema(List<Field> fields) {
         return column.description().startsWith(DESCRIPTION);
     }
 
+    /** The field that Tidemark made the column for, unless its description is gone or was cut short. */
+    static Optional<FieldPath> sourceOf(Column column) {
+        try {
+            return Optional.of(column)
+                    .filter(Schema::namesASource)
+                    .map(own -> FieldPath.parse(own.description().substring(DESCRIPTION.length())));
+        } catch (IllegalArgumentException edited) {
+            return Optional.empty();
+        }
+    }
+
     /** Whether Tidemark made the column for some other field than this. */
     static boolean belongsToAnother(Column column, FieldPath path) {
         return namesASource(column) && !column.description().equals(description(path));

@@ -4,7 +4,6 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.tidemark.api.Remedy;
-import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +41,9 @@ public final class TableFit {
         return rules;
     }
 
-    /** The map with the table's types, and without the fields whose column is gone or that are to get another. */
-    public Schema reconcile(Schema map, Consumer<Warning> warnings) {
-        return new Schema(reconcile(FieldPath.ROOT, map.fields(), table, warnings));
+    /** The map with the table's types, and without the fields whose column is gone. */
+    public Schema reconcile(Schema map) {
+        return new Schema(reconcile(FieldPath.ROOT, map.fields(), table));
     }
 
     /** The columns from the top level down to the one that holds the field, if the table has it. */
@@ -82,8 +80,8 @@ public final class TableFit {
                     .needsFix(
                             "fields.types makes " + path + " " + override + ", but its column " + column.name() + " is "
                                     + new FieldRules.TypeOverride(column.type(), column.repeated()) + ".",
-                            "Reload the table, or rename the field so that it gets a new column.")
-                    .offering(Remedy.RELOAD);
+                            "Migrate the table, or undo the change.")
+                    .offering(Remedy.MIGRATE);
         }
         ColumnType wanted = override != null ? override.type() : expected;
         ColumnType type =
@@ -98,8 +96,7 @@ public final class TableFit {
                 List.of());
     }
 
-    private List<Field> reconcile(
-            FieldPath parent, List<Field> fields, List<Column> columns, Consumer<Warning> warnings) {
+    private List<Field> reconcile(FieldPath parent, List<Field> fields, List<Column> columns) {
         Map<String, Column> byName = Column.byLowerCaseName(columns);
         List<Field> kept = new ArrayList<>();
         for (Field field : fields) {
@@ -114,15 +111,17 @@ public final class TableFit {
                                     "fields.types has changed whether " + path
                                             + " is read as seconds, and the rows in its column " + column.name()
                                             + " were read the other way.",
-                                    "Reload the table, or undo the change.")
-                            .offering(Remedy.RELOAD);
+                                    "Migrate the table, or undo the change.")
+                            .offering(Remedy.MIGRATE);
                 }
-                kept.add(bound.withFields(reconcile(path, field.fields(), column.fields(), warnings)));
+                kept.add(bound.withFields(reconcile(path, field.fields(), column.fields())));
             } else if (column != null) {
-                warnings.accept(SchemaCode.COLUMN_RENAMED.warning(
-                        path + " now goes to the column " + renamed + ". Earlier rows keep it in " + field.name()
-                                + " unless you reload the table.",
-                        Remedy.RELOAD));
+                throw SchemaCode.COLUMN_RENAMED
+                        .needsFix(
+                                "fields.rename gives " + path + " the name " + renamed + ", but its column is "
+                                        + field.name() + ".",
+                                "Migrate the table, or undo the change.")
+                        .offering(Remedy.MIGRATE);
             }
         }
         return kept;

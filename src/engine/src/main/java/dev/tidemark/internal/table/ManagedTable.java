@@ -2,6 +2,7 @@ package dev.tidemark.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.schema.Column;
@@ -29,6 +30,7 @@ import dev.tidemark.internal.table.state.StateTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An export's destination table, with the small tables that Tidemark keeps beside it. */
@@ -55,6 +57,19 @@ public record ManagedTable(Warehouse warehouse, Export export) {
 
     /** The state is read first: whatever another run publishes after that makes this run fail at its fence. */
     public Baseline read() {
+        Baseline found = readDuringMigration();
+        if (found.state().migration() != null) {
+            throw TableCode.MIGRATION_UNFINISHED
+                    .unavailable(
+                            name() + " is being migrated, or a migration of it was interrupted.",
+                            "Wait until it has ended. If none is going on, migrate again to finish it.",
+                            null)
+                    .offering(Remedy.MIGRATE);
+        }
+        return found;
+    }
+
+    public Baseline readDuringMigration() {
         warehouse.requireUsable();
         State state = state().read();
         Fingerprint filledBy = state.export();
@@ -184,6 +199,13 @@ public record ManagedTable(Warehouse warehouse, Export export) {
     public TableName migrationPrefix() {
         return warehouse.work(
                 "_tidemark_migration_" + Words.digest(export.destination().identity(), 12) + "_");
+    }
+
+    /** Those of the small tables with a column {@code _key} that exist. */
+    public List<TableName> keyLists() {
+        return Stream.of(apartName(), removals().name())
+                .filter(list -> warehouse.describe(list).isPresent())
+                .toList();
     }
 
     public TableName apartName() {

@@ -7,6 +7,7 @@ public enum TableCode implements Code {
     /** The table was filled under settings that give its rows another meaning. */
     SETTINGS_CHANGED,
     HASH_KEY_CHANGED,
+    MIGRATION_UNFINISHED,
     /** The table's columns or options do not let Tidemark write to it. */
     TABLE_UNFIT,
     STATE_OF_OTHER_TABLE,

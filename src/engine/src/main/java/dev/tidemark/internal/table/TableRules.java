@@ -26,17 +26,6 @@ public final class TableRules {
         });
     }
 
-    public static void refuseChanges(TableName name, Fingerprint wanted, Fingerprint filledBy) {
-        List<String> changes = wanted.changesSince(filledBy);
-        if (!changes.isEmpty()) {
-            throw TableCode.SETTINGS_CHANGED
-                    .needsFix(
-                            name + " was filled under other settings: " + String.join("; ", changes) + ".",
-                            "Undo the change, name another table, or reload, which builds the table anew and keeps the old one as a backup.")
-                    .offering(Remedy.RELOAD);
-        }
-    }
-
     /** Also for a table that is empty or is built anew, since its hashes are joined with those of other tables. */
     public static void refuseOtherHashKey(TableName name, Fingerprint wanted, State state) {
         Fingerprint last = state.export();

@@ -71,7 +71,7 @@ record TypedLayout(Export export) implements TableLayout {
 
     @Override
     public Schema knownColumns(Baseline found, TableFit fit, Events events) {
-        return hasOwnColumns(found.columns()) ? fit.reconcile(found.state().columns(), events::warn) : Schema.EMPTY;
+        return hasOwnColumns(found.columns()) ? fit.reconcile(found.state().columns()) : Schema.EMPTY;
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.tidemark.internal.wiring;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Erasure;
+import dev.tidemark.api.Migration;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunEvent;
@@ -138,6 +140,22 @@ public final class Engine implements JobEngine {
         return alone(() -> compare(listener, new Goal.Repair(allowDeletes)));
     }
 
+    public Migration previewMigration() {
+        return inSession(event -> {}, session -> session.migrator().preview());
+    }
+
+    public Migration migrate(Migration confirmed, Consumer<RunEvent> listener) {
+        return alone(() -> inSession(listener, session -> session.migrator().apply(confirmed)));
+    }
+
+    public Erasure previewErasure(List<String> keys) {
+        return inSession(event -> {}, session -> session.eraser().preview(keys));
+    }
+
+    public Erasure erase(List<String> keys) {
+        return inSession(event -> {}, session -> session.eraser().erase(keys));
+    }
+
     public Rows query(String sql, int limit) {
         return inWarehouse(warehouse -> warehouse.query(sql, limit));
     }
@@ -182,6 +200,10 @@ public final class Engine implements JobEngine {
         } finally {
             events.end();
         }
+    }
+
+    private <T> T inSession(Consumer<RunEvent> listener, Function<Session, T> work) {
+        return perform(() -> inSession(RunIds.next(), new Events(listener), work));
     }
 
     private <T> T inSession(String id, Events events, Function<Session, T> work) {

@@ -1,6 +1,8 @@
 package dev.tidemark.workbench.operations;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.Erasure;
+import dev.tidemark.api.Migration;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
@@ -121,6 +123,22 @@ public final class Operations {
                 ? with(export, Engine::lastPublish)
                         .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
                 : Optional.empty();
+    }
+
+    public Migration previewMigration(Path file) {
+        return with(reader.read(file), Engine::previewMigration);
+    }
+
+    public Migration migrate(Path file, Migration confirmed, Consumer<RunEvent> listener) {
+        return with(reader.read(file), engine -> engine.migrate(confirmed, listener));
+    }
+
+    public Erasure previewErasure(Path file, List<String> keys) {
+        return with(reader.read(file), engine -> engine.previewErasure(keys));
+    }
+
+    public Erasure erase(Path file, List<String> keys) {
+        return with(reader.read(file), engine -> engine.erase(keys));
     }
 
     public QueryResult query(Path file, String sql, int limit) {

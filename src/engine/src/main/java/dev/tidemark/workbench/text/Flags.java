@@ -42,6 +42,7 @@ public final class Flags {
             case UNTIL -> "To choose the end, use run --until " + requireNonNullElse(remedy.value(), "T") + ".";
             case DATE -> "To choose the day, use run --date " + requireNonNullElse(remedy.value(), "DAY") + ".";
             case REPAIR -> "To repair, use verify --repair.";
+            case MIGRATE -> "To migrate, use the command migrate.";
             case FOLLOW -> "To follow, use the command follow.";
             case SET -> "In the export file, set \"" + remedy.setting() + ": " + remedy.value() + "\".";
             case DEBUG -> "To print logs and stack traces, add --debug.";

@@ -69,6 +69,12 @@ public final class Planner {
         RunOptions options = goal.options();
         Baseline baseline = options.reload() ? found.withoutTable() : found;
         goal.require(table, baseline);
+        MigrationPlanner migration = new MigrationPlanner(table, source, conversion, found);
+        if (options.reload()) {
+            migration.reloadWarning().ifPresent(events::warn);
+        } else {
+            migration.requireNoNeed();
+        }
         Starter.Found begun = new Starter(table, source, conversion.masker().keyMark(), events).find(baseline, goal);
         Start start = begun.start().suggesting(goal.suggest(begun.start().suggested(), export, source.traits()));
         Adoption adoption = begun.fingerprint().adoption();

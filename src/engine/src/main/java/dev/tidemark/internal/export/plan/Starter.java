@@ -78,10 +78,6 @@ final class Starter {
         if (!options.newHashKey()) {
             TableRules.refuseOtherHashKey(table.name(), stated, baseline.state());
         }
-        Fingerprint filledBy = baseline.filledBy();
-        if (filledBy != null) {
-            TableRules.refuseChanges(table.name(), stated, filledBy);
-        }
         if ((options.since().isPresent() || options.until().isPresent()) && (export.cursor() == null || isReplaced())) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     "A start or an end has no meaning here: "

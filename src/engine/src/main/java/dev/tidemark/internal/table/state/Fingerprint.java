@@ -106,7 +106,6 @@ public record Fingerprint(
         if (cursorKind != null && old.cursorKind != null) {
             compare("cursor's kind", old.cursorKind.spelling(), cursorKind.spelling(), changes);
         }
-        compare("masking", old.masking, masking, changes);
         if (hasOtherHashKeyThan(old)) {
             changes.add("the hashKey has changed");
         }
@@ -142,12 +141,33 @@ public record Fingerprint(
     public Fingerprint withMasksOfBoth(Fingerprint other) {
         String both = Stream.of(
                         rule("include", (other.masked("include").isEmpty() ? this : other).masked("include")),
-                        rule("exclude", Stream.of(this, other).flatMap(each -> each.masked("exclude").stream()).toList()),
-                        rule("hash", Stream.of(this, other).flatMap(each -> each.masked("hash").stream()).toList()),
+                        rule(
+                                "exclude",
+                                Stream.of(this, other)
+                                        .flatMap(each -> each.masked("exclude").stream())
+                                        .toList()),
+                        rule(
+                                "hash",
+                                Stream.of(this, other)
+                                        .flatMap(each -> each.masked("hash").stream())
+                                        .toList()),
                         ON_KEYS)
                 .filter(rule -> !rule.isEmpty())
                 .collect(joining("; "));
-        return new Fingerprint(table, source, filter, key, cursor, cursorKind, both, hashKey, keepsHistory, layout, adoption, deleted, transformed);
+        return new Fingerprint(
+                table,
+                source,
+                filter,
+                key,
+                cursor,
+                cursorKind,
+                both,
+                hashKey,
+                keepsHistory,
+                layout,
+                adoption,
+                deleted,
+                transformed);
     }
 
     public Fingerprint with(@Nullable Adoption other) {
@@ -186,6 +206,11 @@ public record Fingerprint(
 
     public boolean hasOtherHashKeyThan(Fingerprint old) {
         return !hashKey.isEmpty() && !old.hashKey.isEmpty() && !hashKey.equals(old.hashKey);
+    }
+
+    /** Whether a run has to look at the table, or bring it in line, before anything is flushed into it. */
+    public boolean differsFrom(Fingerprint old) {
+        return !changesSince(old).isEmpty() || !masking.equals(old.masking) || hasOtherDeletedRuleThan(old);
     }
 
     /** Such a change keeps every row's meaning, once all documents have been held against the new rule. */
