@@ -70,11 +70,11 @@ class FieldRulesTest extends OnBothWarehouses {
     }
 
     @Test
-    void anOverrideThatContradictsTheTableAsksForAReload() {
+    void anOverrideThatContradictsTheTableAsksForAMigration() {
         rig.lines("{'id':1,'zip':1000}");
         rig.run();
         rig.settings = "fields: {types: {zip: STRING}}";
-        assertThat(rig.refusal()).contains("zip", "INT64", "--reload");
+        assertThat(rig.refusal()).contains("zip", "INT64", "command migrate");
     }
 
     @Test

@@ -97,7 +97,7 @@ class ModesTest extends OnBothWarehouses {
         rig.run();
         rig.settings = "cursor: n\nfields: {exclude: [note]}";
         rig.destination = "mode: merge";
-        assertThat(rig.refusal()).contains("the cursor was at and is now n", "masking", "mode", "--reload");
+        assertThat(rig.refusal()).contains("the cursor was at and is now n", "mode", "would leave it", "--reload");
 
         rig.run(RunOptions.DEFAULT.withReload(true));
         assertThat(rig.types()).containsOnlyKeys("id", "at", "n");

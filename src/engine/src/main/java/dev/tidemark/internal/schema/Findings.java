@@ -73,8 +73,8 @@ public record Findings(
                         field + " has dates in January or February 1970. These look like seconds, which the mapping"
                                 + " reads as milliseconds. To read them as seconds, set its type to "
                                 + FieldRules.TypeOverride.SECONDS
-                                + " under fields.types, and reload a table that has them.",
-                        Remedy.RELOAD)));
+                                + " under fields.types, and migrate a table that has them.",
+                        Remedy.MIGRATE)));
         return warnings;
     }
 

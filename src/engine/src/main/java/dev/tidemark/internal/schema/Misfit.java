@@ -51,8 +51,8 @@ public record Misfit(long count, String override) {
             default ->
                 SchemaCode.VALUES_IN_EXTRA.warning(
                         values + ". For the column to take such values, set its type to " + override
-                                + " under fields.types and reload the table.",
-                        Remedy.RELOAD);
+                                + " under fields.types and migrate the table.",
+                        Remedy.MIGRATE);
         };
     }
 

@@ -143,8 +143,8 @@ public final class SchemaGrowth {
                                     "The documents have very many rare field names, which look like data. They go to _extra.")
                             : SchemaCode.NAMES_LOOK_LIKE_DATA.warning(
                                     "The names within " + parent
-                                            + " look like data, so new ones go to _extra. To keep them together, set its type to JSON under fields.types and reload the table.",
-                                    Remedy.RELOAD));
+                                            + " look like data, so new ones go to _extra. To keep them together, set its type to JSON under fields.types and migrate the table.",
+                                    Remedy.MIGRATE));
         }
         return here == FieldRules.NewFields.ADD && !looksLikeData;
     }

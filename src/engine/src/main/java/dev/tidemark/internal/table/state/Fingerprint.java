@@ -133,8 +133,7 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 adoption,
-                deleted,
-                transformed);
+                deleted, transformed, timeColumn);
     }
 
     /** For rows that have been through these masks and the other's. */
@@ -166,8 +165,7 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 adoption,
-                deleted,
-                transformed);
+                deleted, transformed, timeColumn);
     }
 
     public Fingerprint with(@Nullable Adoption other) {
@@ -183,8 +181,7 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 other,
-                deleted,
-                transformed);
+                deleted, transformed, timeColumn);
     }
 
     public List<FieldPath> keyFields() {
