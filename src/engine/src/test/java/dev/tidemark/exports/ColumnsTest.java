@@ -166,8 +166,8 @@ class ColumnsTest extends OnBothWarehouses {
 
         rig.settings = "fields: {types: {made: TIMESTAMP_SECONDS}}";
         assertThat(rig.refusal()).contains("Change made from TIMESTAMP to TIMESTAMP_SECONDS");
- Stored.migrate(rig);
- assertThat(rig.values("SELECT made FROM orders")).containsExactly(TEN, TEN);
+        Stored.migrate(rig);
+        assertThat(rig.values("SELECT made FROM orders")).containsExactly(TEN, TEN);
         assertThat(rig.run(RunOptions.DEFAULT.withReload(true)).warnings())
                 .noneMatch(warning -> warning.contains("1970"));
         assertThat(rig.values("SELECT made FROM orders")).containsExactly(TEN, TEN);

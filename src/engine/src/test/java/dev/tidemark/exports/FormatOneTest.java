@@ -58,6 +58,21 @@ class FormatOneTest {
     }
 
     @Test
+    void aReleasedTableIsMigratedAndItsHashesStay() throws IOException {
+        install();
+        List<Object> hashes = rig.values("SELECT email FROM orders ORDER BY _key");
+        rig.settings = SETTINGS.replace("{hash: [email]", "{rename: {email: mail}, exclude: [price], hash: [email]");
+
+        Stored.migrate(rig);
+
+        assertThat(rig.values("SELECT mail FROM orders ORDER BY _key")).isEqualTo(hashes);
+        assertThat(rig.types()).doesNotContainKey("price");
+        assertThat(rig.staged()).isEmpty();
+        assertThat(rig.run().resumed()).isFalse();
+        assertThat(rig.tidemark().verify().consistent()).isTrue();
+    }
+
+    @Test
     void aNewerStateIsRefused() throws IOException {
         install();
         rig.execute("UPDATE _tidemark_orders SET format_version = 3 WHERE TRUE");

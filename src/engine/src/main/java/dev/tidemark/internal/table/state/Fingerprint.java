@@ -133,7 +133,9 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 adoption,
-                deleted, transformed, timeColumn);
+                deleted,
+                transformed,
+                timeColumn);
     }
 
     /** For rows that have been through these masks and the other's. */
@@ -165,7 +167,9 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 adoption,
-                deleted, transformed, timeColumn);
+                deleted,
+                transformed,
+                timeColumn);
     }
 
     public Fingerprint with(@Nullable Adoption other) {
@@ -181,7 +185,9 @@ public record Fingerprint(
                 keepsHistory,
                 layout,
                 other,
-                deleted, transformed, timeColumn);
+                deleted,
+                transformed,
+                timeColumn);
     }
 
     public List<FieldPath> keyFields() {
