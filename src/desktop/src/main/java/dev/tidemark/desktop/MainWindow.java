@@ -133,7 +133,8 @@ public final class MainWindow {
                         new ScheduleViewModel(workspace, drafts),
                         new SchedulerViewModel(workbench.schedules(), background)),
                 "schema",
-                () -> new SchemaController(new SchemaViewModel(exports, previews, workbench.vault()::hashKeyReference)),
+                () -> new SchemaController(
+                        new SchemaViewModel(exports, previews, workbench.vault()::hashKeyReference), actions::apply),
                 "data",
                 () -> new DataController(new DataViewModel(
                         exports.open(),

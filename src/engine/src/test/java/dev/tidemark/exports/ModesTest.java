@@ -105,7 +105,9 @@ class ModesTest extends OnBothWarehouses {
         List<String> others =
                 rig.tables().stream().filter(name -> name.startsWith("orders_")).toList();
         assertThat(others).singleElement().asString().startsWith("orders_backup_");
-        assertThat(rig.values("SELECT note FROM " + others.get(0))).containsExactly("x");
+        assertThat(rig.values("SELECT _cursor FROM " + others.get(0))).containsExactly(T);
+        assertThat(rig.describe(others.get(0)).orElseThrow().columns())
+                .noneMatch(column -> column.name().equals("note"));
         assertThat(rig.run().published()).isZero();
     }
 

@@ -5,6 +5,9 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.desktop.change.ChangeController;
+import dev.tidemark.desktop.change.ChangeViewModel;
+import dev.tidemark.desktop.change.Proposal;
 import dev.tidemark.desktop.check.CheckController;
 import dev.tidemark.desktop.check.VerifyController;
 import dev.tidemark.desktop.check.VerifyViewModel;
@@ -176,6 +179,27 @@ public final class ExportActions {
         show(run.file(), model);
     }
 
+    void migrate() {
+        migrate(file());
+    }
+
+    void migrate(Path file) {
+        change(
+                file,
+                text("migrate.title", Exports.nameOf(file)),
+                ChangeController.Kind.MIGRATE,
+                keys -> Proposal.toMigrate(workspace.workbench().operations(), file));
+    }
+
+    void erase() {
+        Path file = file();
+        change(
+                file,
+                text("erase.title", Exports.nameOf(file)),
+                ChangeController.Kind.ERASE,
+                keys -> Proposal.toErase(workspace.workbench().operations(), file, keys));
+    }
+
     void copyCommand() {
         String command = workspace.workbench().exports().command(file(), RunOptions.DEFAULT);
         Views.copy(command);
@@ -200,6 +224,18 @@ public final class ExportActions {
     void run(Path file, RunOptions options) {
         (options.reload() ? reloadGate : gate)
                 .pass(List.of(file), () -> workspace.launcher().run(file, options));
+    }
+
+    private void change(Path file, String title, ChangeController.Kind kind, Function<String, Proposal> look) {
+        ChangeViewModel model =
+                new ChangeViewModel(look, () -> workspace.previews().forget(file::equals), workspace.background());
+        reloadGate.pass(
+                List.of(file),
+                () -> dialogs.open(
+                        title,
+                        "change",
+                        dialog -> new ChangeController(
+                                dialog, kind, model, dialogs, remedy -> remedies.apply(file, remedy))));
     }
 
     private VerifyViewModel verification(Path file) {

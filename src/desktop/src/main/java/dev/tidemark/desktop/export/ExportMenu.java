@@ -46,6 +46,8 @@ public final class ExportMenu {
                                 "Shortcut+Shift+K",
                                 actions.canStart().and(toTable),
                                 actions::verify)),
+                only(toTable, item("menu.migrate", "", actions.isValid().and(toTable), actions::migrate)),
+                only(toTable, item("menu.erase", "", actions.isValid().and(toTable), actions::erase)),
                 item("menu.command", "Shortcut+Shift+C", actions.isSelected(), actions::copyCommand),
                 new SeparatorMenuItem(),
                 item("menu.runAll", "", actions.isSelected(), actions::runAll),

@@ -56,6 +56,7 @@ final class RemedyActions implements Remedies {
                         Dialogs.Question.risky("deletes", Exports.nameOf(file)),
                         () -> again(file, kind, options.withAllowDeletes(true)));
             case REPAIR -> actions.verify(file);
+            case MIGRATE -> actions.migrate(file);
             case FOLLOW -> gate.pass(List.of(file), () -> workspace.launcher().follow(file));
             case SET -> set(file, remedy, true, () -> again(file, kind, options));
             case DEBUG -> throw new IllegalArgumentException("The window has no button for the logs");

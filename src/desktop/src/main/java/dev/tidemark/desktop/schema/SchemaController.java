@@ -2,6 +2,7 @@ package dev.tidemark.desktop.schema;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.Remedy;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.SearchField;
@@ -29,6 +30,7 @@ import javafx.scene.control.cell.TextFieldTreeTableCell;
 /** The Schema tab. */
 public final class SchemaController {
     private final SchemaViewModel model;
+    private final Consumer<Remedy> remedies;
 
     @FXML
     private LoadingPane schemaLoading;
@@ -90,7 +92,8 @@ public final class SchemaController {
     @FXML
     private TreeTableColumn<SchemaField, SchemaField> change;
 
-    public SchemaController(SchemaViewModel model) {
+    public SchemaController(SchemaViewModel model, Consumer<Remedy> remedies) {
+        this.remedies = remedies;
         this.model = model;
     }
 
@@ -103,6 +106,8 @@ public final class SchemaController {
         schemaSummary.textProperty().bind(model.summary());
         Views.showWhen(model.typesFromSample(), schemaSampled);
         Views.follow(model.problem(), schemaProblem::show);
+        schemaProblem.applyRemediesWith(remedies);
+        schemaLoading.applyRemediesWith(remedies);
         layOutColumns();
         fields.setRoot(new TreeItem<>());
         Views.follow(model.tree(), tree -> show());

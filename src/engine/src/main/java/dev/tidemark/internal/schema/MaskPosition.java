@@ -35,7 +35,7 @@ public record MaskPosition(PathMatcher include, PathMatcher exclude, PathMatcher
     public Effect on(Field field) {
         boolean opaque = field.type() == ColumnType.JSON || field.type() == ColumnType.OTHER;
         boolean point = field.type() == ColumnType.GEOGRAPHY;
-        boolean included = opaque || field.type() == ColumnType.RECORD ? !include.exhausted() : include.matched();
+        boolean included = (opaque || field.type() == ColumnType.RECORD) ? !include.exhausted() : include.matched();
         if (!included || exclude.matched() || (point && Masker.namesACoordinate(exclude))) {
             return Effect.EXCLUDED;
         } else if (!hashedBefore.matched() && (hash.matched() || (point && Masker.namesACoordinate(hash)))) {

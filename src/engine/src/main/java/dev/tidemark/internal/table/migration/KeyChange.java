@@ -41,7 +41,7 @@ public record KeyChange(List<FieldPath> key, Masks before, Masks after, boolean 
 
     /** Whether a part was masked that no longer is, so that a document's key cannot be found from its row. */
     boolean liftsAnything() {
-        KeyChange back = new KeyChange(key, after, before, ownIds);
+        KeyChange back = new KeyChange(key, /* before= */ after, /* after= */ before, ownIds);
         return back.onName() != Mask.NONE
                 || (back.onId() != Mask.NONE && after.onId() != Mask.EXCLUDED)
                 || key.stream().anyMatch(field -> back.on(field) != Mask.NONE);
