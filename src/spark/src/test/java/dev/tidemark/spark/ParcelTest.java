@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Job;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.connector.duckdb.DuckDbSettings;
-import dev.tidemark.internal.connector.elasticsearch.Product;
-import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.connector.file.FileSettings;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings;
 import dev.tidemark.internal.document.ColumnType;

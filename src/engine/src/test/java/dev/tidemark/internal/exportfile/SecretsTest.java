@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.google.common.base.Throwables;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.Warning;
-import dev.tidemark.internal.connector.elasticsearch.SearchSettings;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import java.io.IOException;

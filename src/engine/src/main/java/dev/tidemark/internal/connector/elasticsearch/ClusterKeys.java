@@ -1,5 +1,7 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;

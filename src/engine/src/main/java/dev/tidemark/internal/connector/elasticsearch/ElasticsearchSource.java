@@ -1,6 +1,25 @@
 package dev.tidemark.internal.connector.elasticsearch;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.internal.connector.elasticsearch.client.Caveat;
+import dev.tidemark.internal.connector.elasticsearch.client.Cluster;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
+import dev.tidemark.internal.connector.elasticsearch.mapping.ExtraFields;
+import dev.tidemark.internal.connector.elasticsearch.mapping.Mappings;
+import dev.tidemark.internal.connector.elasticsearch.reading.ClusterView;
+import dev.tidemark.internal.connector.elasticsearch.reading.CursorField;
+import dev.tidemark.internal.connector.elasticsearch.reading.Fetch;
+import dev.tidemark.internal.connector.elasticsearch.reading.Indices;
+import dev.tidemark.internal.connector.elasticsearch.reading.MappingLoader;
+import dev.tidemark.internal.connector.elasticsearch.reading.Part;
+import dev.tidemark.internal.connector.elasticsearch.reading.PartReader;
+import dev.tidemark.internal.connector.elasticsearch.reading.SearchCursors;
+import dev.tidemark.internal.connector.elasticsearch.reading.SearchQuery;
+import dev.tidemark.internal.connector.elasticsearch.reading.SearchSample;
+import dev.tidemark.internal.connector.elasticsearch.reading.Slices;
+import dev.tidemark.internal.connector.elasticsearch.tracking.IndexTracker;
+import dev.tidemark.internal.connector.elasticsearch.tracking.PieceBatches;
+import dev.tidemark.internal.connector.elasticsearch.tracking.ScanPlan;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;

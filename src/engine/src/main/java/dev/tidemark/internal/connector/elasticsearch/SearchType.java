@@ -3,6 +3,8 @@ package dev.tidemark.internal.connector.elasticsearch;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.key.Key;

@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.elasticsearch.client.NetworkFaults;
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.spi.source.Scan;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import dev.tidemark.internal.connector.elasticsearch.mapping.DateFormat;
+import dev.tidemark.internal.connector.elasticsearch.mapping.PatternTypos;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Times;

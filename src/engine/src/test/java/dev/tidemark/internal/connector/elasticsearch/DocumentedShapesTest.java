@@ -13,6 +13,11 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.api.Warning;
+import dev.tidemark.internal.connector.elasticsearch.mapping.Mapping;
+import dev.tidemark.internal.connector.elasticsearch.mapping.Mappings;
+import dev.tidemark.internal.connector.elasticsearch.reading.Fetch;
+import dev.tidemark.internal.connector.elasticsearch.reading.Indices;
+import dev.tidemark.internal.connector.elasticsearch.reading.Page;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;

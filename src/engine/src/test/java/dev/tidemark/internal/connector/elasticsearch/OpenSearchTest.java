@@ -13,6 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import com.google.common.net.PercentEscaper;
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
+import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Unload;
@@ -79,6 +82,19 @@ class OpenSearchTest {
                         .at("/_all/total/search/point_in_time_current")
                         .asInt(-1))
                 .isZero();
+    }
+
+    @Test
+    void aggregationsThatVersionThreeCallsTerminatedEarlyAreWhole() {
+        sandbox.series(20, "");
+        FaultProxy proxy = sandbox.proxy();
+        proxy.on(request -> request.body().contains("aggs"))
+                .always()
+                .rewrite(reply -> reply.replace(json("{'took'"), json("{'terminated_early':true,'took'")));
+
+        assertThat(sandbox.source(proxy).timeline(Sandbox.cursor("n", CursorKind.SEQUENCE), 99, 2))
+                .extracting(Source.Bucket::documents)
+                .containsExactly(10L, 10L);
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.elasticsearch.client.Product;
+import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;

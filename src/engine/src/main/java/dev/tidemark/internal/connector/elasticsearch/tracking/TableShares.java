@@ -1,0 +1,213 @@
+package dev.tidemark.internal.connector.elasticsearch.tracking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.internal.connector.elasticsearch.reading.Hit;
+import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Inquiry;
+import dev.tidemark.internal.spi.source.Reconciliation;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The parts of a table that can be counted apart, each with the indices whose documents it holds. */
+abstract sealed class TableShares {
+    final Reconciliation table;
+    final Ledger before;
+    final SortedMap<String, IndexMark> marks;
+
+    private TableShares(Reconciliation table, Ledger ledger) {
+        this.table = table;
+        this.before = ledger;
+        this.marks = new TreeMap<>(ledger.marks());
+    }
+
+    /** The marks of the indices in the source, by share. */
+    abstract Map<String, List<IndexMark>> members();
+
+    /** By share, the documents that the table knows of those indices. It takes a query. */
+    abstract Map<String, Long> count();
+
+    /** The same at the start, from memory if that still holds. It also ends the rows that no index is to keep. */
+    abstract Map<String, Long> begin(boolean retains);
+
+    /** Where the rows of these shares lie, apart from retained ones. Empty if the table cannot tell. */
+    abstract List<Extent> extents(Set<String> shares);
+
+    /** Whether the table counts every document of the source as one. */
+    abstract boolean countsExactly();
+
+    /** The rows that {@link #count} leaves out of a share, since their indices have left. */
+    long retainedInShare() {
+        return 0;
+    }
+
+    Ledger ledger() {
+        return before.with(marks);
+    }
+
+    boolean remembers() {
+        return table.changesSincePosition().equals(OptionalLong.of(0))
+                && before.balances().keySet().containsAll(members().keySet());
+    }
+
+    /** For keys that begin with their index's segment. */
+    static final class BySegment extends TableShares {
+        private final Map<String, String> copies;
+
+        BySegment(Reconciliation table, Ledger ledger, Map<String, String> copies) {
+            super(table, ledger);
+            this.copies = copies;
+        }
+
+        @Override
+        Map<String, List<IndexMark>> members() {
+            Map<String, List<IndexMark>> members = new TreeMap<>();
+            marks.forEach((segment, mark) -> {
+                if (!mark.departed()) {
+                    members.put(segment, List.of(mark));
+                }
+            });
+            return members;
+        }
+
+        @Override
+        Map<String, Long> count() {
+            Map<String, Long> counts = table.countBySegment();
+            counts.forEach((segment, rows) -> marks.putIfAbsent(
+                    segment, IndexMark.unread(Hit.unescape(segment), rows).retained(rows)));
+            return withRetained(counts);
+        }
+
+        @Override
+        Map<String, Long> begin(boolean retains) {
+            Map<String, Long> counts;
+            if (remembers() && copies.isEmpty()) {
+                Map<String, Long> remembered = new HashMap<>();
+                marks.forEach((segment, mark) -> remembered.put(segment, mark.documents()));
+                before.balances().forEach((segment, balance) -> remembered.put(segment, balance.known()));
+                counts = withRetained(remembered);
+            } else {
+                counts = count();
+            }
+            copies.forEach((copy, original) -> table.supersede(Extent.under(copy), Extent.under(original)));
+            Set<String> ended = new HashSet<>(copies.keySet());
+            marks.forEach((segment, mark) -> {
+                if (mark.departed() && !retains) {
+                    ended.add(segment);
+                }
+            });
+            if (!ended.isEmpty()) {
+                table.complete(extents(ended));
+                marks.keySet().removeAll(ended);
+            }
+            return counts;
+        }
+
+        @Override
+        List<Extent> extents(Set<String> shares) {
+            return Segments.extents(shares, marks.keySet());
+        }
+
+        @Override
+        boolean countsExactly() {
+            return true;
+        }
+
+        private Map<String, Long> withRetained(Map<String, Long> counts) {
+            marks.replaceAll(
+                    (segment, mark) -> mark.departed() ? mark.retained(counts.getOrDefault(segment, 0L)) : mark);
+            marks.values().removeIf(mark -> mark.departed() && mark.documents() == 0);
+            return counts;
+        }
+    }
+
+    /** For keys that are made of fields, or hashed. Retained rows are then told from the others only by their cursors. */
+    static final class Together extends TableShares {
+        private final boolean mayHaveRetained;
+        private final Supplier<OptionalLong> leastCursor;
+
+        /** @param leastCursor of the documents in the source */
+        Together(TableFiller filler, Ledger ledger, Inquiry inquiry, Supplier<OptionalLong> leastCursor) {
+            super(filler.table(), ledger);
+            this.leastCursor = leastCursor;
+            this.mayHaveRetained = table.hasRows()
+                    && inquiry.position().parts().isEmpty()
+                    && !filler.view().indices().nameOneIndex(filler.view().layout());
+        }
+
+        @Override
+        Map<String, List<IndexMark>> members() {
+            return Map.of(
+                    Ledger.WHOLE_TABLE,
+                    marks.values().stream().filter(mark -> !mark.departed()).toList());
+        }
+
+        @Override
+        Map<String, Long> count() {
+            return lessRetained(table.count(List.of(Extent.ALL)).get(0));
+        }
+
+        @Override
+        Map<String, Long> begin(boolean retains) {
+            long known = remembers()
+                    ? requireNonNull(before.balances().get(Ledger.WHOLE_TABLE)).known()
+                    : table.count(List.of(Extent.ALL)).get(0);
+            if (!retains) {
+                marks.values().removeIf(IndexMark::departed);
+            } else if (mayHaveRetained) {
+                // Nothing recorded which indices have left, so whatever is older than the source's documents counts.
+                long surplus = known
+                        - marks.values().stream()
+                                .mapToLong(IndexMark::documents)
+                                .sum();
+                OptionalLong least = surplus > 0 ? leastCursor.get() : OptionalLong.empty();
+                long older = least.isPresent() ? countBefore(least.getAsLong()) : surplus;
+                if (older > 0) {
+                    marks.put(
+                            Ledger.WHOLE_TABLE,
+                            IndexMark.unread(Ledger.WHOLE_TABLE, 0).retained(older));
+                }
+            }
+            return lessRetained(known);
+        }
+
+        @Override
+        List<Extent> extents(Set<String> shares) {
+            long retained = ledger().retained();
+            if (retained == 0) {
+                return List.of(Extent.ALL);
+            }
+            OptionalLong least = leastCursor.get();
+            return least.isPresent() && countBefore(least.getAsLong()) >= retained
+                    ? List.of(new Extent.Cursors(least.getAsLong(), Long.MAX_VALUE))
+                    : List.of();
+        }
+
+        /** Documents of several indices can share key and id. */
+        @Override
+        boolean countsExactly() {
+            return false;
+        }
+
+        @Override
+        long retainedInShare() {
+            return ledger().retained();
+        }
+
+        private Map<String, Long> lessRetained(long known) {
+            return Map.of(Ledger.WHOLE_TABLE, known - ledger().retained());
+        }
+
+        private long countBefore(long position) {
+            return table.count(List.of(new Extent.Cursors(Long.MIN_VALUE, position)))
+                    .get(0);
+        }
+    }
+}
