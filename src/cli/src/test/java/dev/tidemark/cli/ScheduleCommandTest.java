@@ -82,7 +82,9 @@ class ScheduleCommandTest extends ProcessFixture {
 
         Outcome outcome = tidemark("schedule", "--once").exits(2);
 
-        assertThat(outcome.out()).matches("[-\\d]+ [:\\d]+ UTC  ✓ orders: published 2 rows.*\\R");
+        assertThat(outcome.out())
+                .matches(
+                        "[-\\d]+ [:\\d]+ UTC  ✓ orders: published 2 rows.*\\R.* The table matches the source.*\\R(?s).*");
         assertThat(outcome.err())
                 .containsOnlyOnce("Europe/Berlin")
                 .containsOnlyOnce("shedule")
@@ -129,14 +131,15 @@ class ScheduleCommandTest extends ProcessFixture {
         export("orders", "schedule: every 1s\n");
 
         try (Child child = start(home(), "schedule", "--log", "json", "--debug")) {
-            child.runUntil(() -> child.errors().contains("read 2, published 0"));
+            child.runUntil(() -> child.errors().contains(", published 0. "));
             assertThat(tidemark("schedule", "--once").refusal(4)).contains("Another scheduler is at work");
             assertThat(tidemark("schedule", "list").err()).contains("started by hand is running");
 
             assertThat(child.terminate().exits(130).err().lines().map(Outcome::parse))
                     .map(entry -> entry.get("message").asText())
                     .anyMatch(message -> message.startsWith("orders: run every 1s, next "))
-                    .containsOnlyOnce("orders: succeeded, read 2, published 2");
+                    .containsOnlyOnce(
+                            "orders: succeeded, read 2, published 2. The table matches the source: 2 documents, 2 live rows.");
         }
         assertThat(tidemark("schedule", "list").err()).contains("No scheduler is running");
     }

@@ -123,8 +123,8 @@ class UnloadCommandsTest extends CommandFixture {
                 destination: {type: duckdb, path: a.duckdb, table: a}
                 """);
 
-        assertThat(tidemark("run", export, "--date", "2025-03-01").refusal(2)).contains("give --since");
+        assertThat(tidemark("run", export, "--date", "2025-03-01").refusal(2)).contains("use run --since");
         assertThat(tidemark("preview", export, "--date", "2025-03-01").refusal(2))
-                .contains("give --since");
+                .contains("use run --since");
     }
 }

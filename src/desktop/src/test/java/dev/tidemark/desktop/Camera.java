@@ -19,7 +19,8 @@ import org.testfx.util.WaitForAsyncUtils;
 /** Takes pictures of the window or dialog that is in front. */
 final class Camera {
     /** Those of {@code docs/images}, by the name of the stop. */
-    private static final Set<String> FOR_DOCS = Set.of("window", "connection", "create", "schema", "verify", "unload");
+    private static final Set<String> FOR_DOCS =
+            Set.of("window", "connection", "create", "schema", "verdict", "verify", "unload");
 
     private final Pilot pilot;
     private final Path folder;

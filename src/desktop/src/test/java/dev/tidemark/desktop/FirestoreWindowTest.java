@@ -130,7 +130,10 @@ class FirestoreWindowTest {
         try (Pilot pilot = new Pilot(desk)) {
             pilot.seeRow("orders", "Stopped");
             pilot.click("#resumeRun");
-            pilot.seeRow("orders", "Succeeded", "Resumed: read 0 more, published 300.");
+            pilot.seeRow(
+                    "orders",
+                    "Succeeded",
+                    "Resumed: read 0 more, published 300. The table matches the source: 300 documents, 300 live rows.");
         }
         assertThat(count("orders")).isEqualTo(300L);
     }

@@ -1,6 +1,8 @@
 package dev.tidemark.desktop;
 
 import com.google.cloud.firestore.Firestore;
+import com.google.cloud.firestore.WriteBatch;
+import com.google.common.util.concurrent.Futures;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
 
@@ -56,6 +59,7 @@ public final class Tour {
             tour.follow();
             tour.schedule();
             tour.unload();
+            tour.waitingDeletes();
             tour.trouble();
         }
         System.exit(0);
@@ -127,18 +131,21 @@ public final class Tour {
                 .edit(orders(), text -> text.withBatchBytes(2_000_000).with(List.of("readers"), "2"), problem -> {}));
         pilot.see("Documents to read | 11,0");
         pilot.see("Previewed");
+        pilot.click("Data");
+        pilot.see("_id");
+        camera.shoot("data");
+        pilot.click("Plan");
         shop.limitRate(400);
         pilot.click("#run");
         pilot.seeRow("Loaded");
         camera.shoot("window");
-        shop.heal();
+        shop.limitRate(0);
         pilot.seeRow("orders", "Succeeded");
     }
 
     private void tabs() throws IOException {
         pilot.click("Data");
-        pilot.see("_id");
-        camera.shoot("data");
+
         pilot.click("Destination table");
         pilot.see("100 rows");
         camera.shoot("data-table");
@@ -254,6 +261,39 @@ public final class Tour {
         pilot.click("#more");
         camera.shootScreen("unload-menu");
         pilot.push(KeyCode.ESCAPE);
+        pilot.click("orders");
+        pilot.click("Plan");
+    }
+
+    private void waitingDeletes() throws IOException {
+        write("returns", ORDERS, ORDERS + 400);
+        desk.export("returns", """
+                source: {connection: shop-prod, collection: returns}
+                cursor: updatedAt
+                destination: {connection: warehouse, table: returns}
+                """);
+        pilot.click("returns");
+        pilot.see("Documents to read | 400");
+        pilot.click("#run");
+        pilot.seeRow("returns", "Succeeded");
+        Firestore client = FirestoreServer.shared().client(PROJECT);
+        WriteBatch deletes = client.batch();
+        IntStream.range(ORDERS, ORDERS + 260)
+                .forEach(number -> deletes.delete(client.document("returns/o-" + (100_000 + number))));
+        Futures.getUnchecked(deletes.commit());
+        client.shutdown();
+        pilot.click("#clearRuns");
+        pilot.click("#run");
+        pilot.seeRow("returns", "Differs");
+        pilot.see("Previewed");
+        camera.shoot("verdict");
+        pilot.click("Ignore deletes…");
+        camera.shoot("ignore-deletes");
+        pilot.click("Save and run");
+        pilot.seeRow("returns", "Succeeded");
+        pilot.click("History");
+        pilot.see("260 rows kept because deletes are ignored");
+        camera.shoot("verdict-history");
         pilot.click("orders");
         pilot.click("Plan");
     }

@@ -60,10 +60,6 @@ public final class TidemarkException extends RuntimeException {
         return new TidemarkException(Kind.NEEDS_FIX, problem, remedy, cause);
     }
 
-    public static TidemarkException transientFault(String problem, @Nullable Throwable cause) {
-        return passing(problem, cause);
-    }
-
     public static TidemarkException passing(String problem, @Nullable Throwable cause) {
         return new TidemarkException(Kind.PASSING, problem, "Try again.", cause);
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.exports;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -32,7 +33,7 @@ final class Crash extends Error {
             if (!chosen.test(method)) {
                 return result;
             }
-            TidemarkException lost = TidemarkException.transientFault("No reply came.", null);
+            TidemarkException lost = CommonCode.SERVICE_ERROR.transientFailure("No reply came.", null);
             if (result instanceof LoadOutcome) {
                 return new LoadOutcome.Unknown(lost);
             }

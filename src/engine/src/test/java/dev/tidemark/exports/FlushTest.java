@@ -7,6 +7,7 @@ import com.google.cloud.firestore.Firestore;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
@@ -215,7 +216,7 @@ class FlushTest extends OnBothWarehouses {
         HandFollower first = new HandFollower(rig, firestore, (method, arguments, call) -> {
             Object result = call.get();
             if (method.equals("transact") && loseReply.getAndSet(false)) {
-                throw TidemarkException.transientFault("The reply was lost.", null);
+                throw CommonCode.SERVICE_ERROR.transientFailure("The reply was lost.", null);
             }
             return result;
         });

@@ -2,7 +2,7 @@ package dev.tidemark.desktop.sidebar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.model.Workspace;
@@ -87,7 +87,7 @@ class SourcesViewModelTest extends DeskTest {
 
     private List<Discovery.Entry> list(Connection connection, String parent) {
         if (down) {
-            throw TidemarkException.transientFault(connection + " does not answer.", null);
+            throw CommonCode.SERVICE_ERROR.transientFailure(connection + " does not answer.", null);
         }
         asked.add(String.valueOf(parent));
         return (parent == null ? Stream.of("orders", "items", "users") : Stream.of(parent + "/{id}/notes"))

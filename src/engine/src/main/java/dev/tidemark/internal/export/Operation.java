@@ -233,6 +233,7 @@ public final class Operation implements AutoCloseable {
         if (plan.scan().until() != null) {
             return unchecked("A backfill that has an end is not held against the source. The next run is.", reconciler);
         }
+        events.stage(RunEvent.Stage.COMPARING);
         Reconciled found;
         try {
             Inquiry inquiry = plan.start().inquiry(table.export(), baseline, goal.options());

@@ -4,6 +4,7 @@ import com.google.cloud.bigquery.Table;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
 import dev.tidemark.api.CheckReport.Finding;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.spi.result.Results;
@@ -73,7 +74,7 @@ public final class BigQueryResults implements Results {
     }
 
     @Override
-    public Snapshot open(Plan plan, String run, Consumer<String> warnings) {
+    public Snapshot open(Plan plan, String run, Consumer<Warning> warnings) {
         if (plan.query() == null) {
             Unload.Table table = (Unload.Table) source.selection();
             Optional<ResultQueries.Count> count = count(table, plan, warnings);
@@ -117,9 +118,10 @@ public final class BigQueryResults implements Results {
      * A table's metadata knows nothing of a filter, of rows that are streamed in or of row-level security, so a query
      * counts. A plain read needs no right to run one, and goes on without it.
      */
-    private Optional<ResultQueries.Count> count(Unload.Table table, Plan plan, Consumer<String> warnings) {
+    private Optional<ResultQueries.Count> count(Unload.Table table, Plan plan, Consumer<Warning> warnings) {
         if (table.filter() != null && ResultSql.isVolatile(table.filter())) {
-            warnings.accept(UNCHECKED + "The filter depends on the moment; with @run_date it would not.");
+            warnings.accept(BigQueryCode.ROWS_NOT_COUNTED.warning(
+                    UNCHECKED + "The filter depends on the moment; with @run_date it would not."));
             return Optional.empty();
         }
         try {
@@ -130,7 +132,7 @@ public final class BigQueryResults implements Results {
             if (e.kind() != TidemarkException.Kind.NEEDS_FIX) {
                 throw e;
             }
-            warnings.accept(UNCHECKED + e.problem());
+            warnings.accept(BigQueryCode.ROWS_NOT_COUNTED.warning(UNCHECKED + e.problem()));
             return Optional.empty();
         }
     }

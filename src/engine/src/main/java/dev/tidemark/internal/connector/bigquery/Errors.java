@@ -9,6 +9,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.google.Refusal;
+import dev.tidemark.internal.spi.store.StoreCode;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Words;
@@ -83,8 +84,10 @@ final class Errors {
             case "notFound" ->
                 STAGED.matcher(message).find()
                         ? CommonCode.NOT_FOUND.unavailable(said, "Run the export again.", null)
-                        : CommonCode.NOT_FOUND.needsFix(
-                                said, "Check the names of project, dataset and table, and the location.");
+                        : (message.contains("not found in location")
+                                        ? StoreCode.LOCATION_MISMATCH
+                                        : CommonCode.NOT_FOUND)
+                                .needsFix(said, "Check the names of project, dataset and table, and the location.");
             default ->
                 refusal.hasPassingStatus()
                         ? CommonCode.SERVICE_ERROR.transientFailure(said, null)

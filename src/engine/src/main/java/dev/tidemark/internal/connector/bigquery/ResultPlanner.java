@@ -150,7 +150,7 @@ final class ResultPlanner {
         try {
             return queries.dryRun(sql, date, location);
         } catch (TidemarkException e) {
-            String actual = e.problem().contains("not found in location")
+            String actual = e.is(StoreCode.LOCATION_MISMATCH)
                     ? queries.dryRun(sql, date, null).location()
                     : location;
             throw actual.equalsIgnoreCase(location)

@@ -51,6 +51,11 @@ final class DuckErrors {
         } else if (message.contains("not a valid DuckDB database file")) {
             return CommonCode.FILE_ERROR.needsFix(
                     file + " is not a DuckDB database.", "Set path to a DuckDB file, or to a new one.", failure);
+        } else if (message.contains("maximum_object_size")) {
+            return WarehouseCode.ROW_TOO_LARGE.needsFix(
+                    "DuckDB says: " + Words.sentence(message.lines().findFirst().orElse(null)),
+                    "Leave very large fields out with fields.exclude.",
+                    failure);
         } else if (message.startsWith("IO Error")) {
             return CommonCode.FILE_ERROR.needsFix(
                     "DuckDB cannot use a file: " + Words.sentence(message),

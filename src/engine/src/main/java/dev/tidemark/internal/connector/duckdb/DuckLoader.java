@@ -5,6 +5,7 @@ import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -50,7 +51,7 @@ final class DuckLoader {
         try {
             return database.transaction(session -> StagingTables.loadOnce(session, table, jobId, sql));
         } catch (TidemarkException e) {
-            if (!e.problem().contains("maximum_object_size") || longestRow == LONGEST_ROW_BYTES) {
+            if (!e.is(WarehouseCode.ROW_TOO_LARGE) || longestRow == LONGEST_ROW_BYTES) {
                 throw e;
             }
             return insert(jobId, table, columns, files, Math.min(LONGEST_ROW_BYTES, longestRow * 6));

@@ -2,6 +2,7 @@ package dev.tidemark.internal.spi.result;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Consumer;
@@ -66,7 +67,7 @@ public interface Results extends AutoCloseable {
     List<CheckReport.Finding> check(Plan plan);
 
     /** Runs the plan's query, if it has one, into a table that expires by itself. */
-    Snapshot open(Plan plan, String run, Consumer<String> warnings);
+    Snapshot open(Plan plan, String run, Consumer<Warning> warnings);
 
     /** Hands over each row once, on this thread, also when the stream breaks. Several threads may read at once. */
     void read(Stream stream, Consumer<@Nullable Object[]> rows);

@@ -9,5 +9,7 @@ public enum WarehouseCode implements Code {
     /** Another program holds the database. */
     DATABASE_BUSY,
     /** A statement was refused, or failed as it ran. */
-    INVALID_SQL
+    INVALID_SQL,
+    /** One row is more than the warehouse loads. */
+    ROW_TOO_LARGE
 }

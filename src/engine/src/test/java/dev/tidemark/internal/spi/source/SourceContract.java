@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.CheckReport;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
@@ -287,7 +288,7 @@ public abstract class SourceContract {
         Source source = source();
         Batch batch = plan(source, full(), 1).get(0);
         Snapshot snapshot = source.open(null, NOW);
-        TidemarkException failure = TidemarkException.transientFault("The upload failed.", null);
+        TidemarkException failure = CommonCode.SERVICE_ERROR.transientFailure("The upload failed.", null);
         List<Document> delivered = new ArrayList<>();
 
         assertThatThrownBy(() -> source.read(full(), batch, snapshot, document -> {
