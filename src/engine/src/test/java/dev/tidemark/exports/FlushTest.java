@@ -118,6 +118,7 @@ class FlushTest extends OnBothWarehouses {
                                         table.columns(),
                                         null,
                                         table.layoutColumns(),
+                                        table.defaulted(),
                                         1,
                                         50_000_000_000L,
                                         table.revision(),

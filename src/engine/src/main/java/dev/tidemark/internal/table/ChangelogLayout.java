@@ -95,6 +95,7 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
                     || table.layoutColumns().stream().limit(1).anyMatch(column.name()::equalsIgnoreCase);
             if (sought
                     && TableOptionRules.PARTITION_TYPES.contains(column.type())
+                    && !table.defaulted().contains(column.name())
                     && Column.find(wanted, column.name()).isEmpty()) {
                 throw TableCode.TABLE_UNFIT.needsFix(
                         name + " has the time column " + column.name() + ", which this export would leave null.",

@@ -56,6 +56,10 @@ final class TableInfos {
                 view ? List.of() : Schemas.columns(Tables.fields(table)),
                 filtered ? partition : null,
                 layout,
+                Tables.fields(table).stream()
+                        .filter(field -> field.getDefaultValueExpression() != null)
+                        .map(field -> field.getName())
+                        .toList(),
                 orZero(table.getNumRows()) + orZero(buffered),
                 orZero(table.getNumBytes()),
                 revision(table),

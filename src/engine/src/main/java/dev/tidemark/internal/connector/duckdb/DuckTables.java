@@ -33,7 +33,7 @@ final class DuckTables {
         Optional<String> comment = comment(session, table);
         if (comment.isEmpty()) {
             return comment(session, "view", table)
-                    .map(text -> new TableInfo(true, text, List.of(), null, List.of(), 0, 0, "", false));
+                    .map(text -> new TableInfo(true, text, List.of(), null, List.of(), List.of(), 0, 0, "", false));
         }
         List<Column> columns = columns(session, table);
         String sql = "SELECT count(*), sum(" + rowHash(columns) + ")::VARCHAR FROM " + DUCKDB.table(table);
@@ -45,6 +45,7 @@ final class DuckTables {
                                 comment.get(),
                                 columns,
                                 null,
+                                List.of(),
                                 List.of(),
                                 row.getLong(1),
                                 0,

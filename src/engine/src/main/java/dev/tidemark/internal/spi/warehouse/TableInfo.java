@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param filterColumn the column that every query must filter on, if the table requires a partition filter;
  *     {@code _PARTITIONTIME} where it is partitioned by ingestion time
  * @param layoutColumns those that it is partitioned or clustered by
+ * @param defaulted the columns that get a value by themselves where a row gives none
  * @param bytes what a query of all of it would bill; zero where queries are free
  * @param revision differs from an earlier one if rows were added, removed or changed in between, and sometimes when none were; an edit of data columns alone may go unseen
  * @param streamed whether rows that were streamed in are still in BigQuery's buffer; {@code rows} counts them by estimate
@@ -21,6 +22,7 @@ public record TableInfo(
         List<Column> columns,
         @Nullable String filterColumn,
         List<String> layoutColumns,
+        List<String> defaulted,
         long rows,
         long bytes,
         String revision,
