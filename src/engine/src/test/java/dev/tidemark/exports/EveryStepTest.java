@@ -46,7 +46,7 @@ class EveryStepTest extends OnBothWarehouses {
     void aReloadNeverLosesTheOldRows() {
         rig.destination = "mode: merge";
         RunOptions reload = RunOptions.DEFAULT.withReload(true);
-        for (String step : List.of("load", "execute", "addColumns", "transact")) {
+        for (String step : List.of("load", "keepAs", "addColumns", "transact")) {
             rig.table = "at_" + step;
             firstRun();
             rig.lines("{'id':'a','price':2}", "{'id':'b','price':1}");
