@@ -3,6 +3,8 @@ package dev.tidemark.internal.connector.firestore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.Remedy;
+import dev.tidemark.internal.connector.firestore.tracking.Audit;
+import dev.tidemark.internal.connector.firestore.tracking.ReadBudget;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;

@@ -3,6 +3,10 @@ package dev.tidemark.internal.connector.firestore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
+import dev.tidemark.internal.connector.firestore.tracking.CountBudget;
+import dev.tidemark.internal.connector.firestore.tracking.NameAxis;
+import dev.tidemark.internal.connector.firestore.tracking.ReadBudget;
+import dev.tidemark.internal.connector.firestore.tracking.TableCounts;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;

@@ -8,6 +8,8 @@ import com.google.auth.oauth2.UserCredentials;
 import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
+import dev.tidemark.internal.connector.firestore.client.Client;
+import dev.tidemark.internal.connector.firestore.client.Failures;
 import dev.tidemark.internal.settings.GoogleLogin;
 import io.grpc.Status;
 import java.io.IOException;

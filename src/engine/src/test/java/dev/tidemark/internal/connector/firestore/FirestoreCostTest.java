@@ -5,6 +5,8 @@ import static dev.tidemark.internal.spi.source.SourceContract.readEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.internal.connector.firestore.client.FirestoreChannel;
+import dev.tidemark.internal.connector.firestore.client.Replies;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;

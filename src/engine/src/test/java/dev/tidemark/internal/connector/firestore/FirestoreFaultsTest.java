@@ -14,6 +14,7 @@ import dev.tidemark.api.CheckReport.Outcome;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
+import dev.tidemark.internal.connector.firestore.reading.Ranges;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;

@@ -2,6 +2,8 @@ package dev.tidemark.internal.connector.firestore;
 
 import com.google.cloud.firestore.Firestore;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
+import dev.tidemark.internal.connector.firestore.client.Database;
+import dev.tidemark.internal.connector.firestore.client.FirestoreChannel;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;

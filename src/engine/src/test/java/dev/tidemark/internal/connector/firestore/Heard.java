@@ -16,7 +16,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** A listener on a thread of its own. Its notices come as words, such as {@code created items/a} and {@code mismatch}. */
-final class Heard implements AutoCloseable {
+public final class Heard implements AutoCloseable {
     final List<Notice> notices = new ArrayList<>();
     private final BlockingQueue<Notice> arrived = new LinkedBlockingQueue<>();
     private final Workers thread = new Workers("test", 1);
@@ -42,7 +42,7 @@ final class Heard implements AutoCloseable {
         return source.changes().orElseThrow().now();
     }
 
-    static String word(Notice.Written written) {
+    public static String word(Notice.Written written) {
         return (written.created() ? "created " : "edited ")
                 + written.document().get().key();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.api.core.ApiFutures;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings.Condition;
+import dev.tidemark.internal.connector.firestore.client.Protos;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.connector.firestore.listening.Listener;
+import dev.tidemark.internal.connector.firestore.reading.Ranges;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.ChangeFeed;

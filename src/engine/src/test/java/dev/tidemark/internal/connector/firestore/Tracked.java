@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.cloud.firestore.WriteBatch;
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Futures;
+import dev.tidemark.internal.connector.firestore.tracking.CountBudget;
+import dev.tidemark.internal.connector.firestore.tracking.FirestoreTracker;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;

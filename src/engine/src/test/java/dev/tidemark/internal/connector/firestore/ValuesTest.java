@@ -7,6 +7,8 @@ import com.google.firestore.v1.ArrayValue;
 import com.google.firestore.v1.MapValue;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.tidemark.internal.connector.firestore.client.Protos;
+import dev.tidemark.internal.connector.firestore.client.Values;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;

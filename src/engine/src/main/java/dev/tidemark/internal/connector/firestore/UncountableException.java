@@ -1,8 +1,0 @@
-package dev.tidemark.internal.connector.firestore;
-
-/** Counts along an {@link CountAxis} prove nothing for this collection. The message says why, to the user. */
-final class UncountableException extends RuntimeException {
-    UncountableException(String reason) {
-        super(reason);
-    }
-}
