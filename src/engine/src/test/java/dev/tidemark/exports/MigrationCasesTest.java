@@ -264,4 +264,18 @@ class MigrationCasesTest {
 
         assertThat(rig.trees("SELECT trip FROM orders")).containsExactly(Rig.tree("{'to':null,'n':1}"));
     }
+
+    @Test
+    void aRunDoesNotTakeOnAMaskOnceAFollowerHasStoredItsFirstValue() {
+        Firestore firestore = rig.firestore("users");
+        rig.set("users/a", Map.of("n", 1));
+        rig.run();
+        HandFollower old = new HandFollower(rig, firestore);
+        rig.settings = "fields: {exclude: [ssn]}";
+
+        RunSummary run =
+                rig.attempt(Rig.Tap.before("prepare", () -> old.flush(old.set("users/b", Map.of("ssn", "1")))));
+
+        assertThat(run.failure().problem()).contains("Remove ssn from 1 row");
+    }
 }

@@ -115,6 +115,7 @@ public final class Run {
         try {
             conclusion = operation.conclude(executor);
             bytes = conclusion.stagedBytes();
+            session.planner().recheckMasks(plan, operation.baseline());
             if (conclusion.isQuiet()) {
                 conclusion.note();
             } else {

@@ -65,7 +65,7 @@ final class Flush {
         CursorKind kind = filledBy.cursorKind();
         Blueprint blueprint = new Blueprint(
                 settings == null || kind == null ? null : new Cursor(settings.field(), kind),
-                table.knownColumns(found, session.events()),
+                table.knownColumns(found),
                 filledBy.adoption() != null);
         this.stager = new Stager(
                 session.conversion(),

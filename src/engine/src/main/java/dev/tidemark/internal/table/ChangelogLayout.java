@@ -19,7 +19,6 @@ import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
-import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.sql.Adoption;
 import dev.tidemark.internal.table.sql.ChangelogInsert;
 import dev.tidemark.internal.table.sql.ChangelogRows;
@@ -61,7 +60,7 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
     }
 
     @Override
-    public Schema knownColumns(Baseline found, TableFit fit, Events events) {
+    public Schema knownColumns(Baseline found, TableFit fit) {
         return TimeColumns.addedTo(Changelog.schema(settings), settings.timeColumn());
     }
 

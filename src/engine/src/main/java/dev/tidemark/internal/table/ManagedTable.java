@@ -15,7 +15,6 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
-import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.table.sql.AdoptedRows;
 import dev.tidemark.internal.table.sql.Adoption;
@@ -106,8 +105,8 @@ public record ManagedTable(Warehouse warehouse, Export export) {
     }
 
     /** The column map, held against the table as it is. */
-    public Schema knownColumns(Baseline found, Events events) {
-        return layout().knownColumns(found, fit(found.columns()), events);
+    public Schema knownColumns(Baseline found) {
+        return layout().knownColumns(found, fit(found.columns()));
     }
 
     public TableFit fit(List<Column> columns) {

@@ -13,7 +13,6 @@ import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
-import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.sql.Adoption;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Target;
@@ -49,7 +48,7 @@ public sealed interface TableLayout permits TypedLayout, ChangelogLayout {
     /** The partitions and clusters of a new table, where the export names none. */
     TableOptions defaultOptions();
 
-    Schema knownColumns(Baseline found, TableFit fit, Events events);
+    Schema knownColumns(Baseline found, TableFit fit);
 
     /** Refuses an existing table that cannot be written to in this layout. */
     void requireFit(TableName name, Baseline found, @Nullable Cursor cursor);

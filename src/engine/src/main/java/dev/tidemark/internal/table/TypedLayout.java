@@ -15,7 +15,6 @@ import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
-import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.sql.Adoption;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Target;
@@ -70,7 +69,7 @@ record TypedLayout(Export export) implements TableLayout {
     }
 
     @Override
-    public Schema knownColumns(Baseline found, TableFit fit, Events events) {
+    public Schema knownColumns(Baseline found, TableFit fit) {
         return hasOwnColumns(found.columns()) ? fit.reconcile(found.state().columns()) : Schema.EMPTY;
     }
 

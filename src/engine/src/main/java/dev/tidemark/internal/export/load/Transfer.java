@@ -8,7 +8,6 @@ import dev.tidemark.internal.export.stage.WorkFolder;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Findings;
 import dev.tidemark.internal.schema.Schema;
-import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.Blueprint;
 import dev.tidemark.internal.table.ManagedTable;
@@ -80,7 +79,7 @@ public final class Transfer implements AutoCloseable {
     private Schema joined(Baseline present, Findings findings) {
         return blueprint
                 .schema()
-                .joinedWith(table.knownColumns(present, Events.unheard()), findings.big())
+                .joinedWith(table.knownColumns(present), findings.big())
                 .orElseThrow(() -> {
                     folder.remove();
                     return LoadCode.COLUMNS_CLASH.unavailable(

@@ -29,6 +29,7 @@ import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.TableOptionRules;
 import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.sql.Adoption;
+import dev.tidemark.internal.table.state.Fingerprint;
 import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class Planner {
 
         boolean foreign = table.layout().isForeign(baseline, adoption);
         Blueprint known = new Blueprint(
-                scan.cursor(), goal.stagesFields() ? table.knownColumns(baseline, events) : Schema.EMPTY, foreign);
+                scan.cursor(), goal.stagesFields() ? table.knownColumns(baseline) : Schema.EMPTY, foreign);
         Sampler sampler = new Sampler(
                 source,
                 conversion,
@@ -141,6 +142,16 @@ public final class Planner {
                         schema,
                         events.warningDetails()),
                 sample.rows());
+    }
+
+    /** While a run read under new masks, a follower with the old ones may have stored the first value that they cover. */
+    public void recheckMasks(Plan plan, Baseline found) {
+        Fingerprint filledBy = found.filledBy();
+        if (filledBy != null
+                && found.state().following() != null
+                && !filledBy.masking().equals(plan.export().masking())) {
+            new MigrationPlanner(table, source, conversion, table.read()).requireNoNeed();
+        }
     }
 
     /** Absence is proved by the source's clock where it has one, since a batch that finds nothing has no read time. */
