@@ -75,7 +75,7 @@ public final class LastRuns {
 
     /** An unload keeps no state. A DuckDB file is this machine's, and opening it could keep a run out. */
     public static boolean canTell(ExportOutline outline) {
-        return outline.destinationType().equals("bigquery");
+        return outline.sharesState();
     }
 
     public ReadOnlyObjectProperty<Map<Path, Answer>> answers() {

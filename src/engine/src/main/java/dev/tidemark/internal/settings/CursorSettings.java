@@ -17,7 +17,7 @@ public record CursorSettings(
         @Nullable String sql) {
     public static final Duration DEFAULT_LOOKBACK = Duration.ofMinutes(5);
 
-    /** How far before the watermark a window starts. */
+    /** How far before the watermark a cursor range starts. */
     public sealed interface Lookback {
         record Time(Duration duration) implements Lookback {}
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode one of {@link #MODES}; for an unload {@code fail} or {@code replace}
  * @param cursor null when every run is a full scan
  * @param lookback null without a cursor, or when the file says that the cursor counts steps
+ * @param sharesState whether other machines can leave word of their runs in the destination
  * @param schedule null if it runs only when asked
  * @param form the fields that Settings has for it
  * @param warnings what is legal in the file but unwise
@@ -43,6 +44,7 @@ public record ExportOutline(
         int readers,
         String staging,
         boolean canFollow,
+        boolean sharesState,
         @Nullable Timetable schedule,
         List<FormItem> form,
         List<String> warnings) {
@@ -78,6 +80,7 @@ public record ExportOutline(
                 unload.readers(),
                 "",
                 false,
+                false,
                 timetable(unload),
                 Forms.ofJob(unload),
                 Warning.messages(unload.warnings()));
@@ -101,6 +104,7 @@ public record ExportOutline(
                         ? "gs://" + bucket.bucket() + "/" + bucket.prefix()
                         : ((Export.Staging.Folder) export.staging()).path().toString(),
                 export.canBeFollowed(),
+                !export.destination().isEmbedded(),
                 timetable(export),
                 Forms.ofJob(export),
                 Warning.messages(export.warnings()));

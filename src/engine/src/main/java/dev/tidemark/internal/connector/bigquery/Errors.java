@@ -89,7 +89,7 @@ final class Errors {
                                         : CommonCode.NOT_FOUND)
                                 .needsFix(said, "Check the names of project, dataset and table, and the location.");
             default ->
-                refusal.hasPassingStatus()
+                refusal.hasTransientStatus()
                         ? CommonCode.SERVICE_ERROR.transientFailure(said, null)
                         : needsFix(refusal, said);
         };

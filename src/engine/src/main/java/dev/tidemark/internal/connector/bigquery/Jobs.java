@@ -93,20 +93,20 @@ final class Jobs {
     /**
      * Starts the job, or finds it started.
      *
-     * @param onDoubt told when a failure leaves open whether the job exists
+     * @param onUnknown told when a failure leaves open whether the job exists
      */
-    void start(JobId id, JobConfiguration configuration, Runnable onDoubt) {
-        submit(id, () -> retries.run(() -> insert(JobInfo.of(id, configuration), onDoubt)));
+    void start(JobId id, JobConfiguration configuration, Runnable onUnknown) {
+        submit(id, () -> retries.run(() -> insert(JobInfo.of(id, configuration), onUnknown)));
     }
 
     /** The same for a load job, which the last chunk of its upload starts. */
-    void start(JobId id, ResumableUpload upload, Runnable onDoubt) {
+    void start(JobId id, ResumableUpload upload, Runnable onUnknown) {
         submit(id, () -> {
             try {
                 upload.finish(Map.of(), GenericJson.class);
             } catch (TidemarkException e) {
                 if (upload.mayHaveFinished()) {
-                    onDoubt.run();
+                    onUnknown.run();
                 }
                 throw e;
             }
@@ -170,12 +170,12 @@ final class Jobs {
         }
     }
 
-    private void insert(JobInfo job, Runnable onDoubt) {
+    private void insert(JobInfo job, Runnable onUnknown) {
         try {
             api.once(bigquery -> bigquery.create(job), Api.EXISTS);
         } catch (TidemarkException e) {
             if (e.kind() == TidemarkException.Kind.PASSING) {
-                onDoubt.run();
+                onUnknown.run();
             }
             throw e;
         }

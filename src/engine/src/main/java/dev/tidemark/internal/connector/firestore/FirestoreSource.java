@@ -15,10 +15,10 @@ import dev.tidemark.internal.connector.firestore.reading.BatchRead;
 import dev.tidemark.internal.connector.firestore.reading.CollectionBatches;
 import dev.tidemark.internal.connector.firestore.reading.CollectionCursors;
 import dev.tidemark.internal.connector.firestore.reading.CollectionSample;
-import dev.tidemark.internal.connector.firestore.reading.CursorWindow;
 import dev.tidemark.internal.connector.firestore.reading.IsoOrder;
 import dev.tidemark.internal.connector.firestore.reading.Partitions;
 import dev.tidemark.internal.connector.firestore.reading.Ranges;
+import dev.tidemark.internal.connector.firestore.reading.RecentRange;
 import dev.tidemark.internal.connector.firestore.reading.Selection;
 import dev.tidemark.internal.connector.firestore.reading.Warnings;
 import dev.tidemark.internal.connector.firestore.tracking.CountBudget;
@@ -56,7 +56,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A collection, a path with wildcards or a collection group.
  *
- * <p>A window is read at its scan's time, which is also when the collection is counted. A whole scan can outlast the hour
+ * <p>A cursor range is read at its scan's time, which is also when the collection is counted. A whole scan can outlast the hour
  * for which Firestore keeps a time, so it reads the present, unless its batches have a {@linkplain Batch#group group}.
  */
 public final class FirestoreSource implements Source {
@@ -114,7 +114,7 @@ public final class FirestoreSource implements Source {
         CollectionSample sample = CollectionSample.take(database, reading, ranges, sampleSize);
         long documents = sample.whole() ? sample.documents().size() : ranges.documents();
         List<Warning> warnings = new ArrayList<>(Warnings.of(reading, sample));
-        if (documents == 0 && !reading.isWindow()) {
+        if (documents == 0 && !reading.isByCursor()) {
             warnings.add(FirestoreCode.COLLECTION_EMPTY.warning(Warnings.empty(database, selection)));
         }
         if (settings.withoutCursor() == null) {
@@ -204,8 +204,7 @@ public final class FirestoreSource implements Source {
     }
 
     Tracker tracker(FirestoreTracker.Policy policy) {
-        return new FirestoreTracker(
-                database, selection, counter, new CursorWindow(selection, counter, cursors), policy);
+        return new FirestoreTracker(database, selection, counter, new RecentRange(selection, counter, cursors), policy);
     }
 
     @Override
@@ -260,7 +259,7 @@ public final class FirestoreSource implements Source {
 
     private long untracked(BatchRead reading, long documents, CollectionSample sample) {
         Cursor cursor = reading.scan().cursor();
-        if (cursor == null || reading.isWindow()) {
+        if (cursor == null || reading.isByCursor()) {
             return 0;
         }
         // A count cannot tell a date from other text that starts with a digit, and no filter looks into an array.

@@ -197,7 +197,7 @@ final class Bucket {
 
     private TidemarkException explain(Refusal refusal) {
         String said = "Cloud Storage says: " + Words.sentence(refusal.message());
-        if (refusal.hasPassingStatus()
+        if (refusal.hasTransientStatus()
                 || refusal.reason().matches("(userR|r)ateLimitExceeded")
                 || (refusal.status() == 400 && refusal.message().contains("CRC32C"))) {
             return CommonCode.SERVICE_ERROR.transientFailure(said, null);

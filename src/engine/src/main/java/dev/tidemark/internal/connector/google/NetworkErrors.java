@@ -37,7 +37,7 @@ public final class NetworkErrors {
         String tokens = "Google's sign-in service";
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof HttpResponseException reply
-                    && Refusal.parse(reply.getStatusCode(), null).hasPassingStatus()) {
+                    && Refusal.parse(reply.getStatusCode(), null).hasTransientStatus()) {
                 return CommonCode.SERVICE_ERROR.transientFailure(
                         tokens + " answered with status " + reply.getStatusCode() + ".", null);
             } else if (cause instanceof SocketException

@@ -31,7 +31,7 @@ public record Refusal(int status, String reason, String message) {
         }
     }
 
-    public boolean hasPassingStatus() {
+    public boolean hasTransientStatus() {
         return PASSING.contains(status);
     }
 }

@@ -42,7 +42,7 @@ public final class ResumableUpload extends OutputStream {
     private int buffered;
     private long sent;
     private @Nullable GenericUrl session;
-    private boolean inDoubt;
+    private boolean offsetUnknown;
     private boolean nameTaken;
     private int finalAttempts;
     private @Nullable TidemarkException failure;
@@ -138,8 +138,8 @@ public final class ResumableUpload extends OutputStream {
         session = url;
         finalAttempts += last ? 1 : 0;
         long end = sent + buffered;
-        boolean ask = inDoubt;
-        inDoubt = true;
+        boolean ask = offsetUnknown;
+        offsetUnknown = true;
         Optional<Progress> progress =
                 ask ? put(url, end, false, Map.of()) : Optional.of(new Progress(INCOMPLETE, sent, ""));
         while (progress.isPresent()
@@ -156,7 +156,7 @@ public final class ResumableUpload extends OutputStream {
                 throw CommonCode.SERVICE_ERROR.transientFailure("Google took none of an upload's bytes.", null);
             }
         }
-        inDoubt = false;
+        offsetUnknown = false;
         if (progress.isPresent() && progress.get().lost() && sent == 0) {
             session = null;
             throw CommonCode.SERVICE_ERROR.transientFailure("Google dropped an upload that had just begun.", null);

@@ -84,7 +84,7 @@ final class CursorRange {
         if (reach == Inquiry.Reach.WHOLE || (watermark == null && (since == null || baseline.filledBy() != null))) {
             scan = whole(coverage.origin());
         } else {
-            scan = Scan.window(
+            scan = Scan.startingAt(
                     cursor,
                     Math.min(
                             watermark == null ? Long.MAX_VALUE : behind(watermark),

@@ -43,7 +43,7 @@ public record Scan(
         return new Scan(cursor, null, false, null);
     }
 
-    public static Scan window(Cursor cursor, long from) {
+    public static Scan startingAt(Cursor cursor, long from) {
         return new Scan(cursor, from, false, null);
     }
 

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A first look at a scan.
  *
- * @param untracked documents in the whole source that no window can select, for want of a usable cursor value. Counted
+ * @param untracked documents in the whole source that no cursor range can select, for want of a usable cursor value. Counted
  *     for full scans only, to keep incremental runs cheap.
  * @param sample spread over the scan, and within {@link #SAMPLE_BYTES}
  */

@@ -49,13 +49,13 @@ class CursorsTest {
 
         assertThat(sandbox.source().cursorKind(AT.field(), null)).contains(CursorKind.TIMESTAMP);
         assertThat(sandbox.source().greatest(AT, CLOCK)).hasValue(position);
-        assertThat(readAll(sandbox.source(), Scan.window(AT, position), 1))
+        assertThat(readAll(sandbox.source(), Scan.startingAt(AT, position), 1))
                 .extracting(document -> AT.positionIn(document.fields()))
                 .containsExactly(position, position);
     }
 
     @Test
-    void nanosecondsAreCutDownAndStayInTheNextWindow() {
+    void nanosecondsAreCutDownAndStayInTheNextCursorRange() {
         sandbox.index(
                 "'at':{'type':'date_nanos'}",
                 "{'at':'2025-03-02T04:05:06.123455999Z'}",
@@ -63,8 +63,8 @@ class CursorsTest {
         long position = micros("2025-03-02T04:05:06.123456Z");
 
         assertThat(sandbox.source().greatest(AT, CLOCK)).hasValue(position);
-        assertThat(window(AT, position)).containsExactly("1");
-        assertThat(window(AT, micros("1960-01-01T00:00:00Z"))).containsExactlyInAnyOrder("0", "1");
+        assertThat(startingAt(AT, position)).containsExactly("1");
+        assertThat(startingAt(AT, micros("1960-01-01T00:00:00Z"))).containsExactlyInAnyOrder("0", "1");
     }
 
     @Test
@@ -99,7 +99,7 @@ class CursorsTest {
 
         assertThat(sandbox.source().cursorKind(cursor.field(), null)).contains(kind);
         assertThat(sandbox.source().greatest(cursor, Long.MAX_VALUE)).hasValue(position);
-        assertThat(window(cursor, position)).containsExactly("1");
+        assertThat(startingAt(cursor, position)).containsExactly("1");
     }
 
     /** Dynamic mapping makes a float of a time with a fraction, and a float holds it only to 128 seconds. */
@@ -109,7 +109,7 @@ class CursorsTest {
         sandbox.server.bulk(sandbox.name, 300, id -> json("{'t':" + (1_740_888_300 + id) + ".5}"));
         Cursor cursor = cursor("t", CursorKind.EPOCH_SECONDS);
 
-        assertThat(window(cursor, 1_740_888_500_500_000L))
+        assertThat(startingAt(cursor, 1_740_888_500_500_000L))
                 .containsAll(firstIds(300).subList(200, 300));
         assertThat(ids(readAll(sandbox.source(), Scan.full(cursor), 5)))
                 .containsExactlyInAnyOrderElementsOf(firstIds(300));
@@ -125,11 +125,11 @@ class CursorsTest {
                 "{'at':'2025-02-01T00:00:00Z'}",
                 "{'at':'unknown'}");
         Cursor cursor = cursor("at", CursorKind.ISO);
-        Scan scan = Scan.window(cursor, micros("2025-03-02T03:30:00Z"));
+        Scan scan = Scan.startingAt(cursor, micros("2025-03-02T03:30:00Z"));
 
         assertThat(sandbox.source().cursorKind(cursor.field(), null)).contains(CursorKind.ISO);
         assertThat(sandbox.source().greatest(cursor, CLOCK)).hasValue(micros("2025-03-02T04:00:00Z"));
-        assertThat(window(cursor, scan.from())).contains("0").doesNotContain("2");
+        assertThat(startingAt(cursor, scan.from())).contains("0").doesNotContain("2");
         assertThat(sandbox.source().survey(scan, 5, NOW).warnings())
                 .map(Warning::message)
                 .anyMatch(text -> text.contains("mapped as text"));
@@ -162,7 +162,7 @@ class CursorsTest {
         assertThat(readAll(source, Scan.full(AT), 6))
                 .extracting(document -> document.key().substring(name.length() + 1))
                 .containsExactlyInAnyOrder("a/0", "a/1", "b/0", "c/0", "d/0", "e/0");
-        assertThat(readAll(source, Scan.window(AT, micros("2025-03-02T00:00:00Z")), 2))
+        assertThat(readAll(source, Scan.startingAt(AT, micros("2025-03-02T00:00:00Z")), 2))
                 .extracting(document -> document.key().substring(name.length() + 1))
                 .containsExactlyInAnyOrder("a/1", "b/0");
     }
@@ -172,7 +172,7 @@ class CursorsTest {
         sandbox.series(30, "");
         sandbox.create(sandbox.name + "-odd", "{}", "{'at':true}");
         Source source = sandbox.source(sandbox.name + "*");
-        Scan scan = Scan.window(AT, Times.micros(START));
+        Scan scan = Scan.startingAt(AT, Times.micros(START));
         List<Batch> batches = plan(source, scan, 3);
 
         sandbox.create(sandbox.name + "-new", "{}", "{'at':'" + START.plusSeconds(15) + "'}");
@@ -186,7 +186,7 @@ class CursorsTest {
     }
 
     @Test
-    void refusesAFieldThatNoWindowCouldSelectBy() {
+    void refusesAFieldThatNoCursorRangeCouldSelectBy() {
         sandbox.create(
                 sandbox.name,
                 "{'mappings':{'dynamic':false,'properties':{'flag':{'type':'boolean'},'at':{'type':'date'},"
@@ -200,8 +200,8 @@ class CursorsTest {
                         .contains("cursor " + field, why));
     }
 
-    private List<String> window(Cursor cursor, long from) {
-        return ids(readAll(sandbox.source(), Scan.window(cursor, from), 1));
+    private List<String> startingAt(Cursor cursor, long from) {
+        return ids(readAll(sandbox.source(), Scan.startingAt(cursor, from), 1));
     }
 
     private static long micros(String iso) {

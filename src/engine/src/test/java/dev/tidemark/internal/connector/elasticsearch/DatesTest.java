@@ -166,7 +166,7 @@ class DatesTest {
         long may = Times.micros(Instant.parse("2025-05-02T00:00:00Z"));
 
         assertThat(sandbox.source().greatest(cursor, Times.micros(Sandbox.NOW))).hasValue(may);
-        assertThat(SourceContract.readAll(sandbox.source(), Scan.window(cursor, may), 2))
+        assertThat(SourceContract.readAll(sandbox.source(), Scan.startingAt(cursor, may), 2))
                 .extracting(document -> cursor.positionIn(document.fields()))
                 .contains(may);
     }

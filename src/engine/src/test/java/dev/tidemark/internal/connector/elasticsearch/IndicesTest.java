@@ -58,7 +58,7 @@ class IndicesTest {
         sandbox.create(".ds-" + name + "-1", definition, "{'@timestamp':10000}");
         alias(".ds-" + name + "-1", name, "");
         Source source = sandbox.source();
-        Scan scan = Scan.window(cursor("@timestamp", CursorKind.TIMESTAMP), 0);
+        Scan scan = Scan.startingAt(cursor("@timestamp", CursorKind.TIMESTAMP), 0);
         List<Batch> batches = plan(source, scan, 1);
 
         sandbox.create(".ds-" + name + "-2", definition, "{'@timestamp':20000}");

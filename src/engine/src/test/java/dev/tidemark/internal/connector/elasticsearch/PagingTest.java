@@ -46,7 +46,7 @@ class PagingTest {
         assertThat(source.cursorKind(AT.field(), null)).contains(CursorKind.TIMESTAMP);
         assertThat(source.greatest(AT, Times.micros(NOW))).hasValue(Times.micros(START));
         assertThat(source.survey(Scan.full(AT), 100, NOW).sample()).hasSize(5);
-        assertThat(ids(readAll(source, Scan.window(AT, Times.micros(START)), 1)))
+        assertThat(ids(readAll(source, Scan.startingAt(AT, Times.micros(START)), 1)))
                 .containsExactlyInAnyOrderElementsOf(firstIds(5));
         assertThat(sandbox.retried).isEmpty();
     }
@@ -89,7 +89,7 @@ class PagingTest {
         sandbox.index("");
         sandbox.server.bulk(sandbox.name, 2_400, id -> json("{'at':'" + (id < 2_000 ? START : NOW) + "'}"));
         Source source = sandbox.source();
-        Scan scan = Scan.window(AT, Times.micros(NOW));
+        Scan scan = Scan.startingAt(AT, Times.micros(NOW));
 
         List<Batch> batches = plan(source, scan, 4);
         List<List<Document>> read = readEach(source, scan, batches);

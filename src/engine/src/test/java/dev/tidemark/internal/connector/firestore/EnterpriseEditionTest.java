@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 /** The edition that answers a query without an index by scanning the collection. */
 class EnterpriseEditionTest {
     private static final FieldPath UPDATED_AT = FieldPath.of("updatedAt");
-    private static final Scan WINDOW = Scan.window(new Cursor(UPDATED_AT, CursorKind.TIMESTAMP), 0);
+    private static final Scan RANGE = Scan.startingAt(new Cursor(UPDATED_AT, CursorKind.TIMESTAMP), 0);
 
     private final Fixture fixture = new Fixture(FirestoreServer.shared());
     private final Project project = FirestoreServer.shared().project(fixture.project);
@@ -47,7 +47,7 @@ class EnterpriseEditionTest {
     void aRunWithoutIndexesStopsBeforeItsFirstScan() {
         project.generateOrders("orders", 100_000);
 
-        for (Scan scan : List.of(Scan.full(null), WINDOW)) {
+        for (Scan scan : List.of(Scan.full(null), RANGE)) {
             assertThatThrownBy(() -> read(fixture.source("orders"), scan))
                     .hasMessageContaining("gcloud firestore indexes composite create --project=" + fixture.project
                             + " '--database=(default)'");
@@ -66,7 +66,7 @@ class EnterpriseEditionTest {
         Source source = fixture.source("orders");
         assertThat(failed(source)).isEmpty();
         assertThat(read(source, Scan.full(null))).hasSize(5_000);
-        assertThat(read(source, WINDOW)).hasSize(5_000);
+        assertThat(read(source, RANGE)).hasSize(5_000);
         assertThat(project.billedReads()).isLessThan(2 * 5_000 + 1_000);
     }
 
@@ -86,7 +86,7 @@ class EnterpriseEditionTest {
     void aSmallCollectionNeedsNoIndex() {
         project.generateOrders("orders", ScanGuard.SMALL_COLLECTION);
 
-        assertThat(read(fixture.source("orders"), WINDOW)).hasSize(ScanGuard.SMALL_COLLECTION);
+        assertThat(read(fixture.source("orders"), RANGE)).hasSize(ScanGuard.SMALL_COLLECTION);
     }
 
     @Test
@@ -94,7 +94,7 @@ class EnterpriseEditionTest {
         project.generateOrders("orders", 10);
         project.admin().deny();
 
-        assertThat(read(fixture.source("orders"), WINDOW)).hasSize(10);
+        assertThat(read(fixture.source("orders"), RANGE)).hasSize(10);
     }
 
     @Test

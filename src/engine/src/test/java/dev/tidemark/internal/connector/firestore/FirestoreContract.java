@@ -137,7 +137,8 @@ abstract class FirestoreContract extends SourceContract {
         writeOrders();
         Source source = fixture.source("shops/{shop}/orders");
 
-        for (Scan scan : List.of(full(), window(START), new Scan(null, null, true, List.of(FieldPath.of("{shop}"))))) {
+        for (Scan scan :
+                List.of(full(), startingAt(START), new Scan(null, null, true, List.of(FieldPath.of("{shop}"))))) {
             assertThat(readAll(source, scan, 2))
                     .extracting(document -> document.key() + " "
                             + JsonValues.text(FieldPath.of("{shop}").find(document.fields())))
@@ -159,10 +160,10 @@ abstract class FirestoreContract extends SourceContract {
         writeOrders();
 
         assertThat(keys(fixture.source("orders"), full())).containsExactly("orders/o1");
-        assertThat(keys(fixture.source("shops/s1/orders"), window(START))).containsExactly("shops/s1/orders/o1");
+        assertThat(keys(fixture.source("shops/s1/orders"), startingAt(START))).containsExactly("shops/s1/orders/o1");
         assertThat(keys(fixture.source("shops/s1/returns/{return}/orders"), full()))
                 .containsExactly("shops/s1/returns/r1/orders/o1");
-        assertThat(keys(fixture.source("shops/s1/returns/{return}/orders"), window(START)))
+        assertThat(keys(fixture.source("shops/s1/returns/{return}/orders"), startingAt(START)))
                 .containsExactly("shops/s1/returns/r1/orders/o1");
         assertThat(keys(fixture.source("shops/{shop}/returns/r2/orders"), full()))
                 .isEmpty();
@@ -172,7 +173,7 @@ abstract class FirestoreContract extends SourceContract {
                         .fields())
                 .containsEntry("{shop}", new Value.Text("s1"))
                 .containsEntry("{return}", new Value.Text("r1"));
-        assertThat(keys(fixture.group("orders"), window(START))).hasSize(6).doesNotHaveDuplicates();
+        assertThat(keys(fixture.group("orders"), startingAt(START))).hasSize(6).doesNotHaveDuplicates();
     }
 
     @Test
@@ -204,7 +205,7 @@ abstract class FirestoreContract extends SourceContract {
             o        | ==                 | {"şe hir":true}               | c
             owner    | ==                 | {"reference":"users/u1"}      | b
             """)
-    void whereNarrowsFullScansAndWindows(String field, String operator, String json, String ids) {
+    void whereNarrowsFullScansAndCursorRanges(String field, String operator, String json, String ids) {
         Object time = Fixture.timestamp(START);
         Map<String, Object> a = new HashMap<>(Map.of("n", 1, "tags", List.of("x"), "updatedAt", time));
         a.put("note", null);
@@ -226,7 +227,7 @@ abstract class FirestoreContract extends SourceContract {
         Source source =
                 fixture.source("items", new Condition(FieldPath.parse(field), operator, JsonValues.parse(json)));
 
-        for (Scan scan : List.of(full(), window(START))) {
+        for (Scan scan : List.of(full(), startingAt(START))) {
             assertThat(readAll(source, scan, 2)).extracting(Document::id).containsExactly(ids.split(" ", -1));
         }
     }
@@ -236,7 +237,7 @@ abstract class FirestoreContract extends SourceContract {
         write(items(100));
         Source source = fixture.source("items", new Condition(UPDATED_AT, "<", new Value.Time(START.plusSeconds(60))));
 
-        assertThat(keys(source, window(START.plusSeconds(10)))).hasSize(50).doesNotHaveDuplicates();
+        assertThat(keys(source, startingAt(START.plusSeconds(10)))).hasSize(50).doesNotHaveDuplicates();
         assertThat(source.greatest(cursor(), Times.micros(NOW))).hasValue(Times.micros(START.plusSeconds(59)));
     }
 
@@ -268,7 +269,7 @@ abstract class FirestoreContract extends SourceContract {
         assertThat(keys(source, full())).hasSize(4);
         assertThat(source.survey(full(), 10, NOW).untracked()).isEqualTo(3);
         assertThat(source.survey(full(), 1, NOW).untracked()).isEqualTo(3);
-        assertThat(keys(source, window(Instant.EPOCH))).containsExactly("items/a");
+        assertThat(keys(source, startingAt(Instant.EPOCH))).containsExactly("items/a");
     }
 
     @ParameterizedTest
@@ -316,16 +317,16 @@ abstract class FirestoreContract extends SourceContract {
                 "noTime", "25/03/2025");
         texts.forEach((id, text) -> fixture.write(Map.of("items/" + id, Map.of("updatedAt", text))));
         Cursor cursor = new Cursor(UPDATED_AT, CursorKind.ISO);
-        Scan window = Scan.window(cursor, Times.micros(Instant.parse("2025-03-01T12:00:00Z")));
+        Scan range = Scan.startingAt(cursor, Times.micros(Instant.parse("2025-03-01T12:00:00Z")));
         Source source = source();
 
-        assertThat(readAll(source, window, 2))
+        assertThat(readAll(source, range, 2))
                 .extracting(Document::id)
                 .containsExactlyInAnyOrder("west", "east", "spaced", "day", "ahead");
         assertThat(source.greatest(cursor, Times.micros(Instant.parse("2025-03-01T13:00:00Z"))))
                 .hasValue(Times.micros(Instant.parse("2025-03-01T12:30:00Z")));
         assertThat(source.survey(Scan.full(cursor), 10, NOW).untracked()).isEqualTo(1);
-        for (Scan scan : List.of(window, Scan.full(cursor))) {
+        for (Scan scan : List.of(range, Scan.full(cursor))) {
             assertThat(source.survey(scan, 10, NOW).warnings())
                     .map(Warning::message)
                     .singleElement()

@@ -107,9 +107,9 @@ class FirestoreCostTest {
     }
 
     @Test
-    void aLargeWindowIsPlannedForAFewReadsInAThousand() {
+    void aLargeCursorRangeIsPlannedForAFewReadsInAThousand() {
         project.generateOrders("orders", 1_000_000);
-        Scan scan = Scan.window(CURSOR, 0);
+        Scan scan = Scan.startingAt(CURSOR, 0);
 
         List<Batch> batches = source.split(scan, source.survey(scan, 1_000, NOW), 16);
 
@@ -174,7 +174,8 @@ class FirestoreCostTest {
 
     private List<Document> idleRun(Cursor cursor) {
         source.cursorKind(UPDATED_AT, cursor.kind());
-        Scan scan = Scan.window(cursor, source.greatest(cursor, Long.MAX_VALUE).orElseThrow() - LOOKBACK);
+        Scan scan =
+                Scan.startingAt(cursor, source.greatest(cursor, Long.MAX_VALUE).orElseThrow() - LOOKBACK);
         List<Batch> batches = source.split(scan, source.survey(scan, 20, NOW), 1);
         return readEach(source, scan, batches).get(0);
     }

@@ -156,7 +156,7 @@ class FirestoreFaultsTest {
 
         assertThat(source.check(UPDATED_AT)).allMatch(finding -> finding.outcome() == Outcome.OK);
         assertThat(readAll(source, Scan.full(CURSOR), 4)).hasSize(200);
-        assertThat(readAll(source, Scan.window(CURSOR, 0), 4)).hasSize(200);
+        assertThat(readAll(source, Scan.startingAt(CURSOR, 0), 4)).hasSize(200);
     }
 
     @ParameterizedTest
@@ -184,7 +184,7 @@ class FirestoreFaultsTest {
         assertThat(orders.greatest(CURSOR, Long.MAX_VALUE)).hasValue(59_000_000);
         assertThat(orders.timeline(CURSOR, Long.MAX_VALUE, 2)).hasSize(2);
         assertThat(readAll(orders, Scan.full(CURSOR), 2)).hasSize(60);
-        assertThat(readAll(orders, Scan.window(CURSOR, 0), 2)).hasSize(60);
+        assertThat(readAll(orders, Scan.startingAt(CURSOR, 0), 2)).hasSize(60);
         assertThat(fixture.retried).isEmpty();
     }
 

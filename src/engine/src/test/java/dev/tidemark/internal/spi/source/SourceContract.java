@@ -112,15 +112,15 @@ public abstract class SourceContract {
         assertThat(survey.untracked()).isEqualTo(2);
         assertThat(names(read(full(), 2))).containsExactlyInAnyOrder("a", "b", "c");
         assertThat(names(read(Scan.full(null), 2))).containsExactlyInAnyOrder("a", "b", "c");
-        assertThat(names(read(window(START), 2))).containsExactly("a");
+        assertThat(names(read(startingAt(START), 2))).containsExactly("a");
     }
 
     @Test
-    void aWindowIncludesItsStartAndHasNoEnd() {
+    void aCursorRangeIncludesItsStartAndHasNoEnd() {
         List<Item> items = new ArrayList<>(items(300));
         items.add(new Item("far ahead", 300, Instant.parse("2099-01-01T00:00:00Z")));
         write(items);
-        Scan scan = window(items.get(100).updatedAt());
+        Scan scan = startingAt(items.get(100).updatedAt());
 
         assertThat(source().survey(scan, 10, NOW).documents()).isEqualTo(201);
         assertThat(names(read(scan, 3))).containsExactlyInAnyOrderElementsOf(itemNames(items.subList(100, 301)));
@@ -133,7 +133,7 @@ public abstract class SourceContract {
                 .toList();
         write(items);
         Source source = source();
-        Scan scan = window(START);
+        Scan scan = startingAt(START);
 
         List<List<Document>> read = readEach(source, scan, plan(source, scan, 4));
 
@@ -145,16 +145,16 @@ public abstract class SourceContract {
     void batchesCoverDocumentsWrittenAfterThePlan() {
         write(items(100));
         Source source = source();
-        Scan window = window(START.minusSeconds(60));
+        Scan range = startingAt(START.minusSeconds(60));
         List<Batch> fullPlan = plan(source, full(), 3);
-        List<Batch> windowPlan = plan(source, window, 3);
+        List<Batch> rangePlan = plan(source, range, 3);
 
         write(List.of(
                 new Item("!first", 100, START.minusSeconds(30)),
                 new Item("item-50x", 101, START.plusMillis(50_500)),
                 new Item("~last", 102, NOW.plusSeconds(60))));
 
-        assertThat(names(flatten(readEach(source, window, windowPlan))))
+        assertThat(names(flatten(readEach(source, range, rangePlan))))
                 .hasSize(103)
                 .doesNotHaveDuplicates();
         assertThat(names(flatten(readEach(source, full(), fullPlan))))
@@ -167,7 +167,7 @@ public abstract class SourceContract {
         List<Item> items = items(200);
         write(items);
         Source planner = source();
-        Scan scan = window(START);
+        Scan scan = startingAt(START);
         List<Batch> batches = plan(planner, scan, 4);
         Snapshot snapshot = planner.open(null, NOW);
         Source worker = source();
@@ -218,7 +218,7 @@ public abstract class SourceContract {
     void aSequenceServesAsACursor() {
         List<Item> items = items(50);
         write(items);
-        Scan scan = Scan.window(new Cursor(NUMBER, CursorKind.SEQUENCE), 20);
+        Scan scan = Scan.startingAt(new Cursor(NUMBER, CursorKind.SEQUENCE), 20);
 
         assertThat(names(read(scan, 2))).containsExactlyInAnyOrderElementsOf(itemNames(items.subList(20, 50)));
     }
@@ -349,8 +349,8 @@ public abstract class SourceContract {
         return Scan.full(cursor());
     }
 
-    protected final Scan window(Instant from) {
-        return Scan.window(cursor(), Times.micros(from));
+    protected final Scan startingAt(Instant from) {
+        return Scan.startingAt(cursor(), Times.micros(from));
     }
 
     /** One a second from {@link #START}. */

@@ -41,10 +41,10 @@ public final class NetworkFaults {
                     "Use a name that the certificate lists, in url or in tlsServerName.",
                     failure);
         }
-        TidemarkException passing =
+        TidemarkException retried =
                 CommonCode.UNREACHABLE.transientFailure("The connection to " + subject + " failed: " + reason, failure);
         if (answered) {
-            return passing;
+            return retried;
         } else if (has(causes, UnknownHostException.class)) {
             return CommonCode.UNREACHABLE.needsFix(
                     "The host name of " + subject + " is unknown.",
@@ -71,9 +71,9 @@ public final class NetworkFaults {
         }
         // Under TLS 1.3, a server turns down a client's certificate only after the handshake, and often by hanging up.
         return server.urls().get(0).getScheme().equals("https")
-                ? passing.reworded(
-                        passing.problem(), "Try again, and check whether it wants a clientCertificate that it trusts.")
-                : passing;
+                ? retried.reworded(
+                        retried.problem(), "Try again, and check whether it wants a clientCertificate that it trusts.")
+                : retried;
     }
 
     static String subject(SearchSettings.Server server) {

@@ -63,7 +63,7 @@ public record CursorField(
         if (field == null) {
             return SearchQuery.ALL;
         }
-        SearchQuery begun = scan.from() == null ? SearchQuery.ALL : field.window(scan.from());
+        SearchQuery begun = scan.from() == null ? SearchQuery.ALL : field.startingAt(scan.from());
         if (scan.until() == null) {
             return begun;
         }
@@ -82,14 +82,14 @@ public record CursorField(
         return !types.isEmpty();
     }
 
-    /** The documents that a window can select. */
+    /** The documents that a cursor range can select. */
     public SearchQuery tracked() {
         SearchQuery exists = SearchQuery.of("exists", Map.of("field", name));
         return foreign.isEmpty() ? exists : exists.andNot(SearchQuery.inIndices(foreign));
     }
 
     /** At least the documents from this position on. */
-    public SearchQuery window(long from) {
+    public SearchQuery startingAt(long from) {
         long first = cursor.kind() == CursorKind.ISO ? LongMath.saturatedSubtract(from, WIDEST_OFFSET) : from;
         return between(scale.tick(first) == scale.least() ? null : scale.tick(first), null);
     }

@@ -163,6 +163,6 @@ public final class IndexTracker implements Tracker {
     }
 
     private static SearchQuery range(@Nullable CursorField cursor, @Nullable Long from) {
-        return cursor == null || from == null ? SearchQuery.ALL : cursor.window(from);
+        return cursor == null || from == null ? SearchQuery.ALL : cursor.startingAt(from);
     }
 }

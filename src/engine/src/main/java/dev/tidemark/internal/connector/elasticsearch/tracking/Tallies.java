@@ -51,7 +51,7 @@ record Tallies(ClusterView view, CursorField cursor) {
     }
 
     private Map<String, Tally> countBefore(long until) {
-        return count(SearchQuery.ALL.andNot(cursor.window(until)));
+        return count(SearchQuery.ALL.andNot(cursor.startingAt(until)));
     }
 
     /** By index. Empty if the cursor's values cannot be summed. */

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scan as Firestore is asked for it.
  *
- * @param margin the window's query starts early enough for ISO text of any zone; see {@link IsoOrder}
+ * @param margin the cursor range's query starts early enough for ISO text of any zone; see {@link IsoOrder}
  * @param published what the last run read, and so is left out
  */
-public record BatchRead(Selection selection, Scan scan, boolean margin, CursorWindow.@Nullable Read published) {
+public record BatchRead(Selection selection, Scan scan, boolean margin, RecentRange.@Nullable Read published) {
     public BatchRead(Selection selection, Scan scan, boolean margin) {
-        this(selection, scan, margin, CursorWindow.Read.in(scan.position()).orElse(null));
+        this(selection, scan, margin, RecentRange.Read.in(scan.position()).orElse(null));
     }
 
     public CollectionQuery query() {
@@ -39,7 +39,7 @@ public record BatchRead(Selection selection, Scan scan, boolean margin, CursorWi
                 .toList());
     }
 
-    public boolean isWindow() {
+    public boolean isByCursor() {
         return scan.cursor() != null && scan.from() != null;
     }
 

@@ -62,7 +62,7 @@ public final class CollectionBatches {
     }
 
     private static @Nullable Long position(BatchRead reading, @Nullable Cursor edge) {
-        return edge == null || !reading.isWindow()
+        return edge == null || !reading.isByCursor()
                 ? null
                 : requireNonNull(reading.scan().cursor())
                         .position(reading.selection().values().value(edge.getValues(0)));

@@ -40,7 +40,7 @@ public final class CollectionCursors {
         this.counter = counter;
     }
 
-    /** The documents that a window can select. */
+    /** The documents that a cursor range can select. */
     public CollectionQuery tracked(Cursor cursor) {
         return selection.by(cursor.field(), new Bounds(cursor).all());
     }

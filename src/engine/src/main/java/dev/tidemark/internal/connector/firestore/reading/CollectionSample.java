@@ -36,9 +36,9 @@ public record CollectionSample(List<Document> documents, boolean whole, boolean 
         }
         int places = places(ranges, size);
         if (places == 1) {
-            // The oldest of a window were exported last time; new fields show in the newest.
+            // The oldest of a cursor range were exported last time; new fields show in the newest.
             CollectionQuery query =
-                    reading.isWindow() && total > size ? ranges.query().descending() : ranges.query();
+                    reading.isByCursor() && total > size ? ranges.query().descending() : ranges.query();
             CollectionSample run = run(database, reading, query, size, Survey.SAMPLE_BYTES);
             return new CollectionSample(run.documents(), run.whole() && total <= size, run.strays());
         }

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * ISO text sorts by time only while all of it is UTC in one spelling. Otherwise a document of the window can sort into
- * the <em>margin</em>, the hours before the window's start, and the margin has to be read too.
+ * ISO text sorts by time only while all of it is UTC in one spelling. Otherwise a document of the cursor range can sort into
+ * the <em>margin</em>, the hours before the cursor range's start, and the margin has to be read too.
  */
 public final class IsoOrder {
     private static final Pattern UTC =

@@ -17,7 +17,7 @@ public final class Partitions {
     /** Empty where the server has no cut that fits: it knows no filters, and cuts all collections of an id together. */
     public static Optional<List<Ranges.Part>> of(Database database, BatchRead reading, long documents, int count) {
         Selection selection = reading.selection();
-        if (count < 2 || documents < count || reading.isWindow() || selection.isFiltered()) {
+        if (count < 2 || documents < count || reading.isByCursor() || selection.isFiltered()) {
             return Optional.empty();
         }
         List<Cursor> edges = ask(database, selection, count - 1).stream()

@@ -6,8 +6,8 @@ import com.google.common.math.LongMath;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.firestore.client.Database;
 import dev.tidemark.internal.connector.firestore.client.Failures;
-import dev.tidemark.internal.connector.firestore.reading.CursorWindow;
 import dev.tidemark.internal.connector.firestore.reading.Ranges;
+import dev.tidemark.internal.connector.firestore.reading.RecentRange;
 import dev.tidemark.internal.connector.firestore.reading.Selection;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.settings.Destination;
@@ -45,15 +45,15 @@ public final class FirestoreTracker implements Tracker {
     private final Database database;
     private final Selection selection;
     private final Ranges.Counter counter;
-    private final CursorWindow window;
+    private final RecentRange range;
     private final Policy policy;
 
     public FirestoreTracker(
-            Database database, Selection selection, Ranges.Counter counter, CursorWindow window, Policy policy) {
+            Database database, Selection selection, Ranges.Counter counter, RecentRange range, Policy policy) {
         this.database = database;
         this.selection = selection;
         this.counter = counter;
-        this.window = window;
+        this.range = range;
         this.policy = policy;
     }
 
@@ -73,7 +73,7 @@ public final class FirestoreTracker implements Tracker {
         } else if (cursor == null) {
             return scan.changesFrom(null);
         }
-        return from == null || scan.whole() ? scan : window.open(inquiry, scan, cursor, from);
+        return from == null || scan.whole() ? scan : range.open(inquiry, scan, cursor, from);
     }
 
     @Override
@@ -120,9 +120,9 @@ public final class FirestoreTracker implements Tracker {
         Cursor cursor = scan.cursor();
         Position position = cursor == null
                 ? inquiry.position()
-                : inquiry.position().with(window.close(inquiry, scan, cursor, asOf, recent));
+                : inquiry.position().with(range.close(inquiry, scan, cursor, asOf, recent));
         AuditProgress.Start start =
-                new AuditProgress.Start(asOf, CursorWindow.floor(position, cursor, inquiry.lookback()));
+                new AuditProgress.Start(asOf, RecentRange.floor(position, cursor, inquiry.lookback()));
         if (whole) {
             counts.changed();
             return Reconciled.of(

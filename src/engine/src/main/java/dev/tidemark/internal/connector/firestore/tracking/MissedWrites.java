@@ -27,7 +27,7 @@ record MissedWrites(Values values, Instant since, long floor, long lookback, Sca
             return false;
         }
         Cursor cursor = scan.cursor();
-        Long position = windowed(document);
+        Long position = rangedPosition(document);
         if (cursor == null || position == null) {
             return true;
         }
@@ -48,8 +48,8 @@ record MissedWrites(Values values, Instant since, long floor, long lookback, Sca
         return position == null || position < floor;
     }
 
-    /** Null unless a window that holds the document's position is sure to return it. */
-    private @Nullable Long windowed(Document document) {
+    /** Null unless a cursor range that holds the document's position is sure to return it. */
+    private @Nullable Long rangedPosition(Document document) {
         Cursor cursor = scan.cursor();
         if (cursor == null) {
             return null;

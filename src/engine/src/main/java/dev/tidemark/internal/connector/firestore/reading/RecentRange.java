@@ -19,8 +19,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the range of cursors that a run reads, so that what the last run published is neither read nor staged again. */
-public final class CursorWindow {
-    private static final String PART = "window";
+public final class RecentRange {
+    private static final String PART = "range";
 
     /** A transaction can commit 270 seconds after it took its cursor value. */
     private static final Duration LONGEST_COMMIT = Duration.ofMinutes(5);
@@ -46,7 +46,7 @@ public final class CursorWindow {
     private final Ranges.Counter counter;
     private final CollectionCursors cursors;
 
-    public CursorWindow(Selection selection, Ranges.Counter counter, CollectionCursors cursors) {
+    public RecentRange(Selection selection, Ranges.Counter counter, CollectionCursors cursors) {
         this.selection = selection;
         this.counter = counter;
         this.cursors = cursors;
@@ -65,7 +65,7 @@ public final class CursorWindow {
         return hasRunOut(lookback, read, cursor, length) ? lookback.until() : lookback.from();
     }
 
-    /** @param suggested a window, with its time */
+    /** @param suggested a cursor range, with its time */
     public Scan open(Inquiry inquiry, Scan suggested, Cursor cursor, long from) {
         Read last = Read.in(inquiry.position()).orElse(null);
         if (last == null || inquiry.since() != null) {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class WindowsTest extends OnBothWarehouses {
+class CursorRangesTest extends OnBothWarehouses {
 
     @Test
     void tiesAreNeitherSkippedNorRepeated() {
