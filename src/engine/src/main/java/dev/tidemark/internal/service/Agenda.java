@@ -1,7 +1,7 @@
 package dev.tidemark.internal.service;
 
 import com.google.common.collect.Comparators;
-import dev.tidemark.internal.service.Ledger.Mark;
+import dev.tidemark.internal.service.ScheduleLedger.Mark;
 import dev.tidemark.internal.settings.Cadence;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,9 +20,9 @@ public final class Agenda {
     /** Longer than a wait for a free slot, or for a run on another machine to get going. */
     private static final Duration GRACE = Duration.ofMinutes(15);
 
-    private final Ledger ledger;
+    private final ScheduleLedger ledger;
 
-    public Agenda(Ledger ledger) {
+    public Agenda(ScheduleLedger ledger) {
         this.ledger = ledger;
     }
 

@@ -75,7 +75,7 @@ public final class Scheduler implements AutoCloseable {
 
     private record Ended(Task task, Instant started, Outcome outcome) {}
 
-    private final Ledger ledger;
+    private final ScheduleLedger ledger;
     private final Agenda agenda;
     private final Work work;
     private final InstantSource clock;
@@ -83,7 +83,7 @@ public final class Scheduler implements AutoCloseable {
     private final Set<Path> begun = new HashSet<>();
     private final BlockingQueue<Ended> ended = new LinkedBlockingQueue<>();
 
-    public Scheduler(Ledger ledger, Work work, InstantSource clock) {
+    public Scheduler(ScheduleLedger ledger, Work work, InstantSource clock) {
         this.ledger = ledger;
         this.agenda = new Agenda(ledger);
         this.work = work;

@@ -9,7 +9,7 @@ import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.home.HomeLock;
-import dev.tidemark.internal.service.Ledger;
+import dev.tidemark.internal.service.ScheduleLedger;
 import dev.tidemark.internal.service.Scheduler;
 import dev.tidemark.internal.service.Service;
 import dev.tidemark.internal.service.ServiceCode;
@@ -232,8 +232,8 @@ public final class Schedules {
                 null);
     }
 
-    private Ledger ledger() {
-        return new Ledger(home.folder().resolve("schedule.json"));
+    private ScheduleLedger ledger() {
+        return new ScheduleLedger(home.folder().resolve("schedule.json"));
     }
 
     private Path lock() {

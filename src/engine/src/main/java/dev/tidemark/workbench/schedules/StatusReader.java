@@ -1,7 +1,7 @@
 package dev.tidemark.workbench.schedules;
 
 import dev.tidemark.internal.service.Agenda;
-import dev.tidemark.internal.service.Ledger;
+import dev.tidemark.internal.service.ScheduleLedger;
 import dev.tidemark.internal.service.Task;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a schedule's status from the scheduler's ledger and the history. It saves nothing. */
-record StatusReader(Ledger ledger, History history, Instant now) {
+record StatusReader(ScheduleLedger ledger, History history, Instant now) {
     /** @param elsewhere when another machine last made a run */
     ScheduleStatus status(Path file, List<Task> tasks, @Nullable Instant elsewhere) {
         Agenda agenda = new Agenda(ledger);

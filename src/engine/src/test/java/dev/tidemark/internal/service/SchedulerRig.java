@@ -44,7 +44,7 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     SchedulerRig(Path ledger, String now) {
         this.ledger = ledger;
         this.now = time(now);
-        scheduler = new Scheduler(new Ledger(ledger), this, () -> this.now);
+        scheduler = new Scheduler(new ScheduleLedger(ledger), this, () -> this.now);
     }
 
     /** As in "01-05 06:00", in UTC. */
@@ -73,7 +73,7 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
 
     void restart() {
         scheduler.close();
-        scheduler = new Scheduler(new Ledger(ledger), this, () -> now);
+        scheduler = new Scheduler(new ScheduleLedger(ledger), this, () -> now);
     }
 
     /** Sets the clock, as a person or a long sleep does, and lets the scheduler look. */

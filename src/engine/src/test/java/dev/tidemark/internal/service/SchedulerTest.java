@@ -247,7 +247,7 @@ class SchedulerTest {
     @Test
     void isOverdueOnceTheGraceHasPassed() {
         Task task = rig.runs("orders", AT_SIX);
-        Agenda agenda = new Agenda(new Ledger(rig.ledger));
+        Agenda agenda = new Agenda(new ScheduleLedger(rig.ledger));
 
         assertThat(agenda.overdueSince(task, null, time("01-05 06:15"))).isEmpty();
         assertThat(agenda.overdueSince(task, null, time("01-07 06:05"))).contains(time("01-05 06:00"));

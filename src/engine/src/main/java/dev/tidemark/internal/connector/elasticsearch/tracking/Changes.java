@@ -21,7 +21,7 @@ final class Changes {
     private final ClusterView view;
     private final Bounds bounds;
     private final ShardDiff diff;
-    private final Census census;
+    private final ShardCensus census;
     private final Ledger ledger;
     private final Map<String, String> copies;
     private final List<ScanPlan.Piece> pieces = new ArrayList<>();
@@ -42,7 +42,7 @@ final class Changes {
         this.view = view;
         this.bounds = bounds;
         this.diff = new ShardDiff(view, inquiry.now());
-        this.census = new Census(view, bounds.counted());
+        this.census = new ShardCensus(view, bounds.counted());
         Succession succession = new Succession(view, census, known, table);
         SortedMap<String, IndexMark> marks = new TreeMap<>(succession.marks());
         marks.replaceAll((segment, mark) -> mark.departed() ? mark : advance(mark, rereads));

@@ -42,10 +42,10 @@ final class IdOverlap {
     record Claim(String segment, long documents, List<String> named, List<String> others) {}
 
     private final ClusterView view;
-    private final Census census;
+    private final ShardCensus census;
     private final TableView table;
 
-    IdOverlap(ClusterView view, Census census, TableView table) {
+    IdOverlap(ClusterView view, ShardCensus census, TableView table) {
         this.view = view;
         this.census = census;
         this.table = table;

@@ -63,7 +63,7 @@ final class ShardDiff {
                                 "filter",
                                 SearchQuery.written(old.ceiling(), old.ceiling() + 1),
                                 "aggs",
-                                Census.NEWEST)));
+                                ShardCensus.NEWEST)));
         if (!old.spans().isEmpty()) {
             List<Map<String, Long>> ranges = old.spans().stream()
                     .map(span -> Map.of("from", span.from(), "to", span.until()))
@@ -107,7 +107,7 @@ final class ShardDiff {
      */
     private boolean turnedBack(ShardMark old, Head head, JsonNode witness) {
         if (witness.path("doc_count").asLong() > 0) {
-            return Census.head(witness).term() != old.term();
+            return ShardCensus.head(witness).term() != old.term();
         }
         return head.term() > old.term() || (head.newest() < old.ceiling() && !tellsRestores);
     }

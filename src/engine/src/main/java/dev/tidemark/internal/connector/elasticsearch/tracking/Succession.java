@@ -35,7 +35,7 @@ final class Succession {
     private final Map<String, String> copies = new TreeMap<>();
 
     /** @param known has no marks if the table is new, or was filled without a position */
-    Succession(ClusterView view, Census census, Ledger known, TableView table) {
+    Succession(ClusterView view, ShardCensus census, Ledger known, TableView table) {
         this.view = view;
         this.table = table;
         this.marks = new TreeMap<>(known.marks());
@@ -81,7 +81,7 @@ final class Succession {
         return originals;
     }
 
-    private void findHeirs(Census census) {
+    private void findHeirs(ShardCensus census) {
         Set<String> fresh = new TreeSet<>(view.layout().identities().keySet());
         fresh.removeAll(segments.keySet());
         Set<String> taken = Set.copyOf(segments.values());

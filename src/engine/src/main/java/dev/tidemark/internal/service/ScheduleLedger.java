@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** How far each schedule has been kept. Losing it costs one run more or less, and never a row. */
-public final class Ledger {
-    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+public final class ScheduleLedger {
+    private static final Logger LOG = LoggerFactory.getLogger(ScheduleLedger.class);
     private static final int VERSION = 1;
 
     /**
@@ -54,7 +54,7 @@ public final class Ledger {
     private final Map<String, Mark> marks = new HashMap<>();
     private boolean changed;
 
-    public Ledger(Path file) {
+    public ScheduleLedger(Path file) {
         this.file = file;
         try {
             Stored stored = Json.MAPPER.readValue(Files.readAllBytes(file), Stored.class);

@@ -12,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What each shard of a view holds, from one search for each shard number. It fetches no document. */
-final class Census {
+final class ShardCensus {
     static final Map<String, Object> NEWEST = Map.of(
             "newest",
             Map.of(
@@ -30,7 +30,7 @@ final class Census {
     private final Map<String, SortedMap<Integer, JsonNode>> shards = new HashMap<>();
 
     /** @param range the documents that the table is to hold, of those that match the export's query */
-    Census(ClusterView view, SearchQuery range) {
+    ShardCensus(ClusterView view, SearchQuery range) {
         Indices indices = view.indices();
         Map<String, Object> measures = new HashMap<>(view.layout().sequenced() ? NEWEST : Map.of());
         measures.put(
