@@ -86,17 +86,19 @@ record RunLine(
         RunEvent.Retrying retry = live ? batch.retry() : null;
         RunEvent.JobChanged job = retry == null ? batch.job() : null;
         RunEvent.BatchStage stage = live ? batch.stage() : atRest(batch.stage());
+        // A run that finds nothing loads nothing, so its batches end here.
+        boolean empty = stage == RunEvent.BatchStage.STAGED && batch.rows() == 0;
         Tone tone =
                 switch (stage) {
                     case WAITING -> Tone.NEUTRAL;
                     case READING, LOADING -> Tone.ACTIVE;
-                    case STAGED -> Tone.PAUSED;
+                    case STAGED -> empty ? Tone.GOOD : Tone.PAUSED;
                     case LOADED -> Tone.GOOD;
                 };
         return new RunLine(
                 text("runs.batch", batch.number()),
                 retry == null ? tone : Tone.WARNING,
-                retry == null ? Texts.of("batch", stage) : text("state.retrying"),
+                retry != null ? text("state.retrying") : empty ? text("batch.empty") : Texts.of("batch", stage),
                 batch.fraction(),
                 Figures.number(batch.rows()),
                 Figures.bytes(batch.bytes()),

@@ -1,6 +1,5 @@
 package dev.tidemark.internal.support;
 
-import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.Warning;
 import java.time.Duration;
@@ -50,10 +49,6 @@ public final class Events implements Retries.Listener {
 
     public void stage(RunEvent.Stage stage) {
         send(new RunEvent.StageChanged(stage));
-    }
-
-    public void warn(String message) {
-        warn(CommonCode.UNSPECIFIED.warning(message));
     }
 
     public synchronized void warn(Warning warning) {
