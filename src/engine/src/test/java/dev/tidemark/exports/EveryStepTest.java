@@ -50,8 +50,10 @@ class EveryStepTest extends OnBothWarehouses {
             rig.table = "at_" + step;
             firstRun();
             rig.lines("{'id':'a','price':2}", "{'id':'b','price':1}");
-            assertThat(Crash.survive(
-                            () -> rig.engine("home", Crash.after(step::equals)).run(reload, event -> {})))
+            // The state table gets its columns first, and the table only after its move.
+            AtomicInteger calls = new AtomicInteger(step.equals("addColumns") ? 0 : 1);
+            Rig.Tap kill = Crash.after(method -> method.equals(step) && calls.incrementAndGet() == 2);
+            assertThat(Crash.survive(() -> rig.engine("home", kill).run(reload, event -> {})))
                     .isNull();
             // Once the old table has moved, any run completes the reload.
             rig.run(step.equals("load") ? reload : RunOptions.DEFAULT);
