@@ -1,5 +1,6 @@
 package dev.tidemark;
 
+import dev.tidemark.api.Artifact;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Erasure;
 import dev.tidemark.api.Migration;
@@ -136,6 +137,20 @@ public final class Tidemark {
     /** Removes every stored value of these documents for good. Refuses a key that the source still has. */
     public Erasure erase(List<String> keys) {
         return export().erase(keys);
+    }
+
+    /** What exists for this export in its destination and its staging. Writes nothing. */
+    public List<Artifact> artifacts() {
+        return export().artifacts();
+    }
+
+    /**
+     * Removes these {@link #artifacts} for good, but none that Tidemark did not create.
+     *
+     * @return those that it removed
+     */
+    public List<Artifact> remove(List<Artifact> chosen) {
+        return export().remove(chosen);
     }
 
     private Engine export() {

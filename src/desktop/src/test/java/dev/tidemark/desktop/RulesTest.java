@@ -87,6 +87,14 @@ class RulesTest {
         assertThat(asked).hasSizeGreaterThan(200).isSubsetOf(Texts.BUNDLE.keySet());
     }
 
+    /** The later of the two would silently win. */
+    @Test
+    void noTextIsGivenTwice() throws IOException {
+        assertThat(matches("src/desktop/src/main/resources/dev/tidemark/desktop/text", "(?m)^([\\w.]+)="))
+                .hasSize(Texts.BUNDLE.keySet().size())
+                .doesNotHaveDuplicates();
+    }
+
     @Test
     void everyTextWithArgumentsCanBeFilled() {
         for (String key : Texts.BUNDLE.keySet()) {

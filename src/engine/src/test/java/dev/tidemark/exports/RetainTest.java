@@ -117,12 +117,24 @@ class RetainTest extends OnBothWarehouses {
 
         assertThat(rig.run().warnings()).isEmpty();
 
-        String backup = rig.tables().stream()
-                .filter(name -> name.contains("_backup_"))
-                .findFirst()
-                .orElseThrow();
-        assertThat(rig.values("SELECT v FROM " + backup + " ORDER BY 1")).containsExactly("c", "new");
+        assertThat(rig.values("SELECT v FROM " + backup() + " ORDER BY 1")).containsExactly("c", "new");
         assertThat(rig.values("SELECT v FROM orders ORDER BY 1")).containsExactly("c", "new");
+    }
+
+    @Test
+    void aBackupUnderAnotherKeyKeepsTheDocumentThatOnlySharesADeletedOnesKey() {
+        rig.lines("{'id':1,'n':2}", "{'id':2,'n':1}", "{'id':3,'n':3}");
+        runOnDay(-100);
+        rig.source = rig.source.replace("key: id", "key: n");
+        Rig.succeeded(rig.engine("home", onDay(-94)).run(RunOptions.DEFAULT.withReload(true), event -> {}));
+        rig.settings = "retain: {deleted: 30d}";
+        rig.lines("{'id':2,'n':1}", "{'id':3,'n':3}");
+        runOnDay(-40);
+
+        rig.run();
+
+        assertThat(rig.count("orders")).isEqualTo(2);
+        assertThat(rig.values("SELECT id FROM " + backup())).contains(2L);
     }
 
     @Test
@@ -199,6 +211,13 @@ class RetainTest extends OnBothWarehouses {
         rig.settings = "retain: {deleted: 30d}";
         rig.destination = "mode: merge";
         assertThatThrownBy(rig::tidemark).hasMessageContaining("is for mode append");
+    }
+
+    private String backup() {
+        return rig.tables().stream()
+                .filter(name -> name.contains("_backup_"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Leaves the SQL that it ran in {@link #calls}. */

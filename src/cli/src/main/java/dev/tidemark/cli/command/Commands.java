@@ -58,6 +58,7 @@ public final class Commands {
                 .addSubcommand(new QueryCommand(session))
                 .addSubcommand(new VerifyCommand(session))
                 .addSubcommand(new FollowCommand(session))
+                .addSubcommand(new RemoveCommand(session))
                 .addSubcommand(ScheduleCommand.withSubcommands(session))
                 .addSubcommand(new DeployCommand(session))
                 .addSubcommand(new CompletionCommand())
@@ -65,6 +66,7 @@ public final class Commands {
                 .addSubcommand(new HelpCommand())
                 // A name such as @timestamp is no file of arguments.
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true);
     }
 

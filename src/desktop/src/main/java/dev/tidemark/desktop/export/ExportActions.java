@@ -17,6 +17,8 @@ import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.remove.RemoveController;
+import dev.tidemark.desktop.remove.RemoveViewModel;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
@@ -93,6 +95,10 @@ public final class ExportActions {
 
     BooleanBinding canDelete() {
         return isSelected().and(active.isNull()).and(following.on().not());
+    }
+
+    BooleanBinding canRemove() {
+        return canDelete().and(valid).and(unload.not());
     }
 
     BooleanBinding isActive() {
@@ -208,6 +214,17 @@ public final class ExportActions {
 
     public void openFile() {
         dialogs.chooseFile(text("export.open")).ifPresent(exports::select);
+    }
+
+    void remove() {
+        Path file = file();
+        RemoveViewModel model =
+                new RemoveViewModel(file, workspace.workbench().operations(), workspace.background(), () -> {
+                    workspace.previews().forget(file::equals);
+                    workspace.lastRuns().forget(file::equals);
+                });
+        dialogs.open(
+                text("artifacts.title", Exports.nameOf(file)), "remove", dialog -> new RemoveController(dialog, model));
     }
 
     void delete() {

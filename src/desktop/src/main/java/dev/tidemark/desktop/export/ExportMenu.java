@@ -53,6 +53,7 @@ public final class ExportMenu {
                 item("menu.runAll", "", actions.isSelected(), actions::runAll),
                 item("menu.stopAll", "", actions.isAnyRunning(), actions::stopAll),
                 new SeparatorMenuItem(),
+                only(toTable, item("menu.remove", "", actions.canRemove(), actions::remove)),
                 item("menu.delete", "", actions.canDelete(), actions::delete));
     }
 

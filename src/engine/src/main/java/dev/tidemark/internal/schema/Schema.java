@@ -78,7 +78,7 @@ public record Schema(List<Field> fields) {
         return joined(FieldPath.ROOT, fields, other.fields, big).map(Schema::new);
     }
 
-    static boolean namesASource(Column column) {
+    public static boolean namesASource(Column column) {
         return column.description().startsWith(DESCRIPTION);
     }
 

@@ -91,11 +91,21 @@ public final class TableKeeper {
 
     /** For a table of live keys that takes the place of one with history. */
     public void dropView() {
-        warehouse.describe(view()).filter(TableKeeper::isOurs).ifPresent(ours -> warehouse.drop(view()));
+        ownView(managed).ifPresent(warehouse::drop);
+    }
+
+    /** The view of each key's newest row, if Tidemark has made it. */
+    public static Optional<TableName> ownView(ManagedTable table) {
+        TableName view = view(table);
+        return table.warehouse().describe(view).filter(TableKeeper::isOurs).map(ours -> view);
     }
 
     private TableName view() {
-        return name.sibling(managed.layout().viewName(name.table()));
+        return view(managed);
+    }
+
+    private static TableName view(ManagedTable table) {
+        return table.name().sibling(table.layout().viewName(table.name().table()));
     }
 
     private static boolean isOurs(TableInfo view) {

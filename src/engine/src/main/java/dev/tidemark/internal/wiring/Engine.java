@@ -1,5 +1,6 @@
 package dev.tidemark.internal.wiring;
 
+import dev.tidemark.api.Artifact;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Erasure;
@@ -16,6 +17,7 @@ import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.export.Verifier;
 import dev.tidemark.internal.export.plan.Goal;
+import dev.tidemark.internal.export.remove.Inventory;
 import dev.tidemark.internal.follow.DailyCost;
 import dev.tidemark.internal.follow.Follower;
 import dev.tidemark.internal.home.Home;
@@ -156,6 +158,15 @@ public final class Engine implements JobEngine {
         return inSession(event -> {}, session -> session.eraser().erase(keys));
     }
 
+    public List<Artifact> artifacts() {
+        return withInventory(Inventory::list);
+    }
+
+    /** @return those of the chosen that it removed */
+    public List<Artifact> remove(List<Artifact> chosen) {
+        return alone(() -> withInventory(inventory -> inventory.remove(chosen)));
+    }
+
     public Rows query(String sql, int limit) {
         return inWarehouse(warehouse -> warehouse.query(sql, limit));
     }
@@ -214,6 +225,10 @@ public final class Engine implements JobEngine {
                 Store store = services.store(retries)) {
             return work.apply(Session.of(id, export, source, warehouse, store, secrets, retries, events));
         }
+    }
+
+    private <T> T withInventory(Function<Inventory, T> work) {
+        return inSession(event -> {}, session -> work.apply(new Inventory(session.table(), session.area())));
     }
 
     private <T> T inWarehouse(Function<Warehouse, T> work) {

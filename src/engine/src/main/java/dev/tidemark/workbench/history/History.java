@@ -125,6 +125,11 @@ public final class History {
                 "UPDATE runs SET state = 'SUCCEEDED', verification = ? WHERE id = ?", Json.write(verification), id);
     }
 
+    public void forget(Path export) {
+        database.update("DELETE FROM details WHERE run IN (SELECT id FROM runs WHERE file = ?)", key(export));
+        database.update("DELETE FROM runs WHERE file = ?", key(export));
+    }
+
     private static String key(Path export) {
         return export.toAbsolutePath().normalize().toString();
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.workbench.operations;
 
+import dev.tidemark.api.Artifact;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Erasure;
 import dev.tidemark.api.Migration;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What can be done with an export file. To stop any of it, interrupt the calling thread. */
 public final class Operations {
@@ -141,6 +143,20 @@ public final class Operations {
         return with(reader.read(file), engine -> engine.erase(keys));
     }
 
+    /** What exists for the export, with its runs in this machine's history. */
+    public List<Artifact> artifacts(Path file) {
+        return Stream.concat(with(reader.read(file), Engine::artifacts).stream(), runsOf(file).stream())
+                .toList();
+    }
+
+    /** @return those of the chosen that it removed */
+    public List<Artifact> remove(Path file, List<Artifact> chosen) {
+        List<Artifact> removed = with(reader.read(file), engine -> engine.remove(chosen));
+        Optional<Artifact> runs = runsOf(file).filter(found -> chosen.stream().anyMatch(found::isSameAs));
+        runs.ifPresent(found -> history.forget(file));
+        return Stream.concat(removed.stream(), runs.stream()).toList();
+    }
+
     public QueryResult query(Path file, String sql, int limit) {
         return with(reader.read(file), engine -> query(engine, sql, limit));
     }
@@ -153,6 +169,12 @@ public final class Operations {
     /** The query behind {@link #peek}, as a start for the user's own. */
     public String peekSql(Path file) {
         return with(reader.read(file), Engine::peekSql);
+    }
+
+    private Optional<Artifact> runsOf(Path file) {
+        long runs = history.of(file, History.KEPT_RUNS).size();
+        return Optional.of(new Artifact(Artifact.Kind.RUNS, Exports.nameOf(file), runs, true))
+                .filter(found -> runs > 0);
     }
 
     private RunSummary record(

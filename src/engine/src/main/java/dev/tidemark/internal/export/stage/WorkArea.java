@@ -99,6 +99,16 @@ public final class WorkArea {
                 .toList());
     }
 
+    public void discardAll() {
+        at(root).remove();
+        store.abandon(root);
+    }
+
+    /** For people. */
+    public String address() {
+        return store.locate(root).toString();
+    }
+
     public void discardFlushes() {
         at(root + FLUSHES).remove();
     }

@@ -49,7 +49,7 @@ public record Backup(Fingerprint export, Schema columns) {
     }
 
     /** Anyone may edit a description, so one that cannot be read is as good as none. */
-    static Optional<Backup> read(TableInfo info) {
+    public static Optional<Backup> read(TableInfo info) {
         int start = info.description().indexOf(MARK);
         try {
             return start < 0

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.tidemark.api.Code;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Retention;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
@@ -11,13 +12,12 @@ import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.FencedChange;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableLayout;
-import dev.tidemark.internal.table.sql.StoredRows;
+import dev.tidemark.internal.table.migration.Backup;
 import dev.tidemark.internal.table.state.Fingerprint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Applies an export's {@code retain} to its table and its backups, in one transaction. No live row and no count of
@@ -95,12 +95,16 @@ public final class Pruner {
         List<String> statements = new ArrayList<>();
         Duration deleted = retention.deleted();
         for (TableName name : table.backups()) {
-            backup(name, filledBy)
-                    .map(rows -> new Expiry(rows, retention, own.now()))
-                    .ifPresent(backup -> statements.addAll(removal(
-                            backup,
-                            backup.expired() + (deleted == null ? "" : "\nUNION ALL\n" + own.deleted(deleted)),
-                            EXPIRED + "_" + statements.size())));
+            warehouse
+                    .describe(name)
+                    .filter(info -> TableLayout.isIn(filledBy, info.columns()))
+                    .ifPresent(info -> {
+                        Expiry backup = new Expiry(table.layout().rows(table.target(name, info)), retention, own.now());
+                        String ended = deleted != null && hasSameKeys(info, filledBy)
+                                ? "\nUNION ALL\n" + own.deleted(deleted)
+                                : "";
+                        statements.addAll(removal(backup, backup.expired() + ended, EXPIRED + "_" + statements.size()));
+                    });
         }
         List<String> removal = removal(own, own.expired(), EXPIRED);
         statements.addAll(
@@ -123,12 +127,12 @@ public final class Pruner {
         return statements;
     }
 
-    /** Empty for one whose rows have no keys as the table has them. */
-    private Optional<StoredRows> backup(TableName name, Fingerprint filledBy) {
-        return warehouse
-                .describe(name)
-                .filter(info -> TableLayout.isIn(filledBy, info.columns()))
-                .map(info -> table.layout().rows(table.target(name, info)));
+    /** Under another key or source, an equal key is another document's. A backup that does not say is taken to be alike. */
+    private static boolean hasSameKeys(TableInfo backup, Fingerprint table) {
+        return Backup.read(backup)
+                .map(Backup::export)
+                .map(old -> old.key().equals(table.key()) && old.source().equals(table.source()))
+                .orElse(true);
     }
 
     private Duration retryInterval() {

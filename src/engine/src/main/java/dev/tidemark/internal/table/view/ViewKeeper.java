@@ -113,7 +113,7 @@ public final class ViewKeeper {
         }
         if (!collisions.isEmpty()) {
             events.warn(ViewCode.VIEW_COLUMNS_COLLIDE.warning("Columns of " + name + " would have the same name, so "
-                    + collisions + "fields.rename gives a field another."));
+                    + collisions.replaceFirst("; $", ". ") + "To choose the names, use fields.rename."));
         }
         return Optional.of(() -> warehouse.defineView(name, sql, description));
     }

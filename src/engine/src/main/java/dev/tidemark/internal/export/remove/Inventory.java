@@ -1,0 +1,101 @@
+package dev.tidemark.internal.export.remove;
+
+import com.google.common.collect.Lists;
+import dev.tidemark.api.Artifact;
+import dev.tidemark.api.Artifact.Kind;
+import dev.tidemark.internal.export.stage.WorkArea;
+import dev.tidemark.internal.spi.warehouse.TableName;
+import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.table.ManagedTable;
+import dev.tidemark.internal.table.TableKeeper;
+import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.view.ViewKeeper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What exists for an export in its warehouse and its store. It needs neither the source nor a query. */
+public final class Inventory {
+    private record Entry(Artifact artifact, Runnable removal) {}
+
+    private final ManagedTable table;
+    private final Warehouse warehouse;
+    private final WorkArea area;
+
+    public Inventory(ManagedTable table, WorkArea area) {
+        this.table = table;
+        this.warehouse = table.warehouse();
+        this.area = area;
+    }
+
+    public List<Artifact> list() {
+        return entries().stream().map(Entry::artifact).toList();
+    }
+
+    /**
+     * Removes those of the chosen that are still there and are Tidemark's. The table goes last, so that whatever a
+     * failure leaves is still what a run or a second attempt expects.
+     *
+     * @return what it removed
+     */
+    public List<Artifact> remove(List<Artifact> chosen) {
+        List<Entry> doomed = entries().stream()
+                .filter(entry -> entry.artifact.removable() && chosen.stream().anyMatch(entry.artifact::isSameAs))
+                .toList();
+        Lists.reverse(doomed).forEach(entry -> entry.removal.run());
+        return doomed.stream().map(Entry::artifact).toList();
+    }
+
+    private List<Entry> entries() {
+        List<Entry> entries = new ArrayList<>();
+        table(Kind.TABLE, table.name()).ifPresent(entries::add);
+        Stream.concat(TableKeeper.ownView(table).stream(), new ViewKeeper(table, Events.unheard()).made().stream())
+                .forEach(view -> entries.add(dropping(view, new Artifact(Kind.VIEW, view.toString(), null, true))));
+        table.backups().forEach(backup -> table(Kind.BACKUP, backup).ifPresent(entries::add));
+        workTables().forEach(work -> table(Kind.STATE, work).ifPresent(entries::add));
+        long files = area.size();
+        if (files > 0) {
+            entries.add(new Entry(new Artifact(Kind.STAGED, area.address(), files, true), area::discardAll));
+        }
+        return entries;
+    }
+
+    /** In a work dataset, those that are named after the table may be for another of the same name. */
+    private List<TableName> workTables() {
+        List<TableName> names = new ArrayList<>();
+        if (ownsState()) {
+            names.addAll(List.of(
+                    table.state().name(), table.apartName(), table.removals().name()));
+        }
+        names.addAll(warehouse.tables(table.migrationPrefix()));
+        return names;
+    }
+
+    private boolean ownsState() {
+        if (table.state().name().sibling(table.name().table()).equals(table.name())) {
+            return true;
+        }
+        Fingerprint filledBy = table.state().read().export();
+        return filledBy == null
+                || filledBy.table().equals(table.export().destination().identity());
+    }
+
+    private Optional<Entry> table(Kind kind, TableName name) {
+        return warehouse
+                .describe(name)
+                .filter(info -> !info.view())
+                .map(info -> dropping(
+                        name,
+                        new Artifact(
+                                kind,
+                                name.toString(),
+                                info.rows(),
+                                kind == Kind.STATE || Authorship.isTidemarks(info))));
+    }
+
+    private Entry dropping(TableName name, Artifact artifact) {
+        return new Entry(artifact, () -> warehouse.drop(name));
+    }
+}
