@@ -58,6 +58,8 @@ public final class Commands {
                 .addSubcommand(new QueryCommand(session))
                 .addSubcommand(new VerifyCommand(session))
                 .addSubcommand(new FollowCommand(session))
+                .addSubcommand(new MigrateCommand(session))
+                .addSubcommand(new EraseCommand(session))
                 .addSubcommand(new RemoveCommand(session))
                 .addSubcommand(ScheduleCommand.withSubcommands(session))
                 .addSubcommand(new DeployCommand(session))
