@@ -41,6 +41,14 @@ class ChangeWindowTest {
             pilot.see("Delete 1 row from main.users.");
             pilot.click("#applyChange");
             pilot.see("Erased 1 row of 1 key.");
+            pilot.click("#closeChange");
+
+            desk.export("users", yaml + "fields: {exclude: [ssn, n]}\n");
+            pilot.menu("Run with options…");
+            pilot.click("#reload");
+            pilot.click("#runWithOptions");
+            pilot.see("Remove n from 1 row of main.users.");
+            pilot.click("Cancel");
         }
         assertThat(desk.value(export, "SELECT string_agg(id || visits) FROM users"))
                 .isEqualTo("b2");

@@ -2,6 +2,7 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.workbench.editing.ExportOutline;
@@ -39,6 +40,9 @@ final class RunCommand extends ExportsCommand {
         RunOptions options = plan.options().withStageOnly(stageOnly).withAllowDeletes(allowDeletes);
         ExportOutline outline = session.workbench().exports().describe(export).outline();
         boolean unload = outline != null && outline.isUnload();
+        if (Confirmation.isPossible()) {
+            session.workbench().operations().removals(export, options).ifPresent(removals -> confirm(export, removals));
+        }
         RunSummary summary;
         try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export), unload)) {
             summary = session.workbench().operations().run(export, options, display);
@@ -63,5 +67,14 @@ final class RunCommand extends ExportsCommand {
         RunSummary summary = Operations.failed(export, Faults.unexpected(failure));
         session.print(() -> JsonLines.run(summary), List::of);
         return session.explain(summary, failure);
+    }
+
+    private void confirm(Path export, Warning removals) {
+        session.terminal().warn(Exports.nameOf(export), removals);
+        if (!Confirmation.ask(session.terminal(), "Go ahead?")) {
+            throw TerminalCode.NOT_CONFIRMED.needsFix(
+                    "Nothing was changed, since it was not confirmed.",
+                    "To keep those values, copy the table to a name of your own first.");
+        }
     }
 }

@@ -239,8 +239,26 @@ public final class ExportActions {
     }
 
     void run(Path file, RunOptions options) {
-        (options.reload() ? reloadGate : gate)
-                .pass(List.of(file), () -> workspace.launcher().run(file, options));
+        Runnable start = () -> workspace.launcher().run(file, options);
+        if (options.reload()) {
+            reloadGate.pass(List.of(file), () -> confirmRemovals(file, options, start));
+        } else {
+            gate.pass(List.of(file), start);
+        }
+    }
+
+    private void confirmRemovals(Path file, RunOptions options, Runnable start) {
+        workspace
+                .background()
+                .start(
+                        () -> workspace.workbench().operations().removals(file, options),
+                        found -> found.ifPresentOrElse(
+                                removals -> dialogs.confirm(
+                                        Dialogs.Question.risky(
+                                                "reload.masks", Exports.nameOf(file), removals.message()),
+                                        start),
+                                start),
+                        dialogs::fail);
     }
 
     private void change(Path file, String title, ChangeController.Kind kind, Function<String, Proposal> look) {

@@ -12,6 +12,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.export.BatchOrder;
 import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.export.Session;
@@ -35,6 +36,7 @@ import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.table.TableLayout;
+import dev.tidemark.internal.table.migration.MaskChange;
 import dev.tidemark.internal.table.state.StateTable;
 import java.util.List;
 import java.util.Optional;
@@ -140,6 +142,13 @@ public final class Engine implements JobEngine {
 
     public VerifySummary repair(boolean allowDeletes, Consumer<RunEvent> listener) {
         return alone(() -> compare(listener, new Goal.Repair(allowDeletes)));
+    }
+
+    /** The values that a reload would remove from backups, in words. Without masks it makes no call. */
+    public Optional<Warning> reloadRemovals() {
+        return MaskChange.masksAnything(export.fields())
+                ? inSession(event -> {}, session -> session.planner().reloadWarning())
+                : Optional.empty();
     }
 
     public Migration previewMigration() {

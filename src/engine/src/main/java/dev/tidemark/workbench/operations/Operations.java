@@ -10,6 +10,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
@@ -124,6 +125,13 @@ public final class Operations {
         return reader.readJob(file) instanceof Export export
                 ? with(export, Engine::lastPublish)
                         .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
+                : Optional.empty();
+    }
+
+    /** The values that a run with these options would remove from backups for good, to be confirmed first. */
+    public Optional<Warning> removals(Path file, RunOptions options) {
+        return options.reload() && reader.readJob(file) instanceof Export export
+                ? with(export, Engine::reloadRemovals)
                 : Optional.empty();
     }
 

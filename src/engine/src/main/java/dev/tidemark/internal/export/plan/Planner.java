@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.export.convert.Conversion;
@@ -32,6 +33,7 @@ import dev.tidemark.internal.table.sql.Adoption;
 import dev.tidemark.internal.table.state.Fingerprint;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the plan that an operation follows and a preview shows. It writes nothing. */
@@ -142,6 +144,11 @@ public final class Planner {
                         schema,
                         events.warningDetails()),
                 sample.rows());
+    }
+
+    /** What a reload would remove from backups, if anything. */
+    public Optional<Warning> reloadWarning() {
+        return new MigrationPlanner(table, source, conversion, table.read()).reloadWarning();
     }
 
     /** While a run read under new masks, a follower with the old ones may have stored the first value that they cover. */
