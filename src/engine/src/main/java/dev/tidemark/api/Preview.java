@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param untracked documents that later runs cannot see, because they have no usable cursor value
  * @param columns the table's data columns after the run, each record followed by its fields
  * @param timeline all of the source's documents by cursor value, those before the window too
+ * @param samples some of the documents that the run reads, or of those that the table has if nothing is new
  * @param previewReads document reads that the source billed for this preview
  * @param followDollarsPerDay what following would cost at the recent rate of changes; null if it cannot be followed
  * @param unload null unless this is an unload, whose documents are rows and whose batches are read streams

@@ -50,6 +50,24 @@ class PreviewTest extends OnBothWarehouses {
     }
 
     @Test
+    void showsDocumentsThatTheTableHasWhenNothingIsNew() {
+        rig.firestore("orders");
+        rig.settings = "cursor: at\nfields: {exclude: [secret]}";
+        rig.set("orders/a", Map.of("at", stamp(T), "n", 1, "secret", "hidden"));
+        rig.run();
+
+        Preview preview = rig.tidemark().preview();
+
+        assertThat(preview.documents()).isZero();
+        assertThat(preview.samples()).singleElement().satisfies(sample -> {
+            assertThat(sample.key()).isEqualTo("orders/a");
+            assertThat(sample.toString()).contains("\"n\":1").doesNotContain("hidden");
+        });
+        assertThat(preview.columns())
+                .contains(new Preview.Column("n", "n", "INT64", "NULLABLE", Preview.Change.NONE, 1, List.of("1"), 0));
+    }
+
+    @Test
     void describesEachColumnAndWhatWillChange() {
         rig.firestore("orders");
         rig.settings = "cursor: at";

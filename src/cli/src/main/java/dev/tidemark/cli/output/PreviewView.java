@@ -106,7 +106,7 @@ public record PreviewView(Preview preview, ExportOutline outline) {
                     Line.of(column.name()),
                     Line.of(column.source().equals(column.name()) ? "" : column.source()),
                     type(column),
-                    Line.of(preview.documents() == 0 ? "" : Figures.percent(column.filled())),
+                    Line.of(preview.samples().isEmpty() ? "" : Figures.percent(column.filled())),
                     Line.of(Style.CAUTION, column.misfits() == 0 ? "" : Figures.number(column.misfits())),
                     examples);
         }

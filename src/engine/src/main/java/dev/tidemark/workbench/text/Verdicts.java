@@ -55,8 +55,10 @@ public final class Verdicts {
 
     /** What it costs to reach a verdict, as the end of a sentence. */
     public static String cost(Preview.Checking checking) {
-        String run = Figures.dollars(checking.dollars()) + " for " + Figures.count(checking.countReads(), "read")
-                + " to count and " + Figures.number(checking.auditReads()) + " to audit";
+        String run = checking.countReads() + checking.auditReads() == 0
+                ? "nothing for this run"
+                : Figures.dollars(checking.dollars()) + " for " + Figures.count(checking.countReads(), "read")
+                        + " to count and " + Figures.number(checking.auditReads()) + " to audit";
         return checking.dollarsPerMonth() == null
                 ? run
                 : run + "; " + Figures.dollars(checking.dollarsPerMonth()) + " a month on its schedule";

@@ -72,7 +72,7 @@ public final class Sampler {
                         .toList());
     }
 
-    private Sample take(int size) {
+    Sample take(int size) {
         Survey survey = source.survey(scan, size, now);
         RowMaker maker = conversion.rowMaker(scan.cursor());
         List<Row> rows = new ArrayList<>();

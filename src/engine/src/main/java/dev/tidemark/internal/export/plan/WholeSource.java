@@ -7,6 +7,8 @@ import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.export.convert.Conversion;
+import dev.tidemark.internal.schema.Changelog;
+import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.RowMaker;
 import dev.tidemark.internal.settings.CursorSettings;
 import dev.tidemark.internal.spi.source.Batch;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class WholeSource {
     private final ManagedTable table;
     private final Source source;
+    private final Conversion conversion;
     private final Baseline baseline;
     private final @Nullable Cursor cursor;
     private final RowMaker maker;
@@ -39,6 +42,7 @@ public final class WholeSource {
     public WholeSource(ManagedTable table, Source source, Conversion conversion, Baseline baseline) {
         this.table = table;
         this.source = source;
+        this.conversion = conversion;
         this.baseline = baseline;
         CursorSettings settings = table.export().cursor();
         Fingerprint filledBy = baseline.state().export();
@@ -53,6 +57,12 @@ public final class WholeSource {
 
     public Survey survey(int sampleSize) {
         return source.survey(scan.get(), sampleSize, baseline.now());
+    }
+
+    public List<Row> sample(int size) {
+        return new Sampler(source, conversion, scan.get(), Changelog.Operation.IMPORT, baseline.now())
+                .take(size)
+                .rows();
     }
 
     /** What the source would bill for {@link #read}. */

@@ -16,6 +16,7 @@ import dev.tidemark.internal.export.plan.Goal;
 import dev.tidemark.internal.export.plan.Plan;
 import dev.tidemark.internal.export.plan.Planner;
 import dev.tidemark.internal.export.plan.Sampler;
+import dev.tidemark.internal.export.plan.WholeSource;
 import dev.tidemark.internal.export.stage.WorkArea;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Encoder;
@@ -74,18 +75,16 @@ public final class Previewer {
 
         Schema schema = new SchemaResolver(table, conversion, baseline, plan.blueprint()).resolve(draft.sample());
         Encoder encoder = conversion.finalEncoder(schema, plan.scan().cursor());
-        List<Preview.Sample> samples = new ArrayList<>();
-        int step = Math.max(1, IntMath.divide(draft.sample().size(), SAMPLES_SHOWN, RoundingMode.UP));
-        for (int i = 0; i < draft.sample().size(); i++) {
-            Row row = draft.sample().get(i);
-            ByteArrayOutputStream line = requireNonNull(encoder.encode(row));
-            if (i % step == 0) {
-                samples.add(sample(row, line));
-            }
+        // A source with nothing new still has documents to show. The run stages none of them, so they earn no warning.
+        boolean quiet = draft.sample().isEmpty() && plan.hadRows();
+        List<Row> shown =
+                quiet ? new WholeSource(table, source, conversion, baseline).sample(SAMPLES_SHOWN) : draft.sample();
+        List<Preview.Sample> samples = samples(shown, encoder);
+        if (!quiet) {
+            encoder.findings().sampleWarnings().forEach(events::warn);
         }
-        encoder.findings().sampleWarnings().forEach(events::warn);
         List<Preview.Column> columns = new ColumnProfile(
-                        schema, draft.sample(), table.layout().required())
+                        schema, shown, table.layout().required())
                 .describe(baseline.columns(), encoder.findings());
         foreseeViews(plan, baseline, schema);
         List<Preview.Bucket> timeline = timeline(baseline, plan.scan().cursor());
@@ -133,6 +132,19 @@ public final class Previewer {
                         .map(bucket -> new Preview.Bucket(
                                 cursor.watermark(bucket.from()), cursor.watermark(bucket.until()), bucket.documents()))
                         .toList();
+    }
+
+    /** Every row is encoded, so that the encoder's findings cover the whole sample. */
+    private List<Preview.Sample> samples(List<Row> rows, Encoder encoder) {
+        List<Preview.Sample> samples = new ArrayList<>();
+        int step = Math.max(1, IntMath.divide(rows.size(), SAMPLES_SHOWN, RoundingMode.UP));
+        for (int i = 0; i < rows.size(); i++) {
+            ByteArrayOutputStream line = requireNonNull(encoder.encode(rows.get(i)));
+            if (i % step == 0) {
+                samples.add(sample(rows.get(i), line));
+            }
+        }
+        return samples;
     }
 
     private Preview.Sample sample(Row row, ByteArrayOutputStream line) {
