@@ -77,6 +77,20 @@ class SafeguardsTest {
     }
 
     @Test
+    void aTableWithARowAccessPolicyIsNotReplacedByOneWithout() {
+        rig.run();
+        google.addRowAccessPolicy(rig.dataset, "orders");
+
+        assertRefusedUnread(RELOAD, "has row access policies");
+        rig.settings = "fields: {rename: {n: m}}";
+        assertThatThrownBy(() -> Stored.migrate(rig)).hasMessageContaining("has row access policies");
+
+        rig.settings = "";
+        rig.lines("{'id':1,'email':'a@example.com','n':3}", "{'id':2,'email':'b@example.com','n':2}");
+        assertThat(rig.run().published()).as("runs go on").isEqualTo(1);
+    }
+
+    @Test
     void aSandboxRefusesBeforeTheSourceIsRead() {
         google.becomeSandbox();
 

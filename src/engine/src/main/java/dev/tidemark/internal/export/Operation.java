@@ -34,6 +34,7 @@ import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.Blueprint;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableKeeper;
+import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.state.State;
 import java.util.EnumSet;
 import java.util.List;
@@ -183,6 +184,7 @@ public final class Operation implements AutoCloseable {
         ManagedTable table = session.table();
         Set<TableChange> changes = EnumSet.of(TableChange.INSERT);
         if (draft.plan().backup() != null) {
+            TableRules.refuseLosing(table.name(), table.warehouse().protections(table.name()));
             changes.add(TableChange.RENAME);
         } else if (!table.keepsHistory()) {
             changes.add(TableChange.REWRITE);

@@ -10,6 +10,8 @@ public enum TableCode implements Code {
     MIGRATION_UNFINISHED,
     /** The table's columns or options do not let Tidemark write to it. */
     TABLE_UNFIT,
+    /** A new table in its place would show more to its readers. */
+    TABLE_PROTECTED,
     STATE_OF_OTHER_TABLE,
     CANNOT_ADOPT,
     TABLE_ADOPTED,

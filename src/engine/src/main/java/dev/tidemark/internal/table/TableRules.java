@@ -1,16 +1,20 @@
 package dev.tidemark.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.api.Remedy;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a table must be like for Tidemark to write to it, in any layout. */
@@ -35,6 +39,18 @@ public final class TableRules {
                             "The hashKey is not the one that " + name + " was filled with, so every hash would change.",
                             "Correct the key. If it is meant to change, reload the table with a new hash key.")
                     .offering(Remedy.NEW_HASH_KEY);
+        }
+    }
+
+    /** @param lost what the table has, and the one that is to take its place would not */
+    public static void refuseLosing(TableName name, Set<Protection> lost) {
+        if (!lost.isEmpty()) {
+            String words = lost.stream().sorted().map(Protection::words).collect(joining(" and "));
+            throw TableCode.TABLE_PROTECTED.needsFix(
+                    name + " has " + words
+                            + ". A new table in its place would lack them, and show everything to its readers.",
+                    "Shut the readers out, remove the " + words
+                            + ", and add them again afterwards. Or export to another table.");
         }
     }
 

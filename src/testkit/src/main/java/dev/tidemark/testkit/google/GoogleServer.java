@@ -153,6 +153,11 @@ public final class GoogleServer implements AutoCloseable {
         catalog.streaming().mark(catalog.get(name(dataset, table)));
     }
 
+    /** Gives a table a row access policy that lets the caller see every row. */
+    public void addRowAccessPolicy(String dataset, String table) {
+        catalog.addRowAccessPolicy(name(dataset, table));
+    }
+
     /** Tables that are made in the dataset from now on expire this long after their creation. */
     public void setDefaultExpiration(String dataset, Duration life) {
         setOnDataset(dataset, "defaultTableExpirationMs", life);
@@ -163,10 +168,13 @@ public final class GoogleServer implements AutoCloseable {
         setOnDataset(dataset, "defaultPartitionExpirationMs", life);
     }
 
-    /** Takes the billing account away: DML is refused, and the starting datasets expire their tables after 60 days. */
+    /** Takes the billing account away: DML is refused, and every dataset expires its tables after 60 days. */
     public void becomeSandbox() {
         controls.setSandbox(true);
-        List.of("raw", "scratch").forEach(dataset -> setDefaultExpiration(dataset, Duration.ofDays(60)));
+        catalog.datasets()
+                .names(PROJECT)
+                .toList()
+                .forEach(dataset -> setDefaultExpiration(dataset, Duration.ofDays(60)));
     }
 
     /** The names of a bucket's objects, sorted. */

@@ -10,6 +10,7 @@ import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
@@ -132,6 +133,11 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public void requireWritable(Set<TableChange> changes) {
         writes.require(target(), changes);
+    }
+
+    @Override
+    public Set<Protection> protections(TableName table) {
+        return new Protections(tables, queries).of(table);
     }
 
     @Override

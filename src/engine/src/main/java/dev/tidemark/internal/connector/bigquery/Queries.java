@@ -3,9 +3,11 @@ package dev.tidemark.internal.connector.bigquery;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.services.bigquery.model.GetQueryResultsResponse;
+import com.google.api.services.bigquery.model.RowLevelSecurityStatistics;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableRow;
 import com.google.cloud.bigquery.Job;
+import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import dev.tidemark.internal.spi.warehouse.Rows;
@@ -53,6 +55,18 @@ final class Queries {
             }
             page = page(job, page.getPageToken(), limit - rows.size());
         }
+    }
+
+    /** Runs a SELECT. The client's own type for a job leaves this statistic out. */
+    boolean meetsRowAccessPolicies(String sql) {
+        JobId id = run(Jobs.freshId(), sql, failed -> true).getJobId();
+        return retries.call(() -> api.rest(rest -> rest.jobs()
+                        .get(destination.billingProject(), id.getJob())
+                        .setLocation(id.getLocation())))
+                .map(job -> Boolean.TRUE.equals(requireNonNullElse(
+                                job.getStatistics().getRowLevelSecurityStatistics(), new RowLevelSecurityStatistics())
+                        .getRowLevelSecurityApplied()))
+                .orElseThrow();
     }
 
     /** A single statement that failed has changed nothing, while a script may have got halfway. */

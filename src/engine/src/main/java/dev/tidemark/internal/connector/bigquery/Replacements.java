@@ -84,16 +84,11 @@ final class Replacements {
             return fresh;
         } else if (successor.repeats(Schemas.columns(List.of(former)).get(0))) {
             return former.clone().setName(fresh.getName());
-        } else if (hasPolicyTags(former) && (former.getFields() != null || fresh.getFields() != null)) {
+        } else if (Schemas.hasPolicyTags(former) && (former.getFields() != null || fresh.getFields() != null)) {
             throw cannotKeep("The column " + former.getName() + " of " + original
                     + " has policy tags, which cannot be carried into a record that changes.");
         }
         return fresh.setPolicyTags(former.getPolicyTags());
-    }
-
-    private static boolean hasPolicyTags(TableFieldSchema field) {
-        return field.getPolicyTags() != null
-                || (field.getFields() != null && field.getFields().stream().anyMatch(Replacements::hasPolicyTags));
     }
 
     /** @param names the new ones of the columns that keep their type; only those go on to partition or cluster */

@@ -22,6 +22,12 @@ final class Schemas {
         return columns.stream().map(Schemas::field).toList();
     }
 
+    static boolean hasPolicyTags(TableFieldSchema field) {
+        TableFieldSchema.PolicyTags tags = field.getPolicyTags();
+        return (tags != null && tags.getNames() != null && !tags.getNames().isEmpty())
+                || (field.getFields() != null && field.getFields().stream().anyMatch(Schemas::hasPolicyTags));
+    }
+
     static List<Column> columns(@Nullable List<TableFieldSchema> fields) {
         return fields == null ? List.of() : fields.stream().map(Schemas::column).toList();
     }

@@ -11,6 +11,7 @@ import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
+import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
@@ -124,6 +125,12 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void requireWritable(Set<TableChange> changes) {
         requireUsable();
+    }
+
+    /** Whoever can open the file sees all of it. */
+    @Override
+    public Set<Protection> protections(TableName table) {
+        return Set.of();
     }
 
     @Override

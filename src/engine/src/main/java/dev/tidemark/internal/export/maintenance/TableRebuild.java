@@ -17,11 +17,13 @@ import dev.tidemark.internal.schema.Shape;
 import dev.tidemark.internal.schema.TableFit;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.spi.source.Source;
+import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.table.ManagedTable;
+import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.migration.MigrationCode;
 import dev.tidemark.internal.table.migration.RebuildSql;
 import dev.tidemark.internal.table.migration.RowPatcher;
@@ -51,6 +53,9 @@ record TableRebuild(ManagedTable table, TablePlan plan, Masker masker, Source.Tr
         Warehouse warehouse = table.warehouse();
         StoredTable old = plan.table();
         refuseUnknownTypes();
+        // Policy tags are carried over with their columns.
+        TableRules.refuseLosing(
+                old.name(), Sets.difference(warehouse.protections(old.name()), Set.of(Protection.POLICY_TAGS)));
 
         TableName successor = warehouse.work(prefix + "_new");
         TableName copy = warehouse.work(prefix + "_copy");
@@ -159,7 +164,7 @@ record TableRebuild(ManagedTable table, TablePlan plan, Masker masker, Source.Tr
         if (rows(name) != expected) {
             throw MigrationCode.CANNOT_MIGRATE.unavailable(
                     "Not every row of " + plan.table().name() + " reached its new table, so it is left as it was.",
-                    "Stop whatever else writes to it, and make sure that no row access policy hides rows. Then migrate again.",
+                    "Stop whatever else writes to it, and migrate again.",
                     null);
         }
     }

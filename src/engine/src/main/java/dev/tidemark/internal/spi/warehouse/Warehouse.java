@@ -61,6 +61,9 @@ public interface Warehouse extends AutoCloseable {
      */
     void requireWritable(Set<TableChange> changes);
 
+    /** Empty for a missing table. It may take a query. */
+    Set<Protection> protections(TableName table);
+
     /** Makes sure that the target's and the work dataset exist, or says why they cannot be made. A target that would expire only by its dataset's default is {@linkplain #retain retained}. */
     void prepare();
 

@@ -38,6 +38,14 @@ class SchemasTest {
         assertThat(Schemas.fields(List.of(column)).get(0).getDescription()).isEqualTo("x" + "😀".repeat(511));
     }
 
+    @Test
+    void policyTagsAreFoundWithinRecordsAndRemovedOnesDoNotCount() {
+        assertThat(Schemas.hasPolicyTags(field("user", "RECORD").setFields(List.of(guarded()))))
+                .isTrue();
+        assertThat(Schemas.hasPolicyTags(guarded().setPolicyTags(new TableFieldSchema.PolicyTags())))
+                .isFalse();
+    }
+
     private static TableFieldSchema guarded() {
         return field("Mail", "STRING")
                 .setPolicyTags(new TableFieldSchema.PolicyTags().setNames(List.of("private")))

@@ -41,7 +41,11 @@ public final class Job {
      * @param statistics those of its kind: the {@code load} or the {@code query} object
      * @param results the table that holds a query's rows, or null
      */
-    public record Outcome(ObjectNode statistics, TableName results) {}
+    public record Outcome(ObjectNode statistics, TableName results, boolean rowLevelSecurity) {
+        Outcome(ObjectNode statistics, TableName results) {
+            this(statistics, results, false);
+        }
+    }
 
     private record End(Instant time, Outcome outcome, ApiError error) {}
 
@@ -114,6 +118,9 @@ public final class Job {
                 configuration.has("load") ? "load" : "query", seen.outcome().statistics());
         if (seen.outcome().statistics().has("totalBytesProcessed")) {
             statistics.set("totalBytesProcessed", seen.outcome().statistics().get("totalBytesProcessed"));
+        }
+        if (seen.outcome().rowLevelSecurity()) {
+            statistics.putObject("rowLevelSecurityStatistics").put("rowLevelSecurityApplied", true);
         }
         if (seen.outcome().results() != null) {
             job.withObject("/configuration/query")

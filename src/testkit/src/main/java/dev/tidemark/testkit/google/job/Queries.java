@@ -66,7 +66,10 @@ public final class Queries {
         return catalog.using(() -> {
             Result result = Session.run(catalog, query.script(), settings(job, query, false, beforeCommit));
             Optional<TableName> table = result.rows().map(rows -> named ? write(job, query, rows) : hide(job, rows));
-            return new Job.Outcome(statistics(result), table.orElse(null));
+            return new Job.Outcome(
+                    statistics(result),
+                    table.orElse(null),
+                    result.cost().tables().stream().anyMatch(catalog::hasRowAccessPolicy));
         });
     }
 

@@ -30,6 +30,7 @@ public final class Catalog {
     private final Map<TableName, Table> tables = new HashMap<>();
     private final ListMultimap<TableName, Table> earlier = ArrayListMultimap.create();
     private final Set<TableName> claimed = new HashSet<>();
+    private final Set<Table.Birth> rowSecured = new HashSet<>();
     private final Datasets datasets = new Datasets();
     private final Duck duck;
     private final Controls controls;
@@ -68,6 +69,15 @@ public final class Catalog {
         datasets.of(name);
         tables.computeIfPresent(name, (key, table) -> table.expired(controls.now()) ? null : table);
         return Optional.ofNullable(tables.get(name));
+    }
+
+    /** The policy stays with the table through a rename, and a table that replaces it has none. */
+    public synchronized void addRowAccessPolicy(TableName name) {
+        rowSecured.add(get(name).birth());
+    }
+
+    public synchronized boolean hasRowAccessPolicy(TableName name) {
+        return tables.containsKey(name) && rowSecured.contains(tables.get(name).birth());
     }
 
     public Table get(TableName name) {
@@ -207,5 +217,6 @@ public final class Catalog {
         datasets.clear();
         quotas.clear();
         streaming.clear();
+        rowSecured.clear();
     }
 }
