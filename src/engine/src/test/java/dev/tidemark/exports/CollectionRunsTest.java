@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -146,6 +147,41 @@ class CollectionRunsTest {
                 .filter(finding -> finding.subject().equals("Expiry"))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    @Test
+    void documentsThatTheTableCannotTellApartAreNotReadByEveryRun() {
+        fill(Rig.Into.DUCKDB, "");
+        rig.settings = "cursor: at\nkey: [n]\nfields: {exclude: [_id]}";
+        Map<String, Map<String, Object>> sharers = new HashMap<>();
+        IntStream.range(0, SIZE).forEach(i -> sharers.put("orders/s" + i, order(i)));
+        LocalFirestore.write(client, sharers);
+        run();
+        run();
+
+        rig.source = rig.source.replace("}", ", audit: 0}");
+        assertThat(readsOfARun()).isLessThan(100);
+    }
+
+    @Test
+    void manyDeletesUnderLongNamesStayWithinTheLengthOfAQuery() {
+        String collection = ("shops/" + "x".repeat(1_400) + "/").repeat(3) + "orders";
+        rig = new Rig(Rig.Into.BIGQUERY, folder);
+        client = rig.firestore(collection);
+        rig.source = rig.source.replace("}", ", audit: 0}");
+        rig.settings = "cursor: at";
+        Map<String, Map<String, Object>> orders = new HashMap<>();
+        IntStream.range(1_000, 4_000).forEach(i -> orders.put(collection + "/" + i, order(i)));
+        LocalFirestore.write(client, orders);
+        run();
+        IntStream.range(0, 150)
+                .forEach(i -> Futures.getUnchecked(
+                        client.document(collection + "/" + (1_000 + 20 * i)).delete()));
+
+        assertThat(Stream.generate(() -> run().verdict().outcome()).limit(5).anyMatch(Verdict.Outcome.MATCHES::equals))
+                .isTrue();
+
+        assertThat(rig.count("orders_latest")).isEqualTo(2_850);
     }
 
     private void fill(Rig.Into into, String moreOfTheSource) {

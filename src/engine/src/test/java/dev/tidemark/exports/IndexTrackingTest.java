@@ -200,6 +200,42 @@ class IndexTrackingTest {
     }
 
     @Test
+    void anEditAndADeleteOfIdsThatAnotherIndexHasTooTouchOnlyTheirOwnRows() {
+        rig.settings = "key: [uid, shown]";
+        indices.write(indices.add(1), 1, 3, n -> document("d" + n, 0, 0, false));
+        indices.assertMatchedBy(rig);
+        indices.delete(index, "d2");
+        indices.write(index, 1, 2, n -> document("d1", 1, 0, true));
+
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(2);
+    }
+
+    @Test
+    void aDeleteIsNotTakenForTheEndOfAShortfall() {
+        rig.settings = "key: [_id]";
+        indices.write(indices.add(1), 0, 1, n -> document("d0", 0, 0, true));
+        rig.run();
+        indices.delete(index, "d500");
+        indices.refresh();
+
+        assertThat(rig.run().verdict().outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(rig.count("orders_latest")).isEqualTo(999);
+    }
+
+    @Test
+    void countsThatCannotShowDeletesProveNoMatch() {
+        rig.settings = "cursor: at\nkey: [_id]";
+        String next = indices.add(1);
+        indices.write(next, 990, 1_020, n -> document("d" + n, 1, 1_000 * n, true));
+        rig.run();
+        indices.expire(index);
+        indices.delete(next, "d1010");
+        indices.refresh();
+
+        assertThat(rig.run().verdict().outcome()).isEqualTo(Verdict.Outcome.UNCHECKED);
+    }
+
+    @Test
     void aDeleteIsFoundWhereTheTableHasNoIds() {
         rig.settings = "key: uid\nfields: {exclude: [_id]}";
         indices.assertMatchedBy(rig);

@@ -11,6 +11,7 @@ import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,8 +137,28 @@ class ResumeTest extends OnBothWarehouses {
     }
 
     @Test
+    void aLostSnapshotCostsRangesOfSequenceNumbersNoSecondRead() {
+        assertThat(runThatLosesItsSnapshot(rig.elasticsearch("{}")).read()).isEqualTo(41);
+    }
+
+    @Test
     void aLostSnapshotRereadsItsSlicesAndLoadsNoneTwice() {
         ElasticsearchServer server = rig.elasticsearch("{}");
+        try (FaultProxy proxy = FaultProxy.to(server.endpoint())) {
+            proxy.on(request -> request.body().contains("_seq_no"))
+                    .always()
+                    .answer(
+                            400,
+                            Rig.json(
+                                    "{'error':{'type':'illegal_argument_exception','reason':'Cannot use [_seq_no]'}}"));
+            rig.source = rig.source.replace(
+                    server.endpoint().toString(), proxy.endpoint().toString());
+
+            assertThat(runThatLosesItsSnapshot(server).read()).isGreaterThan(41);
+        }
+    }
+
+    private RunSummary runThatLosesItsSnapshot(ElasticsearchServer server) {
         server.bulk(rig.index, 40, n -> "{\"n\":" + n + "}");
         server.refresh(rig.index);
         rig.settings = "batch: {documents: 10}\nreaders: 1";
@@ -151,10 +172,11 @@ class ResumeTest extends OnBothWarehouses {
             }
             return call.get();
         });
-        assertThat(summary.read()).isGreaterThan(41);
+
         assertThat(rig.events(RunEvent.Retrying.class))
                 .extracting(RunEvent.Retrying::problem)
                 .contains("The point in time is gone.");
         assertThat(rig.rows("SELECT COUNT(*), COUNT(DISTINCT n) FROM orders")).containsExactly(row(41L, 41L));
+        return summary;
     }
 }

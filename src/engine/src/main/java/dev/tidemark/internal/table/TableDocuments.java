@@ -89,13 +89,12 @@ public class TableDocuments implements TableView {
 
     @Override
     public List<Long> count(List<Extent> extents) {
-        if (extents.isEmpty()) {
-            return List.of();
+        List<Long> counts = new ArrayList<>();
+        for (List<Extent> some : byQuery(extents)) {
+            Map<Object, Long> parts = count(queries -> queries.byExtent(some)).parts();
+            LongStream.range(0, some.size()).forEach(index -> counts.add(parts.getOrDefault(index, 0L)));
         }
-        Map<Object, Long> parts = count(queries -> queries.byExtent(extents)).parts();
-        return LongStream.range(0, extents.size())
-                .mapToObj(index -> parts.getOrDefault(index, 0L))
-                .toList();
+        return counts;
     }
 
     @Override
@@ -109,12 +108,14 @@ public class TableDocuments implements TableView {
     public List<List<String>> marks(List<Extent> extents, long step) {
         List<List<String>> marks =
                 extents.stream().<List<String>>map(extent -> new ArrayList<>()).toList();
-        if (!extents.isEmpty()) {
-            for (List<@Nullable Object> row : ask(queries -> queries.marks(extents, step), MOST_ROWS)) {
-                List<String> own = marks.get(((Long) requireNonNull(row.get(0))).intValue());
+        int first = 0;
+        for (List<Extent> some : byQuery(extents)) {
+            for (List<@Nullable Object> row : ask(queries -> queries.marks(some, step), MOST_ROWS)) {
+                List<String> own = marks.get(first + ((Long) requireNonNull(row.get(0))).intValue());
                 (row.get(1) instanceof Long position ? Optional.of(position.toString()) : name(row.get(1)))
                         .ifPresent(own::add);
             }
+            first += some.size();
         }
         return marks;
     }
@@ -168,10 +169,7 @@ public class TableDocuments implements TableView {
 
     public Census census(@Nullable TableName staging) {
         return new Census(
-                new Extents(
-                        target,
-                        table.export().key().isEmpty() ? OwnColumns.KEY : OwnColumns.ID,
-                        table.layout().keyRoot()),
+                extents(),
                 keys(),
                 baseline.hasRows()
                         ? table.rows(target, adoption, baseline.state().columns())
@@ -180,6 +178,13 @@ public class TableDocuments implements TableView {
                 apart.get().orElse(null),
                 absence(),
                 origin);
+    }
+
+    protected Extents extents() {
+        return new Extents(
+                target,
+                table.export().key().isEmpty() ? OwnColumns.KEY : OwnColumns.ID,
+                table.layout().keyRoot());
     }
 
     /** The table that holds what has been staged, if anything has. */
@@ -198,6 +203,17 @@ public class TableDocuments implements TableView {
     /** To be called when one of the three above changes. */
     protected void forgetCount() {
         counted = null;
+    }
+
+    private List<List<Extent>> byQuery(List<Extent> extents) {
+        List<List<Extent>> lists = new ArrayList<>();
+        List<Extent> rest = extents;
+        while (!rest.isEmpty()) {
+            int fitting = extents().fitting(rest);
+            lists.add(rest.subList(0, fitting));
+            rest = rest.subList(fitting, rest.size());
+        }
+        return lists;
     }
 
     private Counted count(Function<CensusQueries, String> part) {

@@ -109,6 +109,12 @@ public final class Reconciler extends TableDocuments implements Reconciliation {
     }
 
     @Override
+    public int roomFor(List<Extent> extents) {
+        List<Extent> all = Stream.concat(complete.stream(), extents.stream()).toList();
+        return Math.max(0, extents().fitting(all) - complete.size());
+    }
+
+    @Override
     public void supersede(Extent where, Extent originals) {
         copies.add(new Absence.Copies(where, originals));
         forgetCount();

@@ -20,7 +20,8 @@ public interface Reconciliation extends TableView {
 
     /**
      * Tells that documents exist, so that {@link #complete} spares them. Only their keys and ids are looked at. Where
-     * the key is made of fields they are matched by id, and an id that was staged too is spared only under its staged key.
+     * the key is made of fields they are matched by id, so list each document once, also a staged one. An id is spared under
+     * any key until as many keys are staged for it as it was listed.
      */
     void list(List<Reading> readings);
 
@@ -39,6 +40,11 @@ public interface Reconciliation extends TableView {
      * that adjoin.
      */
     void complete(List<Extent> extents);
+
+    /** Free. How many of these, from the first, {@link #complete} can still take. Long names leave room for fewer. */
+    default int roomFor(List<Extent> extents) {
+        return extents.size();
+    }
 
     /**
      * Ends the rows in one extent whose ids were staged in another, whatever {@code deletes} says: they are second

@@ -152,10 +152,12 @@ public record Census(
         if (!absence.listed() || staging == null) {
             return gone;
         }
-        // An id that was staged too has shown its key. A row with no id cannot be looked for in a list of ids, so the
+        // Once every document with an id is staged, the id has shown its keys. A row with no id cannot be looked for in
+        // a list of ids, so the
         // list proves nothing against it.
         return gone + " AND NOT COALESCE(d." + identity() + " IN (SELECT r." + identity() + " FROM " + stagingTable()
-                + " AS r GROUP BY r." + identity() + " HAVING MAX(r._order) < 0), TRUE)";
+                + " AS r GROUP BY r." + identity()
+                + " HAVING COUNT(CASE WHEN r._order < 0 THEN 1 END) > COUNT(DISTINCT CASE WHEN r._order >= 0 THEN r._key END)), TRUE)";
     }
 
     private String isCopy() {

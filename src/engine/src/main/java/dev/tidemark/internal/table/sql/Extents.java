@@ -42,6 +42,25 @@ public record Extents(Target target, String nameColumn, String root) {
 
     private static final String NONE = "NULL";
 
+    /** BigQuery takes a query of 1,024K characters, and one query holds two lists of extents. */
+    private static final int MOST_CHARACTERS = 450_000;
+
+    /** What the search has around one edge. */
+    private static final int CHARACTERS_PER_STEP = 45;
+
+    /** How many of these, from the first, fit into one list of a query. One always does. */
+    public int fitting(List<Extent> extents) {
+        long characters = 0;
+        for (int i = 0; i < extents.size(); i++) {
+            Extent extent = extents.get(i);
+            characters += from(extent).length() + until(extent).length() + 2L * CHARACTERS_PER_STEP;
+            if (characters > MOST_CHARACTERS) {
+                return Math.max(1, i);
+            }
+        }
+        return extents.size();
+    }
+
     /** The expression for the column {@code _name}, by which the others go. */
     String sortableName(String alias) {
         String name = alias + "." + nameColumn;
@@ -64,13 +83,8 @@ public record Extents(Target target, String nameColumn, String root) {
         }
         List<Step> steps = Lists.newArrayList(new Step("", NONE));
         for (int i = 0; i < extents.size(); i++) {
-            Extent extent = extents.get(i);
-            String from = extent instanceof Extent.Cursors cursors
-                    ? target.position(cursors.from())
-                    : literal(((Extent.Names) extent).from());
-            String until = extent instanceof Extent.Cursors cursors
-                    ? target.position(cursors.until())
-                    : literal(((Extent.Names) extent).until());
+            String from = from(extents.get(i));
+            String until = until(extents.get(i));
             if (steps.get(steps.size() - 1).edge.equals(from)) {
                 steps.remove(steps.size() - 1);
             }
@@ -133,6 +147,18 @@ public record Extents(Target target, String nameColumn, String root) {
         return joined.asRanges().stream()
                 .<Extent>map(range -> new Extent.Cursors(range.lowerEndpoint(), range.upperEndpoint()))
                 .toList();
+    }
+
+    private String from(Extent extent) {
+        return extent instanceof Extent.Cursors cursors
+                ? target.position(cursors.from())
+                : literal(((Extent.Names) extent).from());
+    }
+
+    private String until(Extent extent) {
+        return extent instanceof Extent.Cursors cursors
+                ? target.position(cursors.until())
+                : literal(((Extent.Names) extent).until());
     }
 
     /** Empty for no edge. */

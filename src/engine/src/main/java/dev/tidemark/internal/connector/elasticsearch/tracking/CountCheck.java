@@ -56,7 +56,9 @@ final class CountCheck {
         Set<String> off = select(
                 members.keySet(),
                 share -> indices(Set.of(share)).stream().anyMatch(suspects::contains)
-                        || !(surplus(share) == 0 || explained.contains(share) || isIgnored(share)));
+                        || !(surplus(share) == lastingShortfall(share)
+                                || explained.contains(share)
+                                || isIgnored(share)));
         boolean compared = off.isEmpty() || compare(off);
 
         Map<String, Ledger.Balance> balances = new HashMap<>();
@@ -93,7 +95,8 @@ final class CountCheck {
         Set<String> unread = select(indices(off), index -> !whole.contains(index));
         if (!unread.isEmpty() && (!extents.isEmpty() || off.stream().anyMatch(share -> surplus(share) <= 0))) {
             if (filler.table().canList()) {
-                filler.list(unread, range, segments);
+                // Rows are then matched by id, and so it matters how many indices have each.
+                filler.list(shares.countsExactly() ? unread : indices(off), range, segments);
             } else {
                 filler.stageWhole(unread, range, segments);
                 whole.addAll(unread);
@@ -107,6 +110,15 @@ final class CountCheck {
         } else if (!extents.isEmpty() && (!unread.isEmpty() || off.stream().anyMatch(share -> surplus(share) > 0))) {
             filler.table().complete(extents);
             known = shares.count();
+            // An id that another index has too spares the row of a deleted document.
+            if (!shares.countsExactly()
+                    && indices(off).size() > 1
+                    && !whole.containsAll(unread)
+                    && off.stream().anyMatch(share -> surplus(share) > lastingShortfall(share))) {
+                filler.stageWhole(unread, range, segments);
+                whole.addAll(unread);
+                known = shares.count();
+            }
         }
         Set<String> lacking =
                 select(indices(select(off, share -> surplus(share) < 0)), index -> !whole.contains(index));
@@ -128,6 +140,12 @@ final class CountCheck {
         if (!compared || (!differing.isEmpty() && !filler.view().standsStill() && shares.retainedInShare() == 0)) {
             return new Reconciled.Finding.Unchecked(
                     "The indices changed while they were compared with the table. The next run compares them again.");
+        } else if (differing.isEmpty()
+                && shares.retainedInShare() > 0
+                && members.keySet().stream().anyMatch(share -> surplus(share) < 0)) {
+            return new Reconciled.Finding.Unchecked(
+                    "Some documents are in several indices, and one of those has expired, so counts cannot show deletes."
+                            + " A table without key and without a masked _id has keys that show the index.");
         } else if (differing.isEmpty()) {
             return new Reconciled.Finding.Matches();
         } else if (surplus > 0 && shares.retainedInShare() > 0) {

@@ -228,9 +228,15 @@ final class CollectionCounts {
     }
 
     private CountPass.Result recount(CountAxis axis, CountPass.Result last, int number, BooleanSupplier provesAbsence) {
-        return new CountPass(source, table, counts, budget, axis, strays(axis))
+        long rows = counts.rows();
+        CountPass.Result again = new CountPass(source, table, counts, budget, axis, strays(axis))
                 .runCloser(last, provesAbsence)
                 .orElseGet(() -> pass(axis, turn + number, provesAbsence));
+        if (last.isOnlyMissing() && again.isOnlyMissing() && again.isWhole() && counts.rows() == rows) {
+            throw new UncountableException(
+                    "Some documents share a key, and the table has no ids that tell them apart.");
+        }
+        return again;
     }
 
     private CountPass.Result pass(CountAxis axis, int shift, BooleanSupplier provesAbsence) {

@@ -57,6 +57,10 @@ public final class CountBudget {
         lent += reads;
     }
 
+    synchronized void recall(long reads) {
+        lent -= reads;
+    }
+
     /** As many of the ranges as can be counted, going round from the given one. They stay in their order. */
     List<AxisRange> afford(List<AxisRange> ranges, int from) {
         int first = from % ranges.size();

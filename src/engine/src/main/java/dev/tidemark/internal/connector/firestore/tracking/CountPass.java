@@ -36,6 +36,10 @@ final class CountPass {
      * @param unrepaired those of them that were left
      */
     record Result(int counted, int ranges, long documents, long differences, long missing, long unrepaired) {
+        boolean isOnlyMissing() {
+            return missing > 0 && missing == differences;
+        }
+
         boolean isWhole() {
             return counted == ranges && unrepaired == 0;
         }
@@ -114,7 +118,14 @@ final class CountPass {
     private Result repair(
             List<Difference> narrow, int counted, int ranges, long documents, BooleanSupplier provesAbsence) {
         List<Difference> taken = narrow.subList(0, Math.min(narrow.size(), budget.extentsLeft()));
+        taken = taken.subList(
+                0,
+                table.roomFor(axis.extents(taken.stream().map(Difference::span).toList())));
         int straysBefore = strays.size();
+        // Documents that the table lacks are changes, and no cost of counting. Strays only look like them.
+        long lent = source.selection().hasWildcards() ? 0 : missing(taken);
+        long rowsBefore = lent == 0 ? 0 : counts.rows();
+        budget.lend(lent);
         List<Difference> read = stage(taken);
         boolean complete = !read.isEmpty() && provesAbsence.getAsBoolean();
         if (complete) {
@@ -122,6 +133,12 @@ final class CountPass {
             budget.useExtents(spans.size());
             table.complete(axis.extents(spans));
             counts.changed();
+        }
+        if (lent > 0) {
+            // So do documents that share a key, where the table has no ids. They would be read for nothing by every
+            // run.
+            long gained = counts.rows() - rowsBefore + (complete ? size(read) - missing(read) : 0);
+            budget.recall(Math.max(0, lent - Math.max(0, gained)));
         }
         long left = size(narrow) - (complete ? size(read) : 0);
         return new Result(
@@ -143,10 +160,7 @@ final class CountPass {
 
     /** Returns those that were read to their end. */
     private List<Difference> stage(List<Difference> ranges) {
-        // Documents that the table lacks are changes, and no cost of counting. Strays only look like them.
-        if (!source.selection().hasWildcards()) {
-            budget.lend(missing(ranges));
-        }
+
         Map<Difference, List<String>> finished = new ConcurrentHashMap<>();
         AtomicInteger straysMet = new AtomicInteger();
         // Each reading becomes a staged file.
