@@ -95,9 +95,9 @@ class BigQueryTest {
         rig.run();
         assertThat(layout()).containsExactly("_key");
         rig.table = "chosen";
+        rig.destination = "partition: {column: shop}";
+        assertThat(rig.refusal()).contains("destination.partition names shop", "STRING");
         rig.destination = "partition: {column: day, by: month}\ncluster: [shop]";
-        assertThat(rig.refusal()).contains("destination.partition names day", "STRING");
-        rig.settings += "\nfields: {types: {day: DATE}}";
         rig.run();
         assertThat(layout()).containsExactly("day", "shop");
     }
