@@ -165,4 +165,13 @@ class ExportCommandsTest extends CommandFixture {
         }
         assertThat(tidemark("query", "orders").out()).contains("\\u001b]0;v");
     }
+
+    @Test
+    void aReloadThatRemovesValuesNeedsYesWhereNobodyCanBeAsked() throws IOException {
+        tidemark("run", "orders").exits(0);
+        write("home/exports/orders.yaml", EXPORT + "fields: {exclude: [total]}\n");
+
+        assertThat(tidemark("run", "orders", "--reload").refusal(2)).contains("total", "--yes");
+        tidemark("run", "orders", "--reload", "--yes", "--json").exits(0).has("{'published':2}");
+    }
 }

@@ -6,6 +6,8 @@ public enum CommonCode implements Code {
     INVALID_SETTING,
     /** An option of one run or command is wrong, or does not apply. */
     INVALID_OPTION,
+    /** Something would be removed for good, and nobody has agreed to that. */
+    NOT_CONFIRMED,
     /** Credentials are missing, have expired or were refused. */
     UNAUTHENTICATED,
     PERMISSION_DENIED,

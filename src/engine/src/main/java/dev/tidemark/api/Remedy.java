@@ -18,6 +18,7 @@ public record Remedy(
     public static final Remedy SINCE = new Remedy(Action.SINCE, null, null);
     public static final Remedy UNTIL = new Remedy(Action.UNTIL, null, null);
     public static final Remedy DATE = new Remedy(Action.DATE, null, null);
+    public static final Remedy CONFIRM = new Remedy(Action.CONFIRM, null, null);
     public static final Remedy REPAIR = new Remedy(Action.REPAIR, null, null);
     public static final Remedy MIGRATE = new Remedy(Action.MIGRATE, null, null);
     public static final Remedy FOLLOW = new Remedy(Action.FOLLOW, null, null);
@@ -40,7 +41,9 @@ public record Remedy(
         /** Change a setting in the export file. */
         SET,
         /** Look at the logs and stack traces. */
-        DEBUG
+        DEBUG,
+        /** Reload with {@link RunOptions#withConfirmed}, once someone has seen what that removes. */
+        CONFIRM
     }
 
     public static Remedy set(String setting, String value) {

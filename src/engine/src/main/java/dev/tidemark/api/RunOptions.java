@@ -16,6 +16,7 @@ public final class RunOptions {
         STAGE_ONLY,
         ALLOW_DELETES,
         NEW_HASH_KEY,
+        CONFIRMED,
         SCHEDULED
     }
 
@@ -81,7 +82,7 @@ public final class RunOptions {
         return with(Flag.STAGE_ONLY, on);
     }
 
-    /** Lets a full scan delete more than half of the table's keys. */
+    /** Applies deletes that wait because they are more than half of the table. */
     public RunOptions withAllowDeletes(boolean on) {
         return with(Flag.ALLOW_DELETES, on);
     }
@@ -89,6 +90,14 @@ public final class RunOptions {
     /** Accepts a hash key other than the one that the table was written with. It goes with a reload. */
     public RunOptions withNewHashKey(boolean on) {
         return with(Flag.NEW_HASH_KEY, on);
+    }
+
+    /**
+     * Lets a reload remove from backups, for good, the values that the export masks. Without it such a reload is refused.
+     * A preview of the reload has the counts among its warnings.
+     */
+    public RunOptions withConfirmed(boolean on) {
+        return with(Flag.CONFIRMED, on);
     }
 
     /** Says that a schedule started the run, and no person. Such a run audits a document at most daily. */
@@ -135,6 +144,10 @@ public final class RunOptions {
 
     public boolean newHashKey() {
         return flags.contains(Flag.NEW_HASH_KEY);
+    }
+
+    public boolean confirmed() {
+        return flags.contains(Flag.CONFIRMED);
     }
 
     public boolean scheduled() {

@@ -6,6 +6,7 @@ import dev.tidemark.api.Migration;
 import dev.tidemark.api.Migration.Kind;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.RunSummary;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.util.List;
 import java.util.Map;
@@ -100,13 +101,51 @@ class MigrationTest extends OnBothWarehouses {
 
         assertThat(rig.tidemark().preview(reload).warnings())
                 .anyMatch(warning -> warning.contains("Hash who.e-mail in 1 row"));
-        rig.run(reload);
+        RunSummary refused = rig.engine("home", (method, arguments, call) -> {
+                    assertThat(method).isNotIn("survey", "split", "read").isNotIn(Rig.WRITES);
+                    return call.get();
+                })
+                .run(reload, event -> {});
+        assertThat(refused.failure().code()).isEqualTo("not_confirmed");
+        assertThat(refused.failure().remedies()).containsExactly(Remedy.CONFIRM);
+        assertThat(rig.refusal(reload.withStageOnly(true))).contains("Hash who.e-mail in 1 row", "--reload --yes");
+        assertThat(Stored.backups(rig)).isEmpty();
+        rig.run(reload.withConfirmed(true));
 
         assertThat(Stored.everything(rig)).doesNotContain("secret");
         assertThat(rig.rows("SELECT phone, who.e_mail, who.n FROM "
                         + Stored.backups(rig).get(0)))
                 .containsExactly(row(Stored.hash("1"), Stored.hash("secret-1"), 1L));
         assertThat(rig.run().published()).isZero();
+    }
+
+    @Test
+    void aReloadThatWasConfirmedIsResumedWithoutAnotherConfirmation() {
+        rig.lines("{'id':'a','ssn':'secret'}");
+        rig.run();
+        rig.settings = "fields: {exclude: [ssn]}";
+        RunOptions reload = RunOptions.DEFAULT.withReload(true);
+        rig.run(reload.withConfirmed(true).withStageOnly(true));
+
+        assertThat(rig.run(reload).resumed()).isTrue();
+
+        assertThat(Stored.everything(rig)).doesNotContain("secret");
+    }
+
+    @Test
+    void aReloadThatHadNothingToConfirmLeavesValuesThatCameLater() {
+        rig.lines("{'id':'a','n':1}");
+        rig.run();
+        rig.settings = "fields: {exclude: [ssn]}";
+        RunOptions reload = RunOptions.DEFAULT.withReload(true);
+        rig.run(reload.withStageOnly(true));
+        rig.execute("UPDATE orders SET _extra = JSON '{\"ssn\":\"secret\"}' WHERE TRUE");
+
+        assertThat(rig.refusal(reload)).contains("built anew", "not confirmed", "migrate");
+
+        assertThat(Stored.everything(rig)).contains("secret");
+        Stored.migrate(rig);
+        assertThat(Stored.everything(rig)).doesNotContain("secret");
     }
 
     @Test

@@ -38,7 +38,10 @@ public final class Main implements Callable<Integer> {
     @Parameters(paramLabel = "EXPORT", arity = "1..*", description = "An export file, here or sent with --files.")
     private List<Path> exports = new ArrayList<>();
 
-    @Option(names = "--since", paramLabel = "T", description = "Widen the window back to T.")
+    @Option(
+            names = "--since",
+            paramLabel = "T",
+            description = "Read again from T: an ISO date or time (UTC unless it has an offset), or a sequence number.")
     private @Nullable String since;
 
     @Option(
@@ -56,8 +59,13 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--stage-only", description = "Stop before loading.")
     private boolean stageOnly;
 
-    @Option(names = "--allow-deletes", description = "Let a full scan delete more than half of the table's keys.")
+    @Option(
+            names = "--allow-deletes",
+            description = "Apply deletes that wait because they are more than half of the table.")
     private boolean allowDeletes;
+
+    @Option(names = "--yes", description = "With --reload: remove masked values from backups without asking.")
+    private boolean yes;
 
     @Option(names = "--home", paramLabel = "FOLDER", description = "Take this in place of TIDEMARK_HOME.")
     private @Nullable Path home;
@@ -126,6 +134,7 @@ public final class Main implements Callable<Integer> {
                 .withDates(dates)
                 .withRestart(restart)
                 .withReload(reload)
+                .withConfirmed(yes)
                 .withStageOnly(stageOnly)
                 .withAllowDeletes(allowDeletes);
     }

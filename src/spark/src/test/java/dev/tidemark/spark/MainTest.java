@@ -17,6 +17,7 @@ class MainTest {
         assertThat(options("a.yaml", "--date", "2025-01-02").date()).contains(LocalDate.of(2025, 1, 2));
         assertThat(options("a.yaml", "--restart").restart()).isTrue();
         assertThat(options("a.yaml", "--reload").reload()).isTrue();
+        assertThat(options("a.yaml", "--reload", "--yes").confirmed()).isTrue();
         assertThat(options("--stage-only", "a.yaml").stageOnly()).isTrue();
         assertThat(options("a.yaml", "--allow-deletes").allowDeletes()).isTrue();
     }

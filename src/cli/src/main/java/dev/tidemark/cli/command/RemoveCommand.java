@@ -2,6 +2,7 @@ package dev.tidemark.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.api.Artifact;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
@@ -61,7 +62,7 @@ final class RemoveCommand implements Callable<Integer> {
         }
         List<Artifact> removable = found.stream().filter(Artifact::removable).toList();
         if (!removable.isEmpty() && !yes && (session.isJson() || !Confirmation.isPossible())) {
-            TidemarkException refusal = TerminalCode.NOT_CONFIRMED.needsFix(
+            TidemarkException refusal = CommonCode.NOT_CONFIRMED.needsFix(
                     "Nothing was removed, since it was not confirmed.", "To remove all that is listed, add --yes.");
             RunSummary failed = Operations.failed(export, refusal);
             session.print(

@@ -1,5 +1,6 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Warning;
@@ -12,6 +13,7 @@ import dev.tidemark.workbench.text.Faults;
 import dev.tidemark.workbench.text.JsonLines;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +33,9 @@ final class RunCommand extends ExportsCommand {
             description = "Apply deletes that wait because they are more than half of the table.")
     private boolean allowDeletes;
 
+    @Option(names = "--yes", description = "With --reload: remove masked values from backups without asking.")
+    private boolean yes;
+
     RunCommand(Invocation session) {
         super(session);
     }
@@ -40,12 +45,10 @@ final class RunCommand extends ExportsCommand {
         RunOptions options = plan.options().withStageOnly(stageOnly).withAllowDeletes(allowDeletes);
         ExportOutline outline = session.workbench().exports().describe(export).outline();
         boolean unload = outline != null && outline.isUnload();
-        if (Confirmation.isPossible()) {
-            session.workbench().operations().removals(export, options).ifPresent(removals -> confirm(export, removals));
-        }
+        boolean confirmed = yes || confirms(export, options);
         RunSummary summary;
         try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export), unload)) {
-            summary = session.workbench().operations().run(export, options, display);
+            summary = session.workbench().operations().run(export, options.withConfirmed(confirmed), display);
             display.warn(summary.warningDetails());
         }
         session.print(
@@ -69,10 +72,19 @@ final class RunCommand extends ExportsCommand {
         return session.explain(summary, failure);
     }
 
-    private void confirm(Path export, Warning removals) {
+    /** False where there is nothing to ask or nobody to answer. The engine then refuses to remove anything. */
+    private boolean confirms(Path export, RunOptions options) {
+        Optional<Warning> removals = Confirmation.isPossible()
+                ? session.workbench().operations().removals(export, options)
+                : Optional.empty();
+        removals.ifPresent(found -> ask(export, found));
+        return removals.isPresent();
+    }
+
+    private void ask(Path export, Warning removals) {
         session.terminal().warn(Exports.nameOf(export), removals);
         if (!Confirmation.ask(session.terminal(), "Go ahead?")) {
-            throw TerminalCode.NOT_CONFIRMED.needsFix(
+            throw CommonCode.NOT_CONFIRMED.needsFix(
                     "Nothing was changed, since it was not confirmed.",
                     "To keep those values, copy the table to a name of your own first.");
         }

@@ -1,6 +1,7 @@
 package dev.tidemark.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Warning;
@@ -76,7 +77,7 @@ abstract class TableChangeCommand implements Callable<Integer> {
         } else if (!yes && !Confirmation.ask(terminal, "Go ahead?")) {
             RunSummary refused = Operations.failed(
                     export,
-                    TerminalCode.NOT_CONFIRMED.needsFix(
+                    CommonCode.NOT_CONFIRMED.needsFix(
                             "Nothing was changed, since it was not confirmed.", "To go ahead, add --yes."));
             session.print(() -> json(preview).setAll(JsonLines.run(refused).retain("status", "failure")), List::of);
             session.explain(refused);

@@ -5,6 +5,5 @@ import dev.tidemark.api.Code;
 /** The codes of the command line's own failures. */
 public enum TerminalCode implements Code {
     NO_DISPLAY,
-    NOT_CONFIRMED,
     TERMINAL_UNREADABLE
 }

@@ -239,15 +239,15 @@ public final class ExportActions {
     }
 
     void run(Path file, RunOptions options) {
-        Runnable start = () -> workspace.launcher().run(file, options);
         if (options.reload()) {
-            reloadGate.pass(List.of(file), () -> confirmRemovals(file, options, start));
+            reloadGate.pass(List.of(file), () -> confirmRemovals(file, options));
         } else {
-            gate.pass(List.of(file), start);
+            gate.pass(List.of(file), () -> workspace.launcher().run(file, options));
         }
     }
 
-    private void confirmRemovals(Path file, RunOptions options, Runnable start) {
+    /** The answer holds for one run, so options that come from an earlier one do not bring theirs along. */
+    private void confirmRemovals(Path file, RunOptions options) {
         workspace
                 .background()
                 .start(
@@ -256,8 +256,8 @@ public final class ExportActions {
                                 removals -> dialogs.confirm(
                                         Dialogs.Question.risky(
                                                 "reload.masks", Exports.nameOf(file), removals.message()),
-                                        start),
-                                start),
+                                        () -> workspace.launcher().run(file, options.withConfirmed(true))),
+                                () -> workspace.launcher().run(file, options.withConfirmed(false))),
                         dialogs::fail);
     }
 

@@ -55,6 +55,7 @@ final class RemedyActions implements Remedies {
                 dialogs.confirm(
                         Dialogs.Question.risky("deletes", Exports.nameOf(file)),
                         () -> again(file, kind, options.withAllowDeletes(true)));
+            case CONFIRM -> actions.run(file, options.withReload(true));
             case REPAIR -> actions.verify(file);
             case MIGRATE -> actions.migrate(file);
             case FOLLOW -> gate.pass(List.of(file), () -> workspace.launcher().follow(file));

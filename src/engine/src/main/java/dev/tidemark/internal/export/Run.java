@@ -128,8 +128,7 @@ public final class Run {
         verdict = conclusion.assessment().verdict();
         try {
             if (plan.backup() != null) {
-                session.migrator()
-                        .afterReload(plan.backup(), operation.baseline().state());
+                session.migrator().afterReload(plan, operation.baseline().state(), options.confirmed());
             }
             new Pruner(table, events).pruneIfDue(operation.baseline().now());
             Aftermath.runAfter(table);

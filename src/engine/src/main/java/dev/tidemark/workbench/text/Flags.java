@@ -38,6 +38,7 @@ public final class Flags {
             case RESTART -> "To discard the staged work, use run --restart.";
             case ALLOW_DELETES -> "To allow the deletes, add --allow-deletes to run or to verify --repair.";
             case NEW_HASH_KEY -> "To change the key, use run --reload --new-hash-key.";
+            case CONFIRM -> "To go ahead, use run --reload --yes.";
             case SINCE -> "To choose the start, use run --since " + requireNonNullElse(remedy.value(), "T") + ".";
             case UNTIL -> "To choose the end, use run --until " + requireNonNullElse(remedy.value(), "T") + ".";
             case DATE -> "To choose the day, use run --date " + requireNonNullElse(remedy.value(), "DAY") + ".";

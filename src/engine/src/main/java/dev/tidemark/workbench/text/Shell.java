@@ -27,6 +27,7 @@ public enum Shell {
         addIf(options.restart(), "--restart", words);
         addIf(options.reload(), "--reload", words);
         addIf(options.newHashKey(), "--new-hash-key", words);
+        addIf(options.confirmed(), "--yes", words);
         addIf(options.stageOnly(), "--stage-only", words);
         addIf(options.allowDeletes(), "--allow-deletes", words);
         addIf(export.startsWith("-"), "--", words);

@@ -44,7 +44,7 @@ final class FirestoreChecks {
                 : attempt("Name index", () -> serves(selection.query(), "The documents in the order of their names"));
         if (cursorField != null) {
             Cursor cursor = new Cursor(cursorField, CursorKind.TIMESTAMP);
-            served &= attempt("Ascending index", () -> serves(cursors.tracked(cursor), "Windows of " + cursorField));
+            served &= attempt("Ascending index", () -> serves(cursors.tracked(cursor), "Ranges of " + cursorField));
             served &= attempt(
                     "Descending index",
                     () -> serves(cursors.tracked(cursor).descending(), "The greatest " + cursorField));

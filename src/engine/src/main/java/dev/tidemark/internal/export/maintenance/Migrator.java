@@ -2,6 +2,7 @@ package dev.tidemark.internal.export.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.Migration;
 import dev.tidemark.api.Migration.Kind;
@@ -15,6 +16,7 @@ import dev.tidemark.internal.export.load.Upload;
 import dev.tidemark.internal.export.plan.Estimates;
 import dev.tidemark.internal.export.plan.MigrationPlan;
 import dev.tidemark.internal.export.plan.MigrationPlanner;
+import dev.tidemark.internal.export.plan.Plan;
 import dev.tidemark.internal.export.stage.WorkArea;
 import dev.tidemark.internal.schema.Masker;
 import dev.tidemark.internal.schema.RowMaker;
@@ -108,13 +110,24 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
                 events.warningDetails());
     }
 
-    /** @param before the state from which the reload was planned */
-    public void afterReload(String backup, State before) {
+    /**
+     * @param before the state from which the reload was planned
+     * @param confirmed by this run. A plan that warns of removals was confirmed by the run that made it
+     */
+    public void afterReload(Plan reload, State before, boolean confirmed) {
+        String backup = requireNonNull(reload.backup());
         Backup.mark(table.warehouse(), table.name().sibling(backup), before);
         if (MaskChange.masksAnything(table.export().fields())) {
             try {
                 Baseline found = table.read();
-                if (!planner(found).planBackups().steps().isEmpty()) {
+                MigrationPlan plan = planner(found).planBackups();
+                // A follower with the old masks can store the first such value after the reload was planned.
+                if (!plan.removals().isEmpty() && !confirmed && !warnsOfRemovals(reload)) {
+                    throw CommonCode.NOT_CONFIRMED.needsFix(
+                            "These steps were not confirmed: " + plan.removals(),
+                            "The values were stored after the reload was planned.");
+                }
+                if (!plan.steps().isEmpty()) {
                     migrate(found.state(), MigrationPlanner::planBackups);
                 }
             } catch (TidemarkException e) {
@@ -125,6 +138,10 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
                         .offering(Remedy.MIGRATE);
             }
         }
+    }
+
+    private static boolean warnsOfRemovals(Plan reload) {
+        return reload.warnings().stream().anyMatch(warning -> warning.is(MigrationCode.BACKUPS_MASKED));
     }
 
     private MigrationPlan migrate(State before, Function<MigrationPlanner, MigrationPlan> planning) {

@@ -3,6 +3,8 @@ package dev.tidemark.internal.export.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.ColumnType;
@@ -74,7 +76,17 @@ public final class Planner {
         goal.require(table, baseline);
         MigrationPlanner migration = new MigrationPlanner(table, source, conversion, found);
         if (options.reload()) {
-            migration.reloadWarning().ifPresent(events::warn);
+            migration.reloadWarning().ifPresent(removals -> {
+                // Without a table to move aside, a reload is a first run and touches no backup.
+                if (found.table() != null && !options.confirmed()) {
+                    throw CommonCode.NOT_CONFIRMED
+                            .needsFix(
+                                    "The reload was not confirmed, so nothing was changed. " + removals.message(),
+                                    "Confirm the reload. To keep those values, copy the table to a name of your own first.")
+                            .offering(Remedy.CONFIRM);
+                }
+                events.warn(removals);
+            });
         } else {
             migration.requireNoNeed();
         }

@@ -68,7 +68,12 @@ public final class Previewer {
                         new Sampler(source, conversion, plan.scan(), plan.operation(), found.now())
                                 .thorough()
                                 .rows()))
-                .orElseGet(() -> planner.plan(RunIds.next(), found, goal, Planner.Sampling.THOROUGH));
+                .orElseGet(() -> planner.plan(
+                        RunIds.next(),
+                        found,
+                        // A preview removes nothing, and shows what there is to confirm.
+                        new Goal.Copy(goal.options().withConfirmed(true)),
+                        Planner.Sampling.THOROUGH));
         Plan plan = draft.plan();
         Baseline baseline = plan.meantFor(found);
         plan.warnings().forEach(events::warn);
