@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.cloud.firestore.Firestore;
+import com.google.common.util.concurrent.Futures;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
@@ -122,6 +123,16 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
+    void aBackupInTypedColumnsIsPrunedBesideAChangelog() {
+        assertPrunedAfterAReload("", "layout: firebase");
+    }
+
+    @Test
+    void aBackupThatIsAChangelogIsPrunedBesideTypedColumns() {
+        assertPrunedAfterAReload("layout: firebase", "");
+    }
+
+    @Test
     void aBackupUnderAnotherKeyKeepsTheDocumentThatOnlySharesADeletedOnesKey() {
         rig.lines("{'id':1,'n':2}", "{'id':2,'n':1}", "{'id':3,'n':3}");
         runOnDay(-100);
@@ -211,6 +222,27 @@ class RetainTest extends OnBothWarehouses {
         rig.settings = "retain: {deleted: 30d}";
         rig.destination = "mode: merge";
         assertThatThrownBy(rig::tidemark).hasMessageContaining("is for mode append");
+    }
+
+    private void assertPrunedAfterAReload(String before, String after) {
+        Firestore firestore = rig.firestore("orders");
+        rig.destination = before;
+        rig.set("orders/a", Map.of("v", "secret-1"));
+        rig.set("orders/b", Map.of("v", "secret-2"));
+        rig.set("orders/c", Map.of("v", "c"));
+        rig.run();
+        rig.set("orders/a", Map.of("v", "new"));
+        rig.run();
+        rig.destination = after;
+        rig.run(RunOptions.DEFAULT.withReload(true));
+        Futures.getUnchecked(firestore.document("orders/b").delete());
+        rig.run();
+        rig.settings = "retain: {history: 90d, deleted: 30d}";
+
+        assertThat(runOnDay(100).warnings()).isEmpty();
+
+        assertThat(rig.count(backup())).isEqualTo(2);
+        assertThat(Stored.everything(rig)).doesNotContain("secret");
     }
 
     private String backup() {

@@ -14,6 +14,7 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.table.sql.Adoption;
+import dev.tidemark.internal.table.sql.ChangelogRows;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Target;
 import dev.tidemark.internal.table.sql.WriteMode;
@@ -34,6 +35,14 @@ public sealed interface TableLayout permits TypedLayout, ChangelogLayout {
     /** Whether the table still has the layout that it was filled in. */
     static boolean isIn(Fingerprint filledBy, List<Column> table) {
         return filledBy.layout() == null ? TypedLayout.hasOwnColumns(table) : Changelog.isIn(table);
+    }
+
+    /** The rows of a table in whichever layout it has. Empty if it has neither, as another tool's table. */
+    static Optional<StoredRows> rowsIn(Target target) {
+        if (TypedLayout.hasOwnColumns(target.columns())) {
+            return Optional.of(new StoredRows.Own(target));
+        }
+        return Changelog.isIn(target.columns()) ? Optional.of(new ChangelogRows(target)) : Optional.empty();
     }
 
     /** Those of a new table. */

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The SQL that finds and removes what has expired in one table. Rows have no identity, so it finds for each key the time
@@ -28,15 +29,19 @@ record Expiry(StoredRows rows, Retention retention, Instant now) {
                     + kept + " > MIN(v.valid_from)");
         }
         if (retention.deleted() != null) {
-            parts.add(deleted(retention.deleted()));
+            parts.add(deleted(retention.deleted(), UnaryOperator.identity()));
         }
         return String.join("\nUNION ALL\n", parts);
     }
 
-    /** The same for deleted documents alone, none of whose rows stay. */
-    String deleted(Duration period) {
-        return "SELECT v._key, " + target().time(Times.ofMicros(Times.GREATEST_MICROS)) + " AS keep_from FROM "
-                + lastRowsOfDeleted(period);
+    /**
+     * The same for deleted documents alone, none of whose rows stay.
+     *
+     * @param spelling makes of a key's SQL that of the key in the table which is to lose the rows
+     */
+    String deleted(Duration period, UnaryOperator<String> spelling) {
+        return "SELECT " + spelling.apply("v._key") + ", " + target().time(Times.ofMicros(Times.GREATEST_MICROS))
+                + " AS keep_from FROM " + lastRowsOfDeleted(period);
     }
 
     /**

@@ -3,9 +3,9 @@ package dev.tidemark.internal.table.retain;
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.Code;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.settings.DocumentPaths;
 import dev.tidemark.internal.settings.Retention;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
-import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.Baseline;
@@ -13,11 +13,15 @@ import dev.tidemark.internal.table.FencedChange;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableLayout;
 import dev.tidemark.internal.table.migration.Backup;
+import dev.tidemark.internal.table.migration.StoredTable;
+import dev.tidemark.internal.table.sql.ChangelogRows;
+import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.state.Fingerprint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Applies an export's {@code retain} to its table and its backups, in one transaction. No live row and no count of
@@ -94,17 +98,14 @@ public final class Pruner {
     private List<String> statements(Expiry own, Fingerprint filledBy) {
         List<String> statements = new ArrayList<>();
         Duration deleted = retention.deleted();
-        for (TableName name : table.backups()) {
-            warehouse
-                    .describe(name)
-                    .filter(info -> TableLayout.isIn(filledBy, info.columns()))
-                    .ifPresent(info -> {
-                        Expiry backup = new Expiry(table.layout().rows(table.target(name, info)), retention, own.now());
-                        String ended = deleted != null && hasSameKeys(info, filledBy)
-                                ? "\nUNION ALL\n" + own.deleted(deleted)
-                                : "";
-                        statements.addAll(removal(backup, backup.expired() + ended, EXPIRED + "_" + statements.size()));
-                    });
+        for (StoredTable stored : StoredTable.backups(table)) {
+            TableLayout.rowsIn(stored.target()).ifPresent(rows -> {
+                Expiry backup = new Expiry(rows, retention, own.now());
+                String ended = deleted != null && hasSameKeys(stored.info(), filledBy)
+                        ? "\nUNION ALL\n" + own.deleted(deleted, respelt(own.rows(), rows))
+                        : "";
+                statements.addAll(removal(backup, backup.expired() + ended, EXPIRED + "_" + statements.size()));
+            });
         }
         List<String> removal = removal(own, own.expired(), EXPIRED);
         statements.addAll(
@@ -125,6 +126,17 @@ public final class Pruner {
             statements.addAll(expiry.removal(temporary));
         }
         return statements;
+    }
+
+    /** A changelog's key is a document's full name, and the other layout leaves out the root. */
+    private UnaryOperator<String> respelt(StoredRows from, StoredRows to) {
+        if ((from instanceof ChangelogRows) == (to instanceof ChangelogRows)) {
+            return UnaryOperator.identity();
+        }
+        String root = table.export().source().paths().map(DocumentPaths::root).orElse("");
+        return to instanceof ChangelogRows
+                ? key -> "CONCAT(" + warehouse.dialect().text(root) + ", " + key + ")"
+                : key -> "SUBSTR(" + key + ", " + (root.length() + 1) + ")";
     }
 
     /** Under another key or source, an equal key is another document's. A backup that does not say is taken to be alike. */
