@@ -1,8 +1,10 @@
 package dev.tidemark.exports;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.cloud.Timestamp;
 import com.google.cloud.firestore.Firestore;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.api.Erasure;
@@ -10,6 +12,10 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.api.Warning;
+import dev.tidemark.internal.export.maintenance.EraseCode;
+import dev.tidemark.internal.table.state.Checkpoint;
+import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.state.StateTable;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -85,5 +91,102 @@ class EraseTest extends OnBothWarehouses {
 
         assertThat(late.status()).isEqualTo(RunSummary.Status.SUPERSEDED);
         assertThat(Stored.everything(rig)).doesNotContain("secret", Stored.hash("a"));
+    }
+
+    @Test
+    void theStateForgetsAnErasedIdAndKeepsWhatWasSpent() {
+        Firestore firestore = quietlyTracked("key: [_id]");
+        Futures.getUnchecked(firestore.document("users/secret").delete());
+        State before = state();
+        assertThat(before.checkpoint().position().toString()).contains("secret");
+
+        rig.tidemark().erase(List.of("secret"));
+
+        assertForgotten(before);
+        assertThat(rig.run().verdict().outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+    }
+
+    @Test
+    void theStateForgetsNamesThatAreMaskedNow() {
+        quietlyTracked("");
+        State before = state();
+        rig.settings += "\nfields: {hash: [_id], hashKey: '${env:HASH_KEY}'}";
+
+        Stored.migrate(rig);
+
+        assertForgotten(before);
+    }
+
+    @Test
+    void theStateKeepsNoNoteOfARunThatBeganBeforeTheErasure() {
+        rig.lines("{'id':'a'}", "{'id':'b'}");
+        rig.run();
+        State before = state();
+        rig.lines("{'id':'b'}");
+        rig.tidemark().erase(List.of("a"));
+
+        note(before);
+
+        assertThat(Stored.everything(rig)).doesNotContain("secret");
+    }
+
+    @Test
+    void aBackupUnderAnotherHashKeyIsNotCountedAsSearched() {
+        rig.lines("{'id':'a'}", "{'id':'b'}");
+        rig.run();
+        rig.settings = "fields: {hash: [id], hashKey: '${env:HASH_KEY}'}";
+        RunOptions reload = RunOptions.DEFAULT.withReload(true);
+        rig.run(reload.withConfirmed(true));
+        rig.lines("{'id':'b'}");
+        assertThat(rig.tidemark().previewErasure(List.of("a")).warnings())
+                .noneMatch(warning -> warning.is(EraseCode.NOT_SEARCHED));
+
+        rig.write("key.txt", "another-key-for-this-table");
+        String backup = Stored.backups(rig).get(0);
+        for (String settings : List.of("fields: {hash: [id], hashKey: '${file:key.txt}'}", "")) {
+            rig.settings = settings;
+            Erasure erasure = rig.tidemark().previewErasure(List.of("a"));
+
+            assertThat(erasure.warnings())
+                    .anyMatch(warning -> warning.is(EraseCode.NOT_SEARCHED)
+                            && warning.message().contains(backup));
+            assertThat(erasure.tables()).noneMatch(table -> table.name().contains(backup));
+        }
+        rig.tidemark().erase(List.of(Stored.hash("a")));
+        assertThat(rig.count(backup)).isOne();
+    }
+
+    /** Leaves a note that holds a name. */
+    private Firestore quietlyTracked(String settings) {
+        Firestore firestore = rig.firestore("users");
+        rig.settings = "cursor: at\n" + settings;
+        for (String id : List.of("a", "b", "secret", "z")) {
+            rig.set("users/" + id, Map.of("at", Timestamp.ofTimeSecondsAndNanos(1_700_000_000, 0)));
+        }
+        rig.run();
+        rig.run();
+        note(state());
+        assertThat(rig.describe("_tidemark_orders").orElseThrow().description()).contains("secret");
+        return firestore;
+    }
+
+    private void note(State state) {
+        rig.inWarehouse(warehouse -> {
+            Checkpoint last = state.checkpoint();
+            new StateTable(warehouse).note(state, last.with(last.position().with("noted", "users/secret")));
+            return state;
+        });
+    }
+
+    private void assertForgotten(State before) {
+        assertThat(Stored.everything(rig)).doesNotContain("secret");
+        Map<String, String> spent = before.checkpoint().position().parts();
+        assertThat(state().checkpoint().position().parts())
+                .containsOnly(
+                        entry("auditBudget", spent.get("auditBudget")), entry("countBudget", spent.get("countBudget")));
+    }
+
+    private State state() {
+        return rig.inWarehouse(warehouse -> new StateTable(warehouse).read());
     }
 }

@@ -179,6 +179,33 @@ class IndexTrackingTest {
     }
 
     @Test
+    void anErasedDocumentOfAnExpiredIndexIsNoLongerCountedAsRetained() {
+        rig.settings = "cursor: at\nkey: [_id]";
+        String live = indices.add(1);
+        indices.write(live, 1_000, 1_020, n -> document("d" + n, 0, 1_000 * n, true));
+        rig.run();
+        indices.expire(index);
+        rig.run();
+
+        rig.tidemark().erase(List.of("d7"));
+
+        Verdict verdict = rig.run().verdict();
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(verdict.apart()).isEqualTo(Map.of(Apart.RETAINED, 999L));
+        assertThat(rig.count("orders_latest")).isEqualTo(1_019);
+
+        indices.delete(live, "d1010");
+        indices.delete(live, "d1011");
+        indices.refresh();
+        rig.tidemark().erase(List.of("d1010"));
+
+        Verdict later = rig.run().verdict();
+        assertThat(later.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(later.apart()).isEqualTo(Map.of(Apart.RETAINED, 999L));
+        assertThat(rig.count("orders_latest")).isEqualTo(1_017);
+    }
+
+    @Test
     void aDocumentWhoseKeyFieldIsEditedLeavesNoOldRow() {
         rig.settings = "key: [uid, rev]";
         indices.assertMatchedBy(rig);

@@ -8,11 +8,15 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.testkit.google.LoggedJob;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,5 +147,33 @@ class SafeguardsTest {
         RunSummary refused = rig.attempt(options);
         assertThat(refused.failure().problem()).containsIgnoringCase(cause);
         assertThat(refused.read()).isZero();
+    }
+
+    @Test
+    void aTableWhosePartitionsExpireIsMigratedAcrossTheTopOfAnHour() {
+        rig.run();
+        rig.settings = "fields: {rename: {n: m}}";
+        AtomicInteger hours = new AtomicInteger();
+        Rig.Tap hourly = (method, arguments, call) -> method.equals("describe")
+                ? ((Optional<?>) call.get())
+                        .map(TableInfo.class::cast)
+                        .map(table -> new TableInfo(
+                                table.view(),
+                                table.description(),
+                                table.columns(),
+                                table.filterColumn(),
+                                table.layoutColumns(),
+                                table.defaulted(),
+                                table.rows(),
+                                table.bytes(),
+                                TableInfo.expiring(
+                                        table.revision(),
+                                        Instant.EPOCH.plus(Duration.ofHours(hours.incrementAndGet()))),
+                                table.streamed()))
+                : call.get();
+
+        rig.engine("home", hourly).migrate(rig.tidemark().previewMigration(), event -> {});
+
+        assertThat(rig.values("SELECT m FROM orders ORDER BY 1")).containsExactly(1L, 2L);
     }
 }

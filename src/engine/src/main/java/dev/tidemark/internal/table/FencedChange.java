@@ -39,6 +39,7 @@ public record FencedChange(ManagedTable table, State found) {
         // The state has the last word, because a transaction can commit and still lose its reply.
         State state = table.state().read();
         if (state.receipt(id).isPresent()) {
+            table.state().dropVoidNote(state);
             return state;
         }
         throw explained(failure, state);

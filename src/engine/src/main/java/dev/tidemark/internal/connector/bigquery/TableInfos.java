@@ -72,7 +72,9 @@ final class TableInfos {
             return UUID.randomUUID().toString();
         }
         String revision = table.getLastModifiedTime() + "/" + table.getNumRows() + "/" + table.getNumBytes();
-        return partitionsExpire(table) ? revision + "/" + Instant.now().truncatedTo(ChronoUnit.HOURS) : revision;
+        return partitionsExpire(table)
+                ? TableInfo.expiring(revision, Instant.now().truncatedTo(ChronoUnit.HOURS))
+                : revision;
     }
 
     private static @Nullable String partitionColumn(Table table) {

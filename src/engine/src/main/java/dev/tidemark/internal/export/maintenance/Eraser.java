@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.tidemark.api.CommonCode;
@@ -18,16 +19,20 @@ import dev.tidemark.internal.export.plan.WholeSource;
 import dev.tidemark.internal.export.stage.WorkArea;
 import dev.tidemark.internal.schema.Remasker;
 import dev.tidemark.internal.settings.DocumentPaths;
+import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.spi.source.Position;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.FencedChange;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.migration.KeyChange;
+import dev.tidemark.internal.table.migration.MaskChange;
 import dev.tidemark.internal.table.migration.StoredTable;
 import dev.tidemark.internal.table.state.Amendment;
 import dev.tidemark.internal.table.state.Checkpoint;
@@ -142,6 +147,13 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
                                 stored.name()
                                         + " has rows that do not go by the export's key, so those cannot be searched. Delete from them by hand, or drop a backup that you do not need."));
             }
+            boolean otherMasks = condition.isPresent() && hasKeysInOtherSpelling(stored, spellings.keySet());
+            if (otherMasks) {
+                events.warn(
+                        EraseCode.NOT_SEARCHED.warning(
+                                stored.name()
+                                        + " has its keys under another hash key or other masks, so it was searched only for the keys as they were given. Give them as its column _key has them, or drop a backup that you do not need."));
+            }
             if (condition.isPresent()) {
                 List<String> keys = List.copyOf(spellings.keySet());
                 List<Long> counts = count(
@@ -155,7 +167,11 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
                                         condition.stream())
                                 .toList());
                 IntStream.range(0, keys.size()).filter(i -> counts.get(i) > 0).forEach(i -> unseen.remove(keys.get(i)));
-                places.add(new Found(stored, condition.get(), counts.get(keys.size())));
+                long rows = counts.get(keys.size());
+                // A count of none would say that the backup is clean.
+                if (rows > 0 || !otherMasks || !stored.isBackup()) {
+                    places.add(new Found(stored, condition.get(), rows));
+                }
             }
         }
         if (!unseen.isEmpty()) {
@@ -163,6 +179,37 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
                     "No table has a row of " + String.join(", ", unseen) + ". " + keyForm()));
         }
         return places;
+    }
+
+    /** Whether the table's keys cannot be made from those given. A clear key is always looked for as it is. */
+    private boolean hasKeysInOtherSpelling(StoredTable stored, Set<String> given) {
+        Fingerprint filledBy = stored.filledBy();
+        if (filledBy == null) {
+            return false;
+        }
+        Export export = table.export();
+        Masks masks = Masks.of(export);
+        Set<FieldPath> then =
+                maskedInKey(masks.under(MaskChange.of(filledBy, export.fields()).old(), export.key()));
+        Set<FieldPath> now = maskedInKey(masks);
+        if (then.isEmpty()) {
+            return !now.isEmpty()
+                    && given.stream()
+                            .flatMap(Splitter.on('/')::splitToStream)
+                            .anyMatch(part -> part.matches(Remasker.HASH));
+        }
+        return !then.equals(now)
+                || Fingerprint.of(export, conversion.masker().keyMark(), null, null)
+                        .hasOtherHashKeyThan(filledBy);
+    }
+
+    /** {@link FieldPath#ID} stands for the name, where that is the key. */
+    private Set<FieldPath> maskedInKey(Masks masks) {
+        List<FieldPath> key = table.export().key();
+        if (key.isEmpty()) {
+            return masks.onName() == Masks.Mask.NONE ? Set.of() : Set.of(FieldPath.ID);
+        }
+        return key.stream().filter(field -> masks.on(field) != Masks.Mask.NONE).collect(toSet());
     }
 
     private List<Long> count(StoredTable stored, List<String> conditions) {
@@ -196,26 +243,46 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
             // No work belongs to a state of this id, so all of it goes.
             return RunIds.next();
         }
+        // No fewer than the documents, of which several can share a key.
+        long ownRows = places.stream()
+                .filter(place -> !place.table.isBackup())
+                .mapToLong(Found::rows)
+                .sum();
+        // A quiet run may have noted what it spent while the source was checked. After any other, the fence fails.
+        Checkpoint latest = table.state().read().checkpoint();
         return new FencedChange(table, state)
-                .commit(
-                        new Amendment(export, state.columns(), without(state.checkpoint(), keys), null, true),
-                        statements)
+                .commit(new Amendment(export, state.columns(), without(latest, keys, ownRows), null, true), statements)
                 .runId();
     }
 
-    /** A source's position can hold a name as the edge of a range. Deletes that are held back stay so, though they become fewer. */
-    private static Checkpoint without(Checkpoint checkpoint, Set<String> keys) {
-        boolean named = checkpoint.position().parts().values().stream()
-                .anyMatch(part -> keys.stream().anyMatch(key -> part.contains(key + "\"") && key.contains("/")));
+    /** Deletes that are held back stay so, though they become fewer. */
+    private Checkpoint without(Checkpoint checkpoint, Set<String> keys, long documents) {
         Totals totals = checkpoint.totals();
         return new Checkpoint(
                 checkpoint.watermark(),
-                named ? Position.NONE : checkpoint.position(),
+                without(checkpoint.position(), keys, documents),
                 totals == null || totals.guarded() == 0
                         ? totals
                         : totals.leaving(totals.gone(), Math.max(1, totals.guarded() - keys.size())),
                 checkpoint.verdict(),
                 null);
+    }
+
+    /**
+     * A source that is read in the order of its names has some of them in its position, as the edges of ranges. Any other
+     * position is kept, since nothing else tells a search source's key segments, or how many rows are of expired indices.
+     */
+    private Position without(Position position, Set<String> keys, long documents) {
+        Export export = table.export();
+        boolean keysAreNames = export.key().isEmpty() && Masks.of(export).onName() == Masks.Mask.NONE;
+        if (export.source().paths().isEmpty()) {
+            return keysAreNames || documents == 0 ? position : position.withErased(documents);
+        }
+        // The parts are JSON, and a name in them can have a root before it.
+        boolean named = keys.stream()
+                .map(key -> Json.write(key).substring(1))
+                .anyMatch(name -> position.parts().values().stream().anyMatch(part -> part.contains(name)));
+        return named || !keysAreNames ? position.onlyBudgets() : position;
     }
 
     private Erasure result(List<String> keys, List<Found> places, boolean applied) {

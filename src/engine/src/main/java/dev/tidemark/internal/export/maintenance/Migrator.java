@@ -22,7 +22,6 @@ import dev.tidemark.internal.schema.Masker;
 import dev.tidemark.internal.schema.RowMaker;
 import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.settings.Masks;
-import dev.tidemark.internal.spi.source.Position;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.WarehouseCode;
@@ -204,7 +203,7 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
                 // A source's position can hold names and values, as the edges of its ranges.
                 checkpoint = Masks.of(table.export()).onEdges() == Masks.Mask.NONE
                         ? checkpoint
-                        : checkpoint.with(Position.NONE);
+                        : checkpoint.with(checkpoint.position().onlyBudgets());
             }
             if (next.changesKeys()) {
                 table.keyLists()
@@ -271,7 +270,7 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
     private void requireUnchanged(StoredTable stored) {
         if (table.warehouse()
                 .describe(stored.name())
-                .filter(info -> info.revision().equals(stored.info().revision()))
+                .filter(info -> info.isUnwrittenSince(stored.info()))
                 .isEmpty()) {
             throw WarehouseCode.CONCURRENT_CHANGE.unavailable(
                     stored.name() + " changed during the migration, so it is left as it is.",

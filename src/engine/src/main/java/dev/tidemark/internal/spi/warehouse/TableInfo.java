@@ -1,6 +1,7 @@
 package dev.tidemark.internal.spi.warehouse;
 
 import dev.tidemark.internal.schema.Column;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,4 +27,21 @@ public record TableInfo(
         long rows,
         long bytes,
         String revision,
-        boolean streamed) {}
+        boolean streamed) {
+    private static final String AS_OF = " as of ";
+
+    /** The revision of a table whose rows expire unseen, so that what is known of it holds only for that period. */
+    public static String expiring(String revision, Instant period) {
+        return revision + AS_OF + period;
+    }
+
+    /** Like equal revisions, except that the mere passing of time is no change. */
+    public boolean isUnwrittenSince(TableInfo earlier) {
+        return lastWrite().equals(earlier.lastWrite());
+    }
+
+    private String lastWrite() {
+        int end = revision.indexOf(AS_OF);
+        return end < 0 ? revision : revision.substring(0, end);
+    }
+}

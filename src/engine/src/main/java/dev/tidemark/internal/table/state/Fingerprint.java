@@ -163,7 +163,7 @@ public record Fingerprint(
                 cursor,
                 cursorKind,
                 both,
-                hashKey,
+                hashKey.isEmpty() ? other.hashKey : hashKey,
                 keepsHistory,
                 layout,
                 adoption,

@@ -15,6 +15,7 @@ import java.util.Optional;
  */
 record Note(String runId, Checkpoint checkpoint) {
     private static final int LONGEST = 16_000;
+    static final String BLANK = "Tidemark's state.";
     private static final String SEPARATOR = "\n\n";
 
     /** Empty if the position has changed by more than a description can hold. */
@@ -24,29 +25,39 @@ record Note(String runId, Checkpoint checkpoint) {
         Position changed = new Position(Maps.filterKeys(
                 checkpoint.position().parts(), part -> !change.entriesInCommon().containsKey(part)));
         Verdict verdict = checkpoint.verdict();
-        String text = "Tidemark's state."
+        String text = BLANK
                 + (verdict == null
                         ? ""
                         : " Last checked at " + verdict.checkedAt() + ": " + StateChange.word(verdict) + ".")
-                + SEPARATOR + PackedJson.write(new Note(state.runId(), checkpoint.with(changed)), LONGEST / 2);
+                + SEPARATOR
+                + PackedJson.write(new Note(state.runId(), checkpoint.with(changed)), LONGEST / 2);
         return Optional.of(text)
                 .filter(whole ->
                         whole.length() <= LONGEST && change.entriesOnlyOnLeft().isEmpty());
     }
 
-    /** Anyone may edit a description, so one that cannot be read is as good as none. */
     static Checkpoint read(String description, String runId, Checkpoint published) {
+        return in(description, runId)
+                .map(note -> note.checkpoint.with(published.position().with(note.checkpoint.position())))
+                .orElse(published);
+    }
+
+    /** Whether the description has a note that does not count beside this run. */
+    static boolean isVoid(String description, String runId) {
+        return description.contains(SEPARATOR) && in(description, runId).isEmpty();
+    }
+
+    /** Anyone may edit a description, so one that cannot be read is as good as none. */
+    private static Optional<Note> in(String description, String runId) {
         int start = description.indexOf(SEPARATOR);
         if (start < 0) {
-            return published;
+            return Optional.empty();
         }
         try {
-            Note note = PackedJson.read(description.substring(start + SEPARATOR.length()), Note.class);
-            return runId.equals(note.runId)
-                    ? note.checkpoint.with(published.position().with(note.checkpoint.position()))
-                    : published;
+            return Optional.of(PackedJson.read(description.substring(start + SEPARATOR.length()), Note.class))
+                    .filter(note -> runId.equals(note.runId));
         } catch (UncheckedIOException | IllegalArgumentException e) {
-            return published;
+            return Optional.empty();
         }
     }
 }

@@ -84,7 +84,19 @@ public final class StateTable {
 
     /** Saves a checkpoint without a job or a transaction. */
     public void note(State state, Checkpoint checkpoint) {
-        Note.write(state, checkpoint).ifPresent(text -> warehouse.describeAs(name, text));
+        Note.write(state, checkpoint).ifPresent(text -> {
+            warehouse.describeAs(name, text);
+            // No fence guards a description, and an erasure may have come since the state was read.
+            dropVoidNote(read());
+        });
+    }
+
+    /** A note that no longer counts can still hold names, which may since have been masked or erased. */
+    public void dropVoidNote(State present) {
+        warehouse
+                .describe(name)
+                .filter(table -> Note.isVoid(table.description(), present.runId()))
+                .ifPresent(table -> warehouse.describeAs(name, Note.BLANK));
     }
 
     /** Makes this follower the only one that may flush. The row gets a follower's columns when it first has one. */

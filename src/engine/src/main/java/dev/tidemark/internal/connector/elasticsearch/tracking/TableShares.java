@@ -131,12 +131,14 @@ abstract sealed class TableShares {
     /** For keys that are made of fields, or hashed. Retained rows are then told from the others only by their cursors. */
     static final class Together extends TableShares {
         private final boolean mayHaveRetained;
+        private final long erased;
         private final Supplier<OptionalLong> leastCursor;
 
         /** @param leastCursor of the documents in the source */
         Together(TableFiller filler, Ledger ledger, Inquiry inquiry, Supplier<OptionalLong> leastCursor) {
             super(filler.table(), ledger);
             this.leastCursor = leastCursor;
+            this.erased = inquiry.position().erased();
             this.mayHaveRetained = table.hasRows()
                     && inquiry.position().parts().isEmpty()
                     && !filler.view().indices().nameOneIndex(filler.view().layout());
@@ -174,8 +176,30 @@ abstract sealed class TableShares {
                             Ledger.WHOLE_TABLE,
                             IndexMark.unread(Ledger.WHOLE_TABLE, 0).retained(older));
                 }
+            } else if (erased > 0) {
+                forgetErased(known);
             }
             return lessRetained(known);
+        }
+
+        /**
+         * Only a shortfall shows that an erased document was a retained one. Going by the cursors instead would take
+         * retained rows for deleted ones wherever the indices overlap in time.
+         */
+        private void forgetErased(long known) {
+            Ledger.Balance last = before.balances().get(Ledger.WHOLE_TABLE);
+            long expected =
+                    marks.values().stream().mapToLong(IndexMark::documents).sum()
+                            + (last != null && last.explained() ? Math.min(0, last.surplus()) : 0);
+            long left = Math.min(erased, expected - known);
+            for (Map.Entry<String, IndexMark> entry : marks.entrySet()) {
+                IndexMark mark = entry.getValue();
+                if (left > 0 && mark.departed()) {
+                    long lost = Math.min(left, mark.documents());
+                    entry.setValue(mark.retained(mark.documents() - lost));
+                    left -= lost;
+                }
+            }
         }
 
         @Override
