@@ -2,6 +2,8 @@ package dev.tidemark.internal.table.migration;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.PathMatcher;
 import dev.tidemark.internal.settings.FieldRules;
@@ -9,6 +11,7 @@ import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.table.state.Fingerprint;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,25 @@ public record MaskChange(@Nullable FieldRules before, FieldRules after) {
                 narrowed ? after.include() : List.of(),
                 outside(after.exclude(), Masks.excluded(old.exclude())),
                 outside(outside(after.hash(), Masks.hashed(old.hash())), Masks.excluded(old.exclude())));
+    }
+
+    /**
+     * The fields that the old {@code include} listed and the new one has nothing of. Empty if that is not all that is left
+     * out now, since there was no old one, or a part of one of its fields stays.
+     */
+    Optional<List<FieldPath>> unlisted() {
+        List<FieldPath> dropped = outside(old().include(), new PathMatcher(after.include()));
+        boolean whole = !old().include().isEmpty()
+                && dropped.stream().noneMatch(path -> after.include().stream().anyMatch(kept -> overlap(path, kept)));
+        return whole ? Optional.of(dropped) : Optional.empty();
+    }
+
+    private static boolean overlap(FieldPath one, FieldPath other) {
+        return Streams.zip(
+                        Splitter.on('.').splitToStream(one.dotted()),
+                        Splitter.on('.').splitToStream(other.dotted()),
+                        (a, b) -> a.equals(b) || a.equals("*") || b.equals("*"))
+                .allMatch(same -> same);
     }
 
     /** Rules that leave out whatever the old ones masked and the new ones do not. */

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.PathMatcher;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Field;
 import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.settings.Masks;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class RebuildSql {
     /** Rows have no identity of their own, so a copy gives them one by which their new cells find them. */
     public static final String ROW = "_tidemark_row";
+
+    /** Whether a row's key is made of its key fields, and not its name. Null where no row tells. */
+    static final String KEYED = "_tidemark_keyed";
 
     public static final List<Column> VERSION_COLUMNS =
             List.of(Column.of("old_version", ColumnType.INT64), Column.of("new_version", ColumnType.INT64));
@@ -89,11 +95,13 @@ public final class RebuildSql {
     public static String extract(TablePlan plan, TableName copy, TableName extract) {
         Dialect dialect = plan.table().target().dialect();
         List<Column> inputs = plan.inputs().stream()
+                .filter(name -> !name.equals(KEYED))
                 .map(name -> Column.find(plan.table().info().columns(), name).orElseThrow())
                 .toList();
         return "CREATE TABLE " + dialect.table(extract) + " AS SELECT t." + ROW
-                + inputs.stream()
-                        .map(column -> ", t." + dialect.name(column.name()))
+                + plan.inputs().stream()
+                        .map(name ->
+                                name.equals(KEYED) ? ", " + keyed(plan) + " AS " + KEYED : ", t." + dialect.name(name))
                         .collect(joining())
                 + " FROM " + dialect.table(copy) + " AS t WHERE FALSE"
                 + inputs.stream()
@@ -101,6 +109,23 @@ public final class RebuildSql {
                                 ? " OR ARRAY_LENGTH(t." + dialect.name(column.name()) + ") > 0"
                                 : " OR t." + dialect.name(column.name()) + " IS NOT NULL")
                         .collect(joining());
+    }
+
+    /** A tombstone has no values, and must keep the key of its document's other rows. */
+    private static String keyed(TablePlan plan) {
+        ValueSearch search = new ValueSearch(plan.table(), plan.fields());
+        List<FieldPath> fields = plan.keys().optionalFields();
+        String filled = fields.stream().map(search::held).collect(joining(" AND "));
+        // A row can lack a value that its document had, if include left it out or a transform took it away.
+        PathMatcher include = new PathMatcher(plan.masks().old().include());
+        boolean complete = plan.masks().before() != null
+                && !plan.transformed()
+                && plan.table().has(OwnColumns.DELETED)
+                && fields.stream()
+                        .allMatch(field -> plan.keys().before().on(field) != Masks.Mask.EXCLUDED
+                                && (include.exhausted() || include.enter(field).matched()));
+        return "MAX(CASE WHEN " + filled + " THEN 1" + (complete ? " WHEN NOT t._deleted THEN 0" : "")
+                + " END) OVER (PARTITION BY t._key) = 1";
     }
 
     /** @param cells the new ones, by the rows of the copy */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What a migration does to one table.
  *
  * @param added the masks that are applied
+ * @param transformed the rows have been through a transform
  * @param shape the columns afterwards, but for those of the growing fields
  * @param recoded the top-level fields whose values are read out and encoded anew
  * @param growing the fields that get a column whose shape only their values tell
@@ -31,6 +32,7 @@ public record TablePlan(
         StoredFields fields,
         MaskChange masks,
         FieldRules added,
+        boolean transformed,
         KeyChange keys,
         Schema shape,
         Set<String> recoded,
@@ -55,6 +57,7 @@ public record TablePlan(
     public List<String> inputs() {
         return Stream.of(
                         keyColumns().stream(),
+                        Stream.of(RebuildSql.KEYED).filter(column -> hasKeysOfTwoKinds()),
                         recoded.stream()
                                 .flatMap(source -> fields.of(source).stream())
                                 .map(Field::name),
@@ -65,9 +68,12 @@ public record TablePlan(
 
     /** Those that change. */
     public List<String> keyColumns() {
-        return Stream.of(OwnColumns.KEY, OwnColumns.ID)
-                .filter(column -> changesKeys() && table.has(column))
-                .toList();
+        return keys.columnsOf(table);
+    }
+
+    /** Whether a key may be made of fields or be a name, so that {@link RebuildSql#KEYED} is read out too. */
+    boolean hasKeysOfTwoKinds() {
+        return keyColumns().contains(OwnColumns.KEY) && !keys.optionalFields().isEmpty();
     }
 
     public List<String> jsonColumns() {
@@ -79,6 +85,15 @@ public record TablePlan(
         List<String> obstacles = new ArrayList<>();
         if (keys.liftsAnything()) {
             obstacles.add("a part of the key or the id was masked, and no longer is");
+        }
+        if (transformed
+                && steps.stream()
+                        .anyMatch(step -> step.kind() == Migration.Kind.EXCLUDE
+                                && step.field().isEmpty()
+                                && step.rows() > 0)) {
+            obstacles.add(
+                    "fields.include is narrower, and what it leaves out cannot be told from what the transform added"
+                            + " (fields.exclude can name those fields instead)");
         }
         Adoption adoption = adoption();
         if (adoption != null && !adoption.key().isEmpty() && changesKeys()) {

@@ -7,6 +7,7 @@ import dev.tidemark.api.Migration;
 import dev.tidemark.api.Migration.Kind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.PathMatcher;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.schema.ExtraPlace;
 import dev.tidemark.internal.schema.Field;
@@ -44,7 +45,9 @@ public final class TablePlanner {
     private final StoredTable table;
     private final FieldRules rules;
     private final StoredFields fields;
+    private final JsonTexts texts;
     private final MaskChange masks;
+    private final boolean transformed;
     private final FieldRules added;
     private final KeyChange keys;
     private final ValueSearch search;
@@ -57,13 +60,14 @@ public final class TablePlanner {
         this.table = table;
         this.rules = table.isBackup() ? FieldRules.NONE : export.fields();
         this.fields = StoredFields.of(table.dataColumns(), table.map(), export.fields(), warehouse.dialect()::stored);
+        this.texts = JsonTexts.of(table, fields);
         this.masks =
                 MaskChange.of(hasMasksAsStated(export, table.filledBy()) ? table.filledBy() : null, export.fields());
-        FieldRules fresh = masks.added();
-        // A transform adds fields that include does not list, and in an unknown table these look like any others.
-        this.added = export.transform() != null && masks.before() == null
-                ? MaskChange.rules(fresh, List.of(), fresh.exclude(), fresh.hash())
-                : sparingOthers(fresh, fields);
+        Fingerprint filledBy = table.filledBy();
+        this.transformed = (filledBy == null || filledBy.transformed() == null)
+                ? export.transform() != null
+                : filledBy.transformed();
+        this.added = sparingOthers(transformed ? sparingTransformed(masks, fields) : masks.added(), fields);
         this.keys = KeyChange.of(export, table, masks);
         this.search = new ValueSearch(table, fields);
         String cursor = table.filledBy() == null ? "" : table.filledBy().cursor();
@@ -115,7 +119,17 @@ public final class TablePlanner {
             }
         }
         return new TablePlan(
-                table, fields, masks, added, keys, reshaping.result(), recoded, growing, clearsCursor, steps);
+                table,
+                fields,
+                masks,
+                added,
+                transformed,
+                keys,
+                reshaping.result(),
+                recoded,
+                growing,
+                clearsCursor,
+                steps);
     }
 
     private Stream<Draft> maskDrafts() {
@@ -126,7 +140,8 @@ public final class TablePlanner {
                     "",
                     MaskChange.rules(added, added.include(), List.of(), List.of()),
                     Optional.empty(),
-                    rows -> "Remove what fields.include leaves out from " + rows + " of " + table.name() + "."));
+                    rows -> "Remove what fields.include leaves out from " + rows + " of " + table.name() + "."
+                            + (transformed ? " That can include what the transform added." : "")));
         }
         for (FieldPath rule : added.exclude()) {
             drafts.add(mask(
@@ -144,9 +159,8 @@ public final class TablePlanner {
                     ValueSearch.name(rule),
                     rows -> "Hash " + rule + " in " + rows + " of " + table.name() + "."));
         }
-        List<String> named =
-                Stream.of(OwnColumns.KEY, OwnColumns.ID).filter(table::has).toList();
-        if (keys.changesAnything() && !named.isEmpty()) {
+        List<String> named = keys.columnsOf(table);
+        if (!named.isEmpty()) {
             String condition =
                     named.stream().map(column -> "t." + column + " IS NOT NULL").collect(joining(" OR "));
             drafts.add(new Draft(
@@ -154,7 +168,8 @@ public final class TablePlanner {
                     OwnColumns.KEY,
                     condition,
                     false,
-                    rows -> "Mask the same in _key and _id, in " + rows + " of " + table.name() + "."));
+                    rows -> "Mask the same in " + String.join(" and ", named) + ", in " + rows + " of " + table.name()
+                            + "."));
         }
         if (clearsCursor) {
             drafts.add(new Draft(
@@ -260,14 +275,44 @@ public final class TablePlanner {
     }
 
     private MaskPosition position(FieldRules applied) {
-        return MaskPosition.of(applied, masks.old().hash());
+        return MaskPosition.of(applied, masks.old().hash(), texts.paths());
+    }
+
+    /**
+     * A transform runs after {@code include}, and adds fields that it does not list. So only what the old one listed may go.
+     * An {@code include} remains in the result only where the two cannot be told apart.
+     */
+    private static FieldRules sparingTransformed(MaskChange masks, StoredFields fields) {
+        FieldRules fresh = masks.added();
+        if (fresh.include().isEmpty() || masks.before() == null) {
+            return MaskChange.rules(fresh, List.of(), fresh.exclude(), fresh.hash());
+        }
+        Optional<List<FieldPath>> unlisted = masks.unlisted();
+        if (unlisted.isPresent()) {
+            Stream<FieldPath> dropped = unlisted.get().stream().filter(path -> !isOfTheName(path.dotted()));
+            return MaskChange.rules(
+                    fresh,
+                    List.of(),
+                    Stream.concat(fresh.exclude().stream(), dropped).distinct().toList(),
+                    fresh.hash());
+        }
+        PathMatcher listed = new PathMatcher(masks.old().include());
+        Stream<FieldPath> spared = fields.all().entries().stream()
+                .map(Schema.Entry::source)
+                .filter(path -> !listed.exhausted() && listed.enter(path).exhausted());
+        return MaskChange.rules(
+                fresh, Stream.concat(fresh.include().stream(), spared).toList(), fresh.exclude(), fresh.hash());
+    }
+
+    private static boolean isOfTheName(String field) {
+        return field.matches("_id|\\{.*}");
     }
 
     /** {@code include} lists fields of the documents, and so says nothing of the path's parts, the id or another tool's columns. */
     private static FieldRules sparingOthers(FieldRules rules, StoredFields fields) {
         Stream<FieldPath> spared = fields.all().fields().stream()
                 .map(Field::source)
-                .filter(source -> fields.foreign().contains(source) || source.matches("_id|\\{.*}"))
+                .filter(source -> fields.foreign().contains(source) || isOfTheName(source))
                 .map(FieldPath::of);
         return rules.include().isEmpty()
                 ? rules

@@ -35,8 +35,10 @@ record ValueSearch(StoredTable table, StoredFields fields) {
 
     /** In its column, or waiting for one. */
     String held(FieldPath path) {
-        MaskPosition only =
-                MaskPosition.of(MaskChange.rules(FieldRules.NONE, List.of(), List.of(path), List.of()), List.of());
+        MaskPosition only = MaskPosition.of(
+                MaskChange.rules(FieldRules.NONE, List.of(), List.of(path), List.of()),
+                List.of(),
+                JsonTexts.of(table, fields).paths());
         return covered(only, name(path), false);
     }
 
@@ -84,13 +86,27 @@ record ValueSearch(StoredTable table, StoredFields fields) {
                             .noneMatch(
                                     link -> name.filter(link.source()::contains).isPresent());
                     String value = column(upToArray(chain));
-                    conditions.add(
-                            inside && name.isPresent()
-                                    ? mentions(value, dialect().jsonText(value), name)
-                                    : isFilled(chain));
+                    if (field.type() == ColumnType.STRING && masks.include().matched()) {
+                        conditions.add(holdsJsonText(chain, name.filter(known -> inside)));
+                    } else {
+                        conditions.add(
+                                inside && name.isPresent()
+                                        ? mentions(value, dialect().jsonText(value), name)
+                                        : isFilled(chain));
+                    }
                 }
             }
         }
+    }
+
+    /** A rule with a wildcard continues below every column, and must not count plain text. */
+    private String holdsJsonText(List<Field> chain, Optional<String> name) {
+        String value = column(upToArray(chain));
+        if (chain.stream().noneMatch(Field::repeated)) {
+            return "(" + dialect().contains(value, "^\\s*[\\[{]") + " AND " + mentions(value, value, name) + ")";
+        }
+        // Within an array the text is quoted once more, so only its start and the bare name can be looked for.
+        return dialect().contains(dialect().jsonText(value), "\"(?:\\s|\\\\[nrt])*[\\[{].*" + name.orElse(""));
     }
 
     private String isFilled(List<Field> chain) {
