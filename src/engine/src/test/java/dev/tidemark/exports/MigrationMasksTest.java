@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A new mask reaches every copy of a value, and nothing else. */
 class MigrationMasksTest {
     private static final String KEY = "hashKey: '${env:HASH_KEY}'";
-    private static final RunOptions RELOAD = RunOptions.DEFAULT.withReload(true);
+    private static final RunOptions RELOAD = RunOptions.DEFAULT.withReload(true).withConfirmed(true);
 
     @TempDir
     Path folder;
