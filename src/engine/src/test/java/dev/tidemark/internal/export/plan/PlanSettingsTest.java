@@ -40,7 +40,9 @@ class PlanSettingsTest {
     private enum Reach {
         /** The rows that a table has would mean something else. */
         TABLE,
-        /** Staged rows would, and the table's need not change. */
+        /** The table's rows may have to be migrated. */
+        MASKS,
+        /** Staged rows would mean something else, and the table's need not change. */
         PLAN
     }
 
@@ -62,9 +64,9 @@ class PlanSettingsTest {
             new Case("batch", Reach.PLAN, "key: id", "key: id\nbatch: {documents: 5}"),
             new Case("transform", Reach.TABLE, "key: id", "key: id\ntransform: https://functions.example/clean"),
             new Case("destination", Reach.TABLE, "table: orders", "table: orders, mode: merge"),
-            new Case("fields.include", Reach.TABLE, "fields: {", "fields: {include: [id, at, email], "),
-            new Case("fields.exclude", Reach.TABLE, "fields: {", "fields: {exclude: [card], "),
-            new Case("fields.hash", Reach.TABLE, "[email]", "[email, phone]"),
+            new Case("fields.include", Reach.MASKS, "fields: {", "fields: {include: [id, at, email], "),
+            new Case("fields.exclude", Reach.MASKS, "fields: {", "fields: {exclude: [card], "),
+            new Case("fields.hash", Reach.MASKS, "[email]", "[email, phone]"),
             new Case("fields.hashKey", Reach.TABLE, "env:A", "env:B"),
             new Case("fields.rename", Reach.PLAN, "fields: {", "fields: {rename: {a: b}, "),
             new Case("fields.types", Reach.PLAN, "fields: {", "fields: {types: {a: JSON}, "),
@@ -109,8 +111,9 @@ class PlanSettingsTest {
         Fingerprint now = Fingerprint.of(after.export(), after.keyMark(), null, null);
 
         assertThat(after.digest()).isNotEqualTo(before.digest());
-        assertThat(!now.changesSince(old).isEmpty() || now.hasOtherDeletedRuleThan(old))
-                .isEqualTo(change.reach == Reach.TABLE);
+        Reach lesser = now.masking().equals(old.masking()) ? Reach.PLAN : Reach.MASKS;
+        assertThat(now.changesSince(old).isEmpty() && !now.hasOtherDeletedRuleThan(old) ? lesser : Reach.TABLE)
+                .isEqualTo(change.reach);
     }
 
     private PlanSettings read(String text) throws IOException {
