@@ -7,12 +7,14 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.export.ReloadQuestion;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.workbench.operations.Operations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PlanViewModelTest extends DeskTest {
@@ -22,15 +24,17 @@ class PlanViewModelTest extends DeskTest {
     void aNewLookbackRedrawsAtOnceAndIsThenPreviewed() {
         Path export = desk.orders("orders", 4_000);
         desk.workbench().operations().run(export, RunOptions.DEFAULT, event -> {});
+        // Files that have not changed are not read at all.
+        desk.lines("orders", IntStream.range(0, 4_001).mapToObj(Orders::json));
         PlanViewModel model = open();
-        assertThat(model.outlook().get().documents()).isEqualTo(301);
+        assertThat(model.outlook().get().documents()).isEqualTo(302);
 
         model.chooseLookback(Duration.ofHours(1));
         assertThat(model.outlook().get().estimated()).isTrue();
         assertThat(model.outlook().get().documents()).isBetween(3_200L, 4_000L);
 
         loop.until(() -> !model.outlook().get().estimated());
-        assertThat(model.outlook().get().documents()).isEqualTo(3_601);
+        assertThat(model.outlook().get().documents()).isEqualTo(3_602);
         assertThat(desk.read(export)).contains("lookback: 1h").doesNotContain("batch");
     }
 
@@ -65,6 +69,7 @@ class PlanViewModelTest extends DeskTest {
         Operations operations = desk.workbench().operations();
         RunOptions reload = RunOptions.DEFAULT.withReload(true);
         operations.run(export, RunOptions.DEFAULT, event -> {});
+        desk.lines("orders", IntStream.range(0, 6).mapToObj(Orders::json));
         operations.run(export, reload.withStageOnly(true), event -> {});
         PlanViewModel model = open();
         assertThat(model.showsReload().getValue()).isTrue();
