@@ -11,12 +11,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 
 /** Breaks a run after each call that changes something, in turn. The next run must end as an undisturbed one does. */
 class EveryStepTest extends OnBothWarehouses {
     private static final String ROWS = "SELECT _key, price / 1, _deleted FROM %s ORDER BY _key, _read_at";
 
     /** The calls that only a first run makes, or in which it differs. */
+    /** The warehouses share out the kinds of fault, so both always run. */
+    @Override
+    void takeTurn(TestInfo test) {}
+
     @Test
     void aFirstRun() {
         breakEveryStep(

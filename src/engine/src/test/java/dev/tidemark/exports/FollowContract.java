@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.testkit.firestore.LocalFirestore;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -13,6 +15,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 abstract class FollowContract extends FollowFixture {
     FollowContract(LocalFirestore server, Rig.Into into) {
         super(server, into);
+    }
+
+    @BeforeEach
+    void takeTurn(TestInfo test) {
+        WarehouseTurns.assumeTurnOf(into, test);
     }
 
     void followAndHandOver(String mode, String cursor) {

@@ -11,7 +11,9 @@ import dev.tidemark.testkit.firestore.Project;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +25,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FollowFaultsTest extends FollowFixture {
     FollowFaultsTest(Rig.Into into) {
         super(FirestoreServer.shared(), into);
+    }
+
+    @BeforeEach
+    void takeTurn(TestInfo test) {
+        WarehouseTurns.assumeTurnOf(into, test);
     }
 
     @ParameterizedTest

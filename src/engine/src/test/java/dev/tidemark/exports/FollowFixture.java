@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Follows a collection whose documents hold a number {@code n}. Rows are written as {@code a=1}, or {@code a gone}. */
 abstract class FollowFixture {
     Rig rig;
-    private final Rig.Into into;
+    final Rig.Into into;
     private final LocalFirestore server;
     private final List<Followed> followers = new ArrayList<>();
     Firestore client;

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -29,8 +30,13 @@ abstract class OnBothWarehouses {
     Rig rig;
 
     @BeforeEach
-    void openRig() {
+    void openRig(TestInfo test) {
         rig = new Rig(into, folder);
+        takeTurn(test);
+    }
+
+    void takeTurn(TestInfo test) {
+        WarehouseTurns.assumeTurnOf(into, test);
     }
 
     @AfterEach
