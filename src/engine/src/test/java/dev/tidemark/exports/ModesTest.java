@@ -99,7 +99,7 @@ class ModesTest extends OnBothWarehouses {
         rig.destination = "mode: merge";
         assertThat(rig.refusal()).contains("the cursor was at and is now n", "mode", "would leave it", "--reload");
 
-        rig.run(RunOptions.DEFAULT.withReload(true));
+        rig.run(RunOptions.DEFAULT.withReload(true).withConfirmed(true));
         assertThat(rig.types()).containsOnlyKeys("id", "at", "n");
         assertThat(rig.values("SELECT _cursor FROM orders")).containsExactly(1L);
         List<String> others =
