@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The built jar on a real cluster. An application is slow to start, so two serve all the tests. */
 @EnabledOnOs(OS.LINUX)
+@DisabledIfSystemProperty(named = "cluster", matches = "false")
 class ClusterIT {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     static Path folder;
