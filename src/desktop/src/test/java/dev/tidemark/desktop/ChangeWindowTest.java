@@ -3,6 +3,7 @@ package dev.tidemark.desktop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -16,7 +17,7 @@ class ChangeWindowTest {
         Desk desk = new Desk(home, Keychain.none());
         String yaml =
                 "source: {type: file, path: ../users.jsonl}\nkey: id\ndestination: {type: duckdb, path: ../users.duckdb, table: users}\n";
-        Path export = desk.export("users", yaml);
+        ExportRef export = desk.export("users", yaml);
         desk.lines("users", Stream.of("{\"id\":\"a\",\"ssn\":\"1\",\"n\":1}", "{\"id\":\"b\",\"ssn\":\"2\",\"n\":2}"));
         desk.workbench().operations().run(export, RunOptions.DEFAULT, event -> {});
         desk.export("users", yaml + "fields: {exclude: [ssn], rename: {n: visits}}\n");

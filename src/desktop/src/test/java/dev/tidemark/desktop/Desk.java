@@ -7,6 +7,7 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -82,12 +83,12 @@ public final class Desk {
         return connect(name, new Connection.Type("duckdb"), Map.of("path", name + ".duckdb"));
     }
 
-    public Path export(String name, String yaml) {
-        return write("exports/" + name + ".yaml", yaml);
+    public ExportRef export(String name, String yaml) {
+        return ExportRef.of(write("exports/" + name + ".yaml", yaml));
     }
 
     /** An export of these many orders from a file into DuckDB. */
-    public Path orders(String name, int count) {
+    public ExportRef orders(String name, int count) {
         lines(name, IntStream.range(0, count).mapToObj(Orders::json));
         return export(name, """
                 # Orders, for the finance team.
@@ -106,11 +107,11 @@ public final class Desk {
         write(name + ".jsonl", documents.collect(joining("\n", "", "\n")));
     }
 
-    public String read(Path file) {
+    public String read(ExportRef file) {
         return workbench.exports().read(file);
     }
 
-    public Object value(Path export, String sql) {
+    public Object value(ExportRef export, String sql) {
         return workbench.operations().query(export, sql, 1).rows().get(0).get(0);
     }
 

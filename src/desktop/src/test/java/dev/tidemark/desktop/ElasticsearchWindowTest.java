@@ -10,6 +10,7 @@ import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.elasticsearch.Account;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -81,7 +82,7 @@ class ElasticsearchWindowTest {
                     .doesNotContain(pilot.get(() -> Thread.currentThread().getName()));
             assertThat(desk.value(desk.workbench().exports().find("orders"), COUNTS))
                     .isEqualTo("1200/1200");
-            assertThat(desk.read(desk.workbench().connections().file()))
+            assertThat(desk.read(ExportRef.of(desk.workbench().connections().file())))
                     .contains("${keychain:")
                     .doesNotContain(Account.EXPORTER.password());
         }
@@ -91,7 +92,7 @@ class ElasticsearchWindowTest {
     void stopsAndResumesFromTheStagedBatches() throws Exception {
         Desk desk = new Desk(home, Keychain.inMemory());
         try (FaultProxy proxy = FaultProxy.to(ElasticsearchServer.shared().endpoint())) {
-            Path export = export(desk, proxy.endpoint());
+            ExportRef export = export(desk, proxy.endpoint());
             try (Pilot pilot = new Pilot(desk)) {
                 pilot.see("Documents to read | 1,200");
                 proxy.on(request -> hasStagedABatch()).hang();
@@ -113,7 +114,7 @@ class ElasticsearchWindowTest {
     void explainsAServerThatDiesInMidRunAndResumesAtItsNewAddress() throws Exception {
         Desk desk = new Desk(home, Keychain.inMemory());
         try (FaultProxy proxy = FaultProxy.to(ElasticsearchServer.shared().endpoint())) {
-            Path export = export(desk, proxy.endpoint());
+            ExportRef export = export(desk, proxy.endpoint());
             try (Pilot pilot = new Pilot(desk)) {
                 pilot.see("Documents to read | 1,200");
                 proxy.on(request -> hasStagedABatch()).die();
@@ -144,14 +145,14 @@ class ElasticsearchWindowTest {
         }
     }
 
-    private static void assertResumed(Desk desk, Path export) {
+    private static void assertResumed(Desk desk, ExportRef export) {
         RunSummary summary = desk.workbench().history().of(export, 1).get(0).summary();
         assertThat(summary.resumed()).isTrue();
         assertThat(summary.read()).isBetween(1L, DOCUMENTS - 1L);
         assertThat(desk.value(export, COUNTS)).isEqualTo("1200/1200");
     }
 
-    private static Path export(Desk desk, String url) {
+    private static ExportRef export(Desk desk, String url) {
         String index = ElasticsearchServer.uniqueName("orders");
         fill(ElasticsearchServer.shared(), index);
         desk.connect("search", new Connection.Type("elasticsearch"), Map.of("url", url));

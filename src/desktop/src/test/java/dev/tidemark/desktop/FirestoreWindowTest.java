@@ -14,6 +14,7 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,7 +71,7 @@ class FirestoreWindowTest {
     @Test
     void checksThenVerifiesAtAKnownCostAndRepairs() throws Exception {
         project.generateOrders("orders", 50);
-        Path export = desk.export("orders", """
+        ExportRef export = desk.export("orders", """
                 source: {connection: shop, collection: orders}
                 cursor: {field: updatedAt, lookback: 0s}
                 destination: {connection: warehouse, table: orders}

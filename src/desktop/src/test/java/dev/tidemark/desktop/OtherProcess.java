@@ -2,6 +2,7 @@ package dev.tidemark.desktop;
 
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -16,7 +17,7 @@ public final class OtherProcess {
     public static void main(String[] arguments) {
         System.exit(Workbench.open(System.getenv(), Keychain.none())
                 .operations()
-                .run(Path.of(arguments[0]), RunOptions.DEFAULT, event -> {})
+                .run(ExportRef.of(Path.of(arguments[0])), RunOptions.DEFAULT, event -> {})
                 .exitCode());
     }
 

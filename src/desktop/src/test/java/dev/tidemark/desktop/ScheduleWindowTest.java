@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ class ScheduleWindowTest {
     @EnabledOnOs(OS.LINUX)
     void setsAScheduleAndInstallsTheScheduler() throws Exception {
         Desk desk = new Desk(home, Keychain.none());
-        Path export = desk.orders("orders", 3);
+        ExportRef export = desk.orders("orders", 3);
         Schedules schedules = desk.workbench().schedules();
         System.setProperty("tidemark.launcher", home.resolve("tidemark").toString());
 
@@ -75,7 +76,7 @@ class ScheduleWindowTest {
         other.bigQuery("warehouse");
         for (String name : List.of("cloud", "forgotten")) {
             Files.setLastModifiedTime(
-                    desk.export(name, yaml.formatted(lines, name)),
+                    desk.export(name, yaml.formatted(lines, name)).file(),
                     FileTime.from(Instant.now().minus(Duration.ofDays(2))));
         }
         other.workbench()

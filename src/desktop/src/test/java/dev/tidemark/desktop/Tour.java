@@ -8,6 +8,7 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -193,12 +194,12 @@ public final class Tour {
         pilot.click("#install");
         pilot.find("#uninstall", Node.class);
         camera.shoot("schedule");
-        Path reviews = desk.export("reviews", """
+        ExportRef reviews = desk.export("reviews", """
                 source: {connection: shop-prod, collection: reviews}
                 destination: {connection: warehouse, table: reviews}
                 schedule: every 1h
                 """);
-        reviews.toFile().setLastModified(now.minus(Duration.ofDays(1)).toEpochMilli());
+        reviews.file().toFile().setLastModified(now.minus(Duration.ofDays(1)).toEpochMilli());
         pilot.click("Overdue");
         pilot.see("Overdue since");
         camera.shoot("schedule-overdue");
@@ -335,7 +336,7 @@ public final class Tour {
         camera.shoot("secret");
     }
 
-    private Path orders() {
+    private ExportRef orders() {
         return desk.workbench().exports().find("orders");
     }
 

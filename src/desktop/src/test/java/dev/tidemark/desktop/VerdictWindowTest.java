@@ -8,6 +8,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.testkit.data.Orders;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.secrets.Keychain;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** How a table stands, and the buttons that put it right. */
 class VerdictWindowTest {
     private Desk desk;
-    private Path export;
+    private ExportRef export;
 
     @BeforeEach
     void makeDesk(@TempDir Path home) {

@@ -2,6 +2,7 @@ package dev.tidemark.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,7 @@ class ViewsWindowTest {
     @Test
     void anArrayBecomesAViewWithAClickAndIsRemovedWithATick(@TempDir Path home) throws Exception {
         Desk desk = new Desk(home, Keychain.none());
-        Path export = desk.orders("orders", 10);
+        ExportRef export = desk.orders("orders", 10);
         try (Pilot pilot = new Pilot(desk)) {
             pilot.click("Schema");
             pilot.fill("#fieldSearch", "tags");

@@ -13,6 +13,7 @@ import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.lang.management.ManagementFactory;
@@ -70,7 +71,7 @@ public final class WindowBenchmark {
         Project project = FirestoreServer.shared().project("demo-many");
         IntStream.range(0, MANY).forEach(number -> project.generateOrders("c" + (10_000 + number), 1));
         desk.firestore("many", "demo-many");
-        Path wide = desk.orders("a-wide", 0);
+        ExportRef wide = desk.orders("a-wide", 0);
         desk.lines("a-wide", IntStream.range(0, 20).mapToObj(WindowBenchmark::wideDocument));
         try (Pilot pilot = new Pilot(desk)) {
             new WindowBenchmark(pilot).measure(wide);
@@ -78,7 +79,7 @@ public final class WindowBenchmark {
         System.exit(0);
     }
 
-    private void measure(Path wide) {
+    private void measure(ExportRef wide) {
         pilot.see("Documents to read");
         Future<?> heartbeat = Executors.newSingleThreadScheduledExecutor()
                 .scheduleAtFixedRate(this::beat, 0, 5, TimeUnit.MILLISECONDS);

@@ -11,6 +11,7 @@ import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.ui.Banner;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.Vault;
@@ -64,7 +65,7 @@ class WindowTest {
 
     @Test
     void editsInEachTabReachTheFileAndKeepItsComments() throws Exception {
-        Path export = desk.orders("orders", 40);
+        ExportRef export = desk.orders("orders", 40);
         try (Pilot pilot = new Pilot(desk);
                 InputOutput io = new InputOutput(desk.workbench().home())) {
             pilot.see("Documents to read | 40");
@@ -184,10 +185,11 @@ class WindowTest {
 
     @Test
     void showsARunOfAnotherProcess() throws Exception {
-        Path export = desk.orders("orders", 12);
+        ExportRef export = desk.orders("orders", 12);
         try (Pilot pilot = new Pilot(desk)) {
             pilot.see("Documents to read | 12");
-            Process other = OtherProcess.start(desk, OtherProcess.class, export.toString());
+            Process other =
+                    OtherProcess.start(desk, OtherProcess.class, export.file().toString());
             assertThat(other.waitFor()).isZero();
             pilot.seeRow(
                     "orders",
@@ -198,7 +200,7 @@ class WindowTest {
 
     @Test
     void asksForASecretWhereThereIsNoKeychain() throws Exception {
-        Path export = desk.orders("orders", 3);
+        ExportRef export = desk.orders("orders", 3);
         desk.export("orders", desk.read(export) + "fields: {hash: [currency], hashKey: '${keychain:pepper}'}\n");
         try (Pilot pilot = new Pilot(desk)) {
             pilot.see(Vault.variableFor("pepper"));
@@ -212,7 +214,7 @@ class WindowTest {
 
     @Test
     void opensAJobInTheConsole() throws Exception {
-        Path export = desk.orders("orders", 1);
+        ExportRef export = desk.orders("orders", 1);
         String link = "https://console.example/job?j=1";
         try (Pilot pilot = new Pilot(desk)) {
             pilot.run(() -> pilot.workspace()

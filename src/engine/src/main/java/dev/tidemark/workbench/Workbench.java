@@ -50,7 +50,7 @@ public final class Workbench {
         webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);
         history = new History(home.history());
-        operations = new Operations(home, reader, vault, history, backoff);
+        operations = new Operations(home, exports, vault, history, backoff);
         schedules = new Schedules(home, environment, reader, operations, history, vault, backoff);
         deployments = new Deployments(home, reader, environment);
     }

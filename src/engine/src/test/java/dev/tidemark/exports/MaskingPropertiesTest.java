@@ -9,6 +9,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
@@ -156,15 +157,15 @@ class MaskingPropertiesTest {
                         Keychain.none())
                 .operations();
         try {
-            written.add(operations.preview(rig.file(), RunOptions.DEFAULT));
+            written.add(operations.preview(ExportRef.of(rig.file()), RunOptions.DEFAULT));
         } catch (TidemarkException refusal) {
             assertThat(refusal.kind()).as("%s", refusal).isEqualTo(TidemarkException.Kind.NEEDS_FIX);
             written.add(refusal);
             return false;
         }
-        written.add(operations.run(rig.file(), RunOptions.DEFAULT.withStageOnly(true), rig.events::add));
+        written.add(operations.run(ExportRef.of(rig.file()), RunOptions.DEFAULT.withStageOnly(true), rig.events::add));
         written.add(rig.staged());
-        RunSummary run = Rig.succeeded(operations.run(rig.file(), RunOptions.DEFAULT, rig.events::add));
+        RunSummary run = Rig.succeeded(operations.run(ExportRef.of(rig.file()), RunOptions.DEFAULT, rig.events::add));
         assertThat(run.published()).isPositive();
         written.add(run);
         rig.firestore("users/{uid}/orders")
@@ -172,7 +173,7 @@ class MaskingPropertiesTest {
                 .delete()
                 .get();
         rig.source = source;
-        written.add(Rig.succeeded(operations.run(rig.file(), RunOptions.DEFAULT, rig.events::add)));
+        written.add(Rig.succeeded(operations.run(ExportRef.of(rig.file()), RunOptions.DEFAULT, rig.events::add)));
         rig.tables().forEach(table -> written.add(rig.rows("SELECT * FROM " + table)));
         return true;
     }

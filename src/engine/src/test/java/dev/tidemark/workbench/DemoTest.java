@@ -12,7 +12,7 @@ class DemoTest extends WorkbenchFixture {
     @Test
     void aDeletedExportCostsNoTables() throws IOException {
         Demo demo = workbench.demo();
-        Path export = demo.open().get(1);
+        Path export = demo.open().get(1).file();
         Path tables = Files.createFile(home.resolve("demo/tables.duckdb"));
         Files.delete(export);
 

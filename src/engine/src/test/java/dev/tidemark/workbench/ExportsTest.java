@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.Shell;
@@ -50,7 +51,7 @@ class ExportsTest extends WorkbenchFixture {
     void keepsAFileThatAlreadyExportsTheEntry() throws IOException {
         Path file = create(source, "logs").get(0).file();
         String edited = Files.readString(file) + "readers: 2\n";
-        workbench.exports().save(file, edited);
+        workbench.exports().save(ExportRef.of(file), edited);
 
         assertThat(create(source, "logs")).containsExactly(new NewExports.Created("logs", file, false));
         assertThat(file).hasContent(edited);
@@ -61,7 +62,7 @@ class ExportsTest extends WorkbenchFixture {
         Path file = create(source, "logs").get(0).file();
         String text = Files.readString(file);
 
-        assertThatThrownBy(() -> workbench.exports().save(file, text + "reders: 2"))
+        assertThatThrownBy(() -> workbench.exports().save(ExportRef.of(file), text + "reders: 2"))
                 .hasMessageContaining("readers?");
         assertThat(file).hasContent(text);
 
@@ -74,7 +75,7 @@ class ExportsTest extends WorkbenchFixture {
         Path file = create(source, "logs").get(0).file();
 
         assertThat(Stream.of("logs", "logs.yaml", file.toString()).map(workbench.exports()::find))
-                .containsOnly(file);
+                .containsOnly(ExportRef.of(file));
         assertThatThrownBy(() -> workbench.exports().find("lgs")).hasMessageEndingWith("Did you mean logs?");
     }
 
@@ -91,7 +92,7 @@ class ExportsTest extends WorkbenchFixture {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void keepsAllThatItWritesPrivate() throws IOException {
-        workbench.history().begin(create(source, "logs").get(0).file(), RunRecord.Kind.RUN, RunOptions.DEFAULT);
+        workbench.history().begin(create(source, "logs").get(0).ref(), RunRecord.Kind.RUN, RunOptions.DEFAULT);
         workbench.demo().create();
 
         try (Stream<Path> files = Files.walk(home)) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ class YamlEditingTest {
     @ParameterizedTest
     @ValueSource(strings = {"\n", "\r\n"})
     void changesOnlyTheCharactersConcerned(String lineEnd) {
-        ExportText edited = ExportText.of(TEXT.replace("\n", lineEnd), FILE)
+        ExportText edited = ExportText.of(TEXT.replace("\n", lineEnd), ExportRef.of(FILE))
                 .withMode("merge")
                 .with(List.of("destination", "path"), "my shop.duckdb")
                 .with(List.of("source", "path"), "*.jsonl")
@@ -94,7 +95,7 @@ class YamlEditingTest {
 
     @Test
     void undoingAnEditRestoresTheText() {
-        ExportText text = ExportText.of(TEXT, FILE);
+        ExportText text = ExportText.of(TEXT, ExportRef.of(FILE));
 
         assertThat(text.withName("`a.b`", "ab").withName("`a.b`", null).text()).isEqualTo(TEXT);
         assertThat(text.withExcluded("x", true).withExcluded("`x`", false).text())
@@ -109,8 +110,9 @@ class YamlEditingTest {
 
     @Test
     void keepsAnExistingHashKey() {
-        ExportText hashed =
-                ExportText.of(TEXT, FILE).withHashed("name", "${env:A}").withHashed("_id", "${env:B}");
+        ExportText hashed = ExportText.of(TEXT, ExportRef.of(FILE))
+                .withHashed("name", "${env:A}")
+                .withHashed("_id", "${env:B}");
 
         assertThat(hashed.hashed()).containsExactly("name", "_id");
         assertThat(hashed.yaml().get(List.of("fields", "hashKey"))).contains("${env:A}");

@@ -3,9 +3,8 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 @Command(name = "check", description = "Test credentials, permissions, locations and indexes, and say how to fix each.")
@@ -15,8 +14,8 @@ final class CheckCommand extends ExportsCommand {
     }
 
     @Override
-    int process(Path export) {
-        session.waitingFor(Exports.nameOf(export) + ": checking");
+    int process(ExportRef export) {
+        session.waitingFor(export.name() + ": checking");
         CheckReport report = session.workbench().operations().check(export);
         session.print(
                 () -> JsonLines.object(report).put("passed", report.passed()),

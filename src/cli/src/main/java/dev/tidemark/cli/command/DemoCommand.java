@@ -5,9 +5,9 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.QueryView;
 import dev.tidemark.workbench.demo.Demo;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.QueryResult;
 import dev.tidemark.workbench.text.Figures;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -34,7 +34,7 @@ final class DemoCommand implements Callable<Integer> {
         }
         Demo demo = session.workbench().demo();
         session.waitingFor("Making up a shop");
-        List<Path> exports = demo.create();
+        List<ExportRef> exports = demo.create();
         say(Line.of(Style.STRONG, "1. A sample shop goes into DuckDB. A first run reads everything."));
         int code = run(exports);
         if (code != 0) {
@@ -64,9 +64,9 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private int run(List<Path> exports) {
+    private int run(List<ExportRef> exports) {
         RunCommand run = new RunCommand(session);
-        for (Path export : exports) {
+        for (ExportRef export : exports) {
             int code = run.process(export);
             if (code != 0) {
                 return code;
@@ -75,7 +75,7 @@ final class DemoCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void conclude(Path orders) {
+    private void conclude(ExportRef orders) {
         step("3. The table has every version of an order. Its view has the newest, and no cancelled one.");
         say(Line.of(Style.FAINT, QUESTION));
         QueryResult answer = session.workbench().operations().query(orders, QUESTION, 10);

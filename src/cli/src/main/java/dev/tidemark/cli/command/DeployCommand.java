@@ -58,7 +58,7 @@ final class DeployCommand implements Runnable {
     @Override
     public void run() {
         Deployments.Request request = new Deployments.Request(starter, folder, project, region, classPath());
-        Path file = session.workbench().exports().find(name);
+        Path file = session.workbench().exports().find(name).file();
         Deployments.Written written = session.workbench().deployments().write(file, request);
         String export = Exports.nameOf(file);
         written.warnings().forEach(warning -> session.terminal().warn(export, warning));

@@ -1,8 +1,8 @@
 package dev.tidemark.cli.command;
 
 import dev.tidemark.api.Erasure;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.text.TableChanges;
-import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -21,12 +21,12 @@ final class EraseCommand extends TableChangeCommand {
     }
 
     @Override
-    Shown preview(Path file) {
-        return shown(file, session.workbench().operations().previewErasure(file, keys));
+    Shown preview(ExportRef ref) {
+        return shown(ref, session.workbench().operations().previewErasure(ref, keys));
     }
 
     /** It goes ahead also where no row was found, since a follower or the list of documents apart may hold the keys. */
-    private Shown shown(Path file, Erasure erasure) {
+    private Shown shown(ExportRef ref, Erasure erasure) {
         return new Shown(
                 erasure,
                 TableChanges.headline(erasure),
@@ -35,6 +35,6 @@ final class EraseCommand extends TableChangeCommand {
                 erasure.warnings(),
                 erasure.applied()
                         ? null
-                        : () -> shown(file, session.workbench().operations().erase(file, keys)));
+                        : () -> shown(ref, session.workbench().operations().erase(ref, keys)));
     }
 }

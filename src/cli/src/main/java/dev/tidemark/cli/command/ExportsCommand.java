@@ -3,9 +3,9 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.text.ExitCodes;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +28,7 @@ abstract class ExportsCommand implements Callable<Integer> {
     }
 
     /** @return the exit code */
-    abstract int process(Path export);
+    abstract int process(ExportRef export);
 
     /** @return the exit code */
     int fail(String export, Throwable failure) {
@@ -49,9 +49,9 @@ abstract class ExportsCommand implements Callable<Integer> {
     private int attempt(String name, boolean stopped) {
         String export = name;
         try {
-            Path file = session.workbench().exports().find(name);
-            export = Exports.nameOf(file);
-            return stopped ? fail(export, TidemarkException.stopped()) : process(file);
+            ExportRef ref = session.workbench().exports().find(name);
+            export = ref.name();
+            return stopped ? fail(export, TidemarkException.stopped()) : process(ref);
         } catch (RuntimeException | OutOfMemoryError e) {
             return fail(export, e);
         }
@@ -71,6 +71,6 @@ abstract class ExportsCommand implements Callable<Integer> {
             throw CommonCode.INVALID_OPTION.needsFix(
                     "There are no exports in " + exports.folder() + ".", "Write some with: tidemark init");
         }
-        return files.stream().map(file -> file.path().toString()).toList();
+        return files.stream().map(file -> file.ref().file().toString()).toList();
     }
 }

@@ -3,9 +3,8 @@ package dev.tidemark.cli.command;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,9 +23,9 @@ final class FollowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Path export = session.workbench().exports().find(name);
+        ExportRef export = session.workbench().exports().find(name);
         RunSummary summary;
-        try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export))) {
+        try (ProgressDisplay display = new ProgressDisplay(session.terminal(), export.name())) {
             summary = session.workbench().operations().follow(export, display);
             display.warn(summary.warningDetails());
         }

@@ -176,7 +176,7 @@ final class InitCommand implements Runnable {
     private void print(NewExports.Created created, List<String> notes) {
         String export = Exports.nameOf(created.file());
         ExportOutline outline =
-                session.workbench().exports().describe(created.file()).outline();
+                session.workbench().exports().describe(created.ref()).outline();
         String field = outline == null ? null : outline.cursor();
         List<String> warnings = created.isNew() ? notes : List.of();
         session.print(

@@ -2,9 +2,9 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.api.Migration;
 import dev.tidemark.api.RunEvent;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.TableChanges;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 @Command(name = "migrate", description = "Bring a table in line with changed field settings, and keep its rows.")
@@ -14,11 +14,11 @@ final class MigrateCommand extends TableChangeCommand {
     }
 
     @Override
-    Shown preview(Path file) {
-        return shown(file, session.workbench().operations().previewMigration(file));
+    Shown preview(ExportRef ref) {
+        return shown(ref, session.workbench().operations().previewMigration(ref));
     }
 
-    private Shown shown(Path file, Migration migration) {
+    private Shown shown(ExportRef ref, Migration migration) {
         return new Shown(
                 migration,
                 TableChanges.headline(migration),
@@ -27,7 +27,7 @@ final class MigrateCommand extends TableChangeCommand {
                 migration.warnings(),
                 migration.applied() || migration.steps().isEmpty()
                         ? null
-                        : () -> shown(file, session.workbench().operations().migrate(file, migration, this::report)));
+                        : () -> shown(ref, session.workbench().operations().migrate(ref, migration, this::report)));
     }
 
     private void report(RunEvent event) {

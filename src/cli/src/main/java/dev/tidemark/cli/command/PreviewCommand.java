@@ -4,9 +4,9 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.PreviewView;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -22,11 +22,11 @@ final class PreviewCommand extends ExportsCommand {
     }
 
     @Override
-    int process(Path export) {
+    int process(ExportRef export) {
         Exports exports = session.workbench().exports();
         String text = exports.read(export);
         ExportOutline outline = exports.validate(export, text);
-        session.waitingFor(Exports.nameOf(export) + ": planning");
+        session.waitingFor(export.name() + ": planning");
         Preview preview = session.workbench().operations().preview(export, text, plan.options());
         if (!first && !session.isJson()) {
             session.terminal().result(Line.EMPTY);

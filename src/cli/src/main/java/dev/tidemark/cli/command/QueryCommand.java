@@ -2,12 +2,11 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.QueryView;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.operations.QueryResult;
 import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,21 +45,21 @@ final class QueryCommand implements Callable<Integer> {
     public Integer call() {
         String export = name;
         try {
-            Path file = session.workbench().exports().find(name);
-            export = Exports.nameOf(file);
-            print(export, query(file));
+            ExportRef ref = session.workbench().exports().find(name);
+            export = ref.name();
+            print(export, query(ref));
             return 0;
         } catch (RuntimeException e) {
             return session.fail(export, e);
         }
     }
 
-    private QueryResult query(Path file) {
+    private QueryResult query(ExportRef ref) {
         Operations operations = session.workbench().operations();
         session.waitingFor("Querying");
         return sql == null
-                ? operations.peek(file, limit == null ? PEEK_ROWS : limit)
-                : operations.query(file, sql, limit == null ? QUERY_ROWS : limit);
+                ? operations.peek(ref, limit == null ? PEEK_ROWS : limit)
+                : operations.query(ref, sql, limit == null ? QUERY_ROWS : limit);
     }
 
     private void print(String export, QueryResult result) {

@@ -7,11 +7,10 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Table;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Artifacts;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -43,18 +42,18 @@ final class RemoveCommand implements Callable<Integer> {
     public Integer call() {
         String export = name;
         try {
-            Path file = session.workbench().exports().find(name);
-            export = Exports.nameOf(file);
-            return remove(export, file);
+            ExportRef ref = session.workbench().exports().find(name);
+            export = ref.name();
+            return remove(export, ref);
         } catch (RuntimeException e) {
             return session.fail(export, e);
         }
     }
 
-    private int remove(String export, Path file) {
+    private int remove(String export, ExportRef ref) {
         Operations operations = session.workbench().operations();
         session.waitingFor("Looking");
-        List<Artifact> found = operations.artifacts(file).stream()
+        List<Artifact> found = operations.artifacts(ref).stream()
                 .filter(artifact -> kinds.contains(artifact.kind()))
                 .toList();
         if (!session.isJson()) {
@@ -77,13 +76,13 @@ final class RemoveCommand implements Callable<Integer> {
                                 session.terminal(),
                                 "Remove the " + Artifacts.kind(artifact) + " " + artifact.name() + "?"))
                 .toList();
-        List<Artifact> removed = chosen.isEmpty() ? List.of() : operations.remove(file, chosen);
+        List<Artifact> removed = chosen.isEmpty() ? List.of() : operations.remove(ref, chosen);
         session.print(() -> json(export, found, removed), () -> List.of(Line.of(outcome(found, removed))));
         if (!removed.isEmpty()) {
             session.terminal()
                     .note(Line.of(
                             Line.Style.FAINT,
-                            file + " stays. A run, a schedule or a follower makes again what it needs."));
+                            ref.file() + " stays. A run, a schedule or a follower makes again what it needs."));
         }
         return 0;
     }

@@ -7,11 +7,10 @@ import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.workbench.editing.ExportOutline;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Faults;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -41,13 +40,13 @@ final class RunCommand extends ExportsCommand {
     }
 
     @Override
-    int process(Path export) {
+    int process(ExportRef export) {
         RunOptions options = plan.options().withStageOnly(stageOnly).withAllowDeletes(allowDeletes);
         ExportOutline outline = session.workbench().exports().describe(export).outline();
         boolean unload = outline != null && outline.isUnload();
         boolean confirmed = yes || confirms(export, options);
         RunSummary summary;
-        try (ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export), unload)) {
+        try (ProgressDisplay display = new ProgressDisplay(session.terminal(), export.name(), unload)) {
             summary = session.workbench().operations().run(export, options.withConfirmed(confirmed), display);
             display.warn(summary.warningDetails());
         }
@@ -73,7 +72,7 @@ final class RunCommand extends ExportsCommand {
     }
 
     /** False where there is nothing to ask or nobody to answer. The engine then refuses to remove anything. */
-    private boolean confirms(Path export, RunOptions options) {
+    private boolean confirms(ExportRef export, RunOptions options) {
         Optional<Warning> removals = Confirmation.isPossible()
                 ? session.workbench().operations().removals(export, options)
                 : Optional.empty();
@@ -81,8 +80,8 @@ final class RunCommand extends ExportsCommand {
         return removals.isPresent();
     }
 
-    private void ask(Path export, Warning removals) {
-        session.terminal().warn(Exports.nameOf(export), removals);
+    private void ask(ExportRef export, Warning removals) {
+        session.terminal().warn(export.name(), removals);
         if (!Confirmation.ask(session.terminal(), "Go ahead?")) {
             throw CommonCode.NOT_CONFIRMED.needsFix(
                     "Nothing was changed, since it was not confirmed.",

@@ -6,11 +6,10 @@ import static java.util.stream.Collectors.toList;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.output.HistoryView;
 import dev.tidemark.cli.output.Line;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +39,13 @@ final class RunsCommand implements Runnable {
     @Override
     public void run() {
         History history = session.workbench().history();
-        Path export = name == null ? null : session.workbench().exports().find(name);
+        ExportRef export = name == null ? null : session.workbench().exports().find(name);
         List<RunRecord> records = export == null ? history.recent(limit) : history.of(export, limit);
         if (session.isJson()) {
-            Map<Path, List<RunRecord>> byFile = export == null
-                    ? records.stream().collect(groupingBy(RunRecord::file, LinkedHashMap::new, toList()))
+            Map<ExportRef, List<RunRecord>> byFile = export == null
+                    ? records.stream().collect(groupingBy(RunRecord::ref, LinkedHashMap::new, toList()))
                     : Map.of(export, records);
-            byFile.forEach((file, runs) -> session.print(() -> json(file, runs), List::of));
+            byFile.forEach((ref, runs) -> session.print(() -> json(ref, runs), List::of));
         } else if (records.isEmpty()) {
             session.terminal().note(Line.of("No runs yet."));
         } else {
@@ -55,8 +54,8 @@ final class RunsCommand implements Runnable {
         }
     }
 
-    private static ObjectNode json(Path file, List<RunRecord> runs) {
-        ObjectNode line = JsonLines.about(Exports.nameOf(file)).put("file", file.toString());
+    private static ObjectNode json(ExportRef ref, List<RunRecord> runs) {
+        ObjectNode line = JsonLines.about(ref.name()).put("file", ref.file().toString());
         line.putArray("runs").addAll(runs.stream().map(JsonLines::history).toList());
         return line;
     }

@@ -57,10 +57,10 @@ final class ScheduleListCommand implements Runnable {
         List<Row> rows = new ArrayList<>();
         List<ExportFile> files = session.workbench().exports().list();
         for (ExportFile file : files) {
-            ScheduleStatus status = schedules.status(file.path(), null).orElse(null);
+            ScheduleStatus status = schedules.status(file.ref(), null).orElse(null);
             // A file that cannot be read may well have a schedule, and whoever watches this list must not miss it.
             if (status != null || file.problem() != null) {
-                rows.add(new Row(file, status, session.workbench().history().of(file.path(), LOOKED_AT)));
+                rows.add(new Row(file, status, session.workbench().history().of(file.ref(), LOOKED_AT)));
             }
         }
         if (session.isJson()) {
@@ -100,7 +100,7 @@ final class ScheduleListCommand implements Runnable {
 
         ObjectNode json() {
             ObjectNode line = status == null
-                    ? JsonLines.about(file.name()).put("file", file.path().toString())
+                    ? JsonLines.about(file.name()).put("file", file.ref().file().toString())
                     : JsonLines.object(status);
             line.set("lastRun", last(false).map(JsonLines::history).orElse(null));
             line.set("lastRepair", last(true).map(JsonLines::history).orElse(null));

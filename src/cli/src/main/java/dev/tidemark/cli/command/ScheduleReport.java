@@ -9,12 +9,11 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.workbench.editing.ExportOutline;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,17 +49,17 @@ final class ScheduleReport implements Schedules.Listener {
     }
 
     @Override
-    public Schedules.Watcher started(Path file, RunRecord.Kind kind) {
-        ExportOutline outline = session.workbench().exports().describe(file).outline();
-        return new Watcher(Exports.nameOf(file), kind, outline != null && outline.isUnload());
+    public Schedules.Watcher started(ExportRef ref, RunRecord.Kind kind) {
+        ExportOutline outline = session.workbench().exports().describe(ref).outline();
+        return new Watcher(ref.name(), kind, outline != null && outline.isUnload());
     }
 
     @Override
-    public void found(Path file) {
+    public void found(ExportRef ref) {
         if (announces) {
             session.workbench()
                     .schedules()
-                    .status(file, null)
+                    .status(ref, null)
                     .ifPresent(status -> session.terminal()
                             .about(status.export())
                             .note(Line.of(ScheduleListCommand.sentence(status))));
@@ -68,7 +67,7 @@ final class ScheduleReport implements Schedules.Listener {
     }
 
     @Override
-    public void waiting(Path file, RunRecord other) {
+    public void waiting(ExportRef ref, RunRecord other) {
         exitCodes.add(TidemarkException.Kind.SUPERSEDED.exitCode());
         String what = other.kind() == RunRecord.Kind.REPAIR ? "repairing" : "running";
         session.terminal()

@@ -7,11 +7,10 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Terminal;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -46,16 +45,16 @@ abstract class TableChangeCommand implements Callable<Integer> {
         this.session = session;
     }
 
-    abstract Shown preview(Path file);
+    abstract Shown preview(ExportRef ref);
 
     @Override
     public Integer call() {
         String export = name;
         try {
-            Path file = session.workbench().exports().find(name);
-            export = Exports.nameOf(file);
+            ExportRef ref = session.workbench().exports().find(name);
+            export = ref.name();
             session.waitingFor("Looking at the table");
-            return change(export, preview(file));
+            return change(export, preview(ref));
         } catch (RuntimeException e) {
             return session.fail(export, e);
         }

@@ -6,11 +6,10 @@ import dev.tidemark.api.VerifySummary;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,10 +26,10 @@ final class VerifyCommand extends ExportsCommand {
     }
 
     @Override
-    int process(Path export) {
+    int process(ExportRef export) {
         Operations operations = session.workbench().operations();
         VerifySummary summary;
-        ProgressDisplay display = new ProgressDisplay(session.terminal(), Exports.nameOf(export));
+        ProgressDisplay display = new ProgressDisplay(session.terminal(), export.name());
         try (display) {
             summary = repair ? operations.repair(export, allowDeletes, display) : operations.verify(export, display);
             display.end(summary);

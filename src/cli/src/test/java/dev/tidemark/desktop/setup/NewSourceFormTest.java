@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class NewSourceFormTest {
         String export = "source: {connection: box, die: red}\ndestination: {type: duckdb, path: a, table: t}";
         assertThat(workbench
                         .exports()
-                        .validate(home.resolve("red.yaml"), export)
+                        .validate(ExportRef.of(home.resolve("red.yaml")), export)
                         .form())
                 .map(FormItem::label)
                 .contains("Worth");

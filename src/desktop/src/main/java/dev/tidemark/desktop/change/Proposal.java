@@ -4,9 +4,9 @@ import dev.tidemark.api.Cost;
 import dev.tidemark.api.Erasure;
 import dev.tidemark.api.Migration;
 import dev.tidemark.api.Warning;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.TableChanges;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +26,11 @@ public record Proposal(
         @Nullable Callable<Proposal> apply) {
 
     /** Blocks. */
-    public static Proposal toMigrate(Operations operations, Path file) {
-        Migration migration = operations.previewMigration(file);
+    public static Proposal toMigrate(Operations operations, ExportRef ref) {
+        Migration migration = operations.previewMigration(ref);
         return of(
                 migration,
-                migration.steps().isEmpty() ? null : () -> of(operations.migrate(file, migration, event -> {}), null));
+                migration.steps().isEmpty() ? null : () -> of(operations.migrate(ref, migration, event -> {}), null));
     }
 
     /**
@@ -38,10 +38,10 @@ public record Proposal(
      *
      * @param lines a key on each
      */
-    public static Proposal toErase(Operations operations, Path file, String lines) {
+    public static Proposal toErase(Operations operations, ExportRef ref, String lines) {
         List<String> keys =
                 lines.lines().map(String::strip).filter(key -> !key.isEmpty()).toList();
-        return of(operations.previewErasure(file, keys), () -> of(operations.erase(file, keys), null));
+        return of(operations.previewErasure(ref, keys), () -> of(operations.erase(ref, keys), null));
     }
 
     private static Proposal of(Migration migration, @Nullable Callable<Proposal> apply) {

@@ -9,8 +9,7 @@ import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Background;
-import dev.tidemark.workbench.editing.Exports;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import javafx.beans.binding.Bindings;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A verification and the repair that may follow. One that costs money waits for a yes before it reads anything. */
 public final class VerifyViewModel {
-    private final Path file;
+    private final ExportRef ref;
     private final Launcher launcher;
     private final RunQueue queue;
     private final Background background;
@@ -35,15 +34,14 @@ public final class VerifyViewModel {
     private final ObjectProperty<@Nullable VerifySummary> result = new SimpleObjectProperty<>();
     private CountDownLatch consent = new CountDownLatch(0);
 
-    public VerifyViewModel(Path file, Workspace workspace, StartGate gate) {
-        this.file = file;
+    public VerifyViewModel(ExportRef ref, Workspace workspace, StartGate gate) {
+        this.ref = ref;
         this.gate = gate;
         launcher = workspace.launcher();
         queue = workspace.queue();
         background = workspace.background();
         canStart = Bindings.createBooleanBinding(
-                () -> workspace.board().active(file).isEmpty(),
-                workspace.board().changes());
+                () -> workspace.board().active(ref).isEmpty(), workspace.board().changes());
         status.addListener((observable, before, now) -> {
             if (now != null && !now.state().isActive()) {
                 quote.set(null);
@@ -55,7 +53,7 @@ public final class VerifyViewModel {
     }
 
     public String export() {
-        return Exports.nameOf(file);
+        return ref.name();
     }
 
     /** False while the export has a run. The queue would hand that one back, to be shown and stopped from here. */
@@ -70,7 +68,7 @@ public final class VerifyViewModel {
         CountDownLatch answer = new CountDownLatch(1);
         consent = answer;
         result.set(null);
-        run.set(launcher.verify(file, event -> {
+        run.set(launcher.verify(ref, event -> {
             if (event instanceof RunEvent.Planned plan) {
                 waitFor(answer, plan);
             }
@@ -101,9 +99,9 @@ public final class VerifyViewModel {
     }
 
     void repair(boolean allowDeletes) {
-        gate.pass(List.of(file), () -> {
+        gate.pass(List.of(ref), () -> {
             if (canStart.get()) {
-                run.set(launcher.repair(file, allowDeletes));
+                run.set(launcher.repair(ref, allowDeletes));
             }
         });
     }

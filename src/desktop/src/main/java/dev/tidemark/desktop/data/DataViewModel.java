@@ -9,8 +9,8 @@ import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.QueryResult;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import javafx.beans.property.BooleanProperty;
@@ -38,7 +38,7 @@ public final class DataViewModel {
 
     private final ObservableValue<@Nullable OpenExport> open;
     private final Previews previews;
-    private final Function<Path, QueryResult> peek;
+    private final Function<ExportRef, QueryResult> peek;
     private final Loader<Grid> grid;
     private final Loader<List<String>> detail;
     private final ObjectProperty<Origin> origin = new SimpleObjectProperty<>(Origin.SAMPLE);
@@ -51,14 +51,14 @@ public final class DataViewModel {
     public DataViewModel(
             ObservableValue<@Nullable OpenExport> open,
             Previews previews,
-            Function<Path, QueryResult> peek,
+            Function<ExportRef, QueryResult> peek,
             Background background) {
         this.open = open;
         this.previews = previews;
         this.peek = peek;
         grid = new Loader<>(background);
         detail = new Loader<>(background);
-        open.map(OpenExport::path).addListener((observable, before, now) -> origin.set(Origin.SAMPLE));
+        open.map(OpenExport::ref).addListener((observable, before, now) -> origin.set(Origin.SAMPLE));
         origin.addListener((observable, before, now) -> {
             grid.show(null);
             showsDocument.set(now == Origin.SAMPLE);
@@ -116,7 +116,7 @@ public final class DataViewModel {
         OpenExport export = open.getValue();
         Previews.Previewed previewed = previews.current().value().get();
         if (origin.get() == Origin.TABLE && export != null) {
-            grid.load(() -> Grid.of(peek.apply(export.path())));
+            grid.load(() -> Grid.of(peek.apply(export.ref())));
         } else if (previewed != null) {
             grid.load(() -> Grid.of(previewed.preview()));
         } else {

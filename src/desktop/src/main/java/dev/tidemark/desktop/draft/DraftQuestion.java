@@ -3,7 +3,7 @@ package dev.tidemark.desktop.draft;
 import dev.tidemark.desktop.model.ExportList;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.ui.Dialogs;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -20,8 +20,9 @@ public final class DraftQuestion implements StartGate {
     }
 
     @Override
-    public void pass(List<Path> files, Runnable start) {
-        List<Path> unsaved = files.stream().filter(drafts.files()::contains).toList();
+    public void pass(List<ExportRef> files, Runnable start) {
+        List<ExportRef> unsaved =
+                files.stream().filter(drafts.files()::contains).toList();
         if (unsaved.isEmpty()) {
             exports.afterEdits(start);
         } else {

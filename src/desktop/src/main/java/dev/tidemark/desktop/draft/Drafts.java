@@ -3,8 +3,7 @@ package dev.tidemark.desktop.draft;
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.workbench.editing.Exports;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,24 +19,24 @@ public final class Drafts {
     }
 
     /** The files that have one. */
-    public List<Path> files() {
+    public List<ExportRef> files() {
         return tabs.stream().flatMap(tab -> tab.files().stream()).distinct().toList();
     }
 
     /** Where the drafts of these files are to be found: each export with its tabs. */
-    public String places(List<Path> files) {
+    public String places(List<ExportRef> files) {
         return files.stream()
-                .map(file -> text("draft.place", Exports.nameOf(file), tabsOf(file)))
+                .map(ref -> text("draft.place", ref.name(), tabsOf(ref)))
                 .collect(joining(", "));
     }
 
-    public void discard(Path file) {
-        tabs.forEach(tab -> tab.discard(file));
+    public void discard(ExportRef ref) {
+        tabs.forEach(tab -> tab.discard(ref));
     }
 
-    private String tabsOf(Path file) {
+    private String tabsOf(ExportRef ref) {
         return tabs.stream()
-                .filter(tab -> tab.files().contains(file))
+                .filter(tab -> tab.files().contains(ref))
                 .map(TabDrafts::tab)
                 .collect(joining(", "));
     }

@@ -22,8 +22,7 @@ import dev.tidemark.desktop.remove.RemoveViewModel;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.workbench.editing.Exports;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -57,7 +56,7 @@ public final class ExportActions {
         active = Bindings.createObjectBinding(
                 () -> exports.open().get() == null
                         ? null
-                        : workspace.board().active(file()).orElse(null),
+                        : workspace.board().active(ref()).orElse(null),
                 exports.open(),
                 workspace.board().changes());
         valid = Bindings.createBooleanBinding(
@@ -74,7 +73,7 @@ public final class ExportActions {
 
     /** For a remedy that the selected export's preview has offered. */
     public void apply(Remedy remedy) {
-        remedies.apply(file(), remedy);
+        remedies.apply(ref(), remedy);
     }
 
     BooleanBinding isSelected() {
@@ -121,32 +120,32 @@ public final class ExportActions {
     }
 
     void run() {
-        run(file(), RunOptions.DEFAULT);
+        run(ref(), RunOptions.DEFAULT);
     }
 
     void runWithOptions() {
-        runWithOptions(file(), RunOptions.DEFAULT);
+        runWithOptions(ref(), RunOptions.DEFAULT);
     }
 
-    void runWithOptions(Path file, RunOptions proposed) {
+    void runWithOptions(ExportRef ref, RunOptions proposed) {
         Function<RunOptions, String> command =
-                options -> workspace.workbench().exports().command(file, options);
+                options -> workspace.workbench().exports().command(ref, options);
         dialogs.open(
-                text("options.title", Exports.nameOf(file)),
+                text("options.title", ref.name()),
                 "options",
                 dialog -> new OptionsController(
-                        dialog, exports.isUnload(file), proposed, command, options -> run(file, options)));
+                        dialog, exports.isUnload(ref), proposed, command, options -> run(ref, options)));
     }
 
     /** Broken files are run too, so that each shows its fault in the table. */
     public void runAll() {
-        List<Path> files =
-                exports.files().get().stream().map(export -> export.path()).toList();
-        gate.pass(files, () -> files.forEach(file -> workspace.launcher().run(file, RunOptions.DEFAULT)));
+        List<ExportRef> files =
+                exports.files().get().stream().map(export -> export.ref()).toList();
+        gate.pass(files, () -> files.forEach(ref -> workspace.launcher().run(ref, RunOptions.DEFAULT)));
     }
 
     void stop() {
-        workspace.board().active(file()).ifPresent(workspace.queue()::stop);
+        workspace.board().active(ref()).ifPresent(workspace.queue()::stop);
     }
 
     void stopAll() {
@@ -158,133 +157,131 @@ public final class ExportActions {
     }
 
     void check() {
-        Path file = file();
-        Callable<CheckReport> check = () -> workspace.workbench().operations().check(file);
+        ExportRef ref = ref();
+        Callable<CheckReport> check = () -> workspace.workbench().operations().check(ref);
         dialogs.open(
-                text("check.title", Exports.nameOf(file)),
+                text("check.title", ref.name()),
                 "check",
                 dialog -> new CheckController(
-                        dialog, check, workspace.background(), dialogs, remedy -> remedies.apply(file, remedy)));
+                        dialog, check, workspace.background(), dialogs, remedy -> remedies.apply(ref, remedy)));
     }
 
     void verify() {
-        verify(file());
+        verify(ref());
     }
 
-    void verify(Path file) {
-        VerifyViewModel model = verification(file);
+    void verify(ExportRef ref) {
+        VerifyViewModel model = verification(ref);
         if (model.canStart().get()) {
             model.start();
-            show(file, model);
+            show(ref, model);
         }
     }
 
     public void showVerification(TrackedRun run) {
-        VerifyViewModel model = verification(run.file());
+        VerifyViewModel model = verification(run.ref());
         model.watch(run);
-        show(run.file(), model);
+        show(run.ref(), model);
     }
 
     void migrate() {
-        migrate(file());
+        migrate(ref());
     }
 
-    void migrate(Path file) {
+    void migrate(ExportRef ref) {
         change(
-                file,
-                text("migrate.title", Exports.nameOf(file)),
+                ref,
+                text("migrate.title", ref.name()),
                 ChangeController.Kind.MIGRATE,
-                keys -> Proposal.toMigrate(workspace.workbench().operations(), file));
+                keys -> Proposal.toMigrate(workspace.workbench().operations(), ref));
     }
 
     void erase() {
-        Path file = file();
+        ExportRef ref = ref();
         change(
-                file,
-                text("erase.title", Exports.nameOf(file)),
+                ref,
+                text("erase.title", ref.name()),
                 ChangeController.Kind.ERASE,
-                keys -> Proposal.toErase(workspace.workbench().operations(), file, keys));
+                keys -> Proposal.toErase(workspace.workbench().operations(), ref, keys));
     }
 
     void copyCommand() {
-        String command = workspace.workbench().exports().command(file(), RunOptions.DEFAULT);
+        String command = workspace.workbench().exports().command(ref(), RunOptions.DEFAULT);
         Views.copy(command);
         dialogs.announce(Tone.GOOD, text("command.copied"), command);
     }
 
     public void openFile() {
-        dialogs.chooseFile(text("export.open")).ifPresent(exports::select);
+        dialogs.chooseFile(text("export.open")).map(ExportRef::of).ifPresent(exports::select);
     }
 
     void remove() {
-        Path file = file();
+        ExportRef ref = ref();
         RemoveViewModel model =
-                new RemoveViewModel(file, workspace.workbench().operations(), workspace.background(), () -> {
-                    workspace.previews().forget(file::equals);
-                    workspace.lastRuns().forget(file::equals);
+                new RemoveViewModel(ref, workspace.workbench().operations(), workspace.background(), () -> {
+                    workspace.previews().forget(ref::equals);
+                    workspace.lastRuns().forget(ref::equals);
                 });
-        dialogs.open(
-                text("artifacts.title", Exports.nameOf(file)), "remove", dialog -> new RemoveController(dialog, model));
+        dialogs.open(text("artifacts.title", ref.name()), "remove", dialog -> new RemoveController(dialog, model));
     }
 
     void delete() {
-        Path file = file();
-        String name = Exports.nameOf(file);
+        ExportRef ref = ref();
+        String name = ref.name();
         Dialogs.Question question =
                 unload.get() ? Dialogs.Question.risky("delete.unload", name) : Dialogs.Question.risky("delete", name);
         dialogs.confirm(question, () -> {
-            drafts.discard(file);
-            exports.delete(file, dialogs::fail);
+            drafts.discard(ref);
+            exports.delete(ref, dialogs::fail);
         });
     }
 
-    void run(Path file, RunOptions options) {
+    void run(ExportRef ref, RunOptions options) {
         if (options.reload()) {
-            reloadGate.pass(List.of(file), () -> confirmRemovals(file, options));
+            reloadGate.pass(List.of(ref), () -> confirmRemovals(ref, options));
         } else {
-            gate.pass(List.of(file), () -> workspace.launcher().run(file, options));
+            gate.pass(List.of(ref), () -> workspace.launcher().run(ref, options));
         }
     }
 
     /** The answer holds for one run, so options that come from an earlier one do not bring theirs along. */
-    private void confirmRemovals(Path file, RunOptions options) {
+    private void confirmRemovals(ExportRef ref, RunOptions options) {
         workspace
                 .background()
                 .start(
-                        () -> workspace.workbench().operations().removals(file, options),
+                        () -> workspace.workbench().operations().removals(ref, options),
                         found -> found.ifPresentOrElse(
                                 removals -> dialogs.confirm(
-                                        Dialogs.Question.risky(
-                                                "reload.masks", Exports.nameOf(file), removals.message()),
-                                        () -> workspace.launcher().run(file, options.withConfirmed(true))),
-                                () -> workspace.launcher().run(file, options.withConfirmed(false))),
+                                        Dialogs.Question.risky("reload.masks", ref.name(), removals.message()),
+                                        () -> workspace.launcher().run(ref, options.withConfirmed(true))),
+                                () -> workspace.launcher().run(ref, options.withConfirmed(false))),
                         dialogs::fail);
     }
 
-    private void change(Path file, String title, ChangeController.Kind kind, Function<String, Proposal> look) {
+    private void change(ExportRef ref, String title, ChangeController.Kind kind, Function<String, Proposal> look) {
         ChangeViewModel model =
-                new ChangeViewModel(look, () -> workspace.previews().forget(file::equals), workspace.background());
+                new ChangeViewModel(look, () -> workspace.previews().forget(ref::equals), workspace.background());
         reloadGate.pass(
-                List.of(file),
+                List.of(ref),
                 () -> dialogs.open(
                         title,
                         "change",
                         dialog -> new ChangeController(
-                                dialog, kind, model, dialogs, remedy -> remedies.apply(file, remedy))));
+                                dialog, kind, model, dialogs, remedy -> remedies.apply(ref, remedy))));
     }
 
-    private VerifyViewModel verification(Path file) {
-        return new VerifyViewModel(file, workspace, gate);
+    private VerifyViewModel verification(ExportRef ref) {
+        return new VerifyViewModel(ref, workspace, gate);
     }
 
-    private void show(Path file, VerifyViewModel model) {
+    private void show(ExportRef ref, VerifyViewModel model) {
         dialogs.open(
                 text("verify.title", model.export()),
                 "verify",
-                dialog -> new VerifyController(dialog, model, dialogs, remedy -> remedies.apply(file, remedy)));
+                dialog -> new VerifyController(dialog, model, dialogs, remedy -> remedies.apply(ref, remedy)));
     }
 
-    private Path file() {
-        return exports.open().get().path();
+    private ExportRef ref() {
+        return exports.open().get().ref();
     }
 }

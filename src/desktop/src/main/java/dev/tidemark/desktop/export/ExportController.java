@@ -136,7 +136,7 @@ public final class ExportController {
         });
         Views.offer(
                 changeSamples, samples.busy().or(workspace.queue().working()).not(), this::changeSamples);
-        Views.showWhen(open.map(OpenExport::path).map(samples::includes).orElse(false), changeSamples);
+        Views.showWhen(open.map(OpenExport::ref).map(samples::includes).orElse(false), changeSamples);
         more.getItems().setAll(ExportMenu.plain(actions));
 
         for (String name : TABS) {

@@ -5,7 +5,7 @@ import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.ui.Views;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.List;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -40,21 +40,19 @@ final class FollowViewModel {
     }
 
     void flip() {
-        Path file = workspace.exports().open().get().path();
+        ExportRef ref = workspace.exports().open().get().ref();
         workspace
                 .board()
-                .follower(file)
+                .follower(ref)
                 .ifPresentOrElse(
                         workspace.queue()::stop,
-                        () -> gate.pass(
-                                List.of(file), () -> workspace.launcher().follow(file)));
+                        () -> gate.pass(List.of(ref), () -> workspace.launcher().follow(ref)));
     }
 
     private void show() {
         OpenExport export = workspace.exports().open().get();
-        TrackedRun follower = export == null
-                ? null
-                : workspace.board().follower(export.path()).orElse(null);
+        TrackedRun follower =
+                export == null ? null : workspace.board().follower(export.ref()).orElse(null);
         boolean possible =
                 export != null && export.outline() != null && export.outline().canFollow();
         on.set(follower != null);

@@ -4,8 +4,8 @@ import dev.tidemark.desktop.model.HistoryWatch;
 import dev.tidemark.desktop.model.Reloads;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.ui.Dialogs;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -23,7 +23,7 @@ public final class ReloadQuestion implements StartGate {
     }
 
     @Override
-    public void pass(List<Path> files, Runnable start) {
+    public void pass(List<ExportRef> files, Runnable start) {
         List<String> reloading = files.stream()
                 .map(history.latest().get()::get)
                 .filter(Objects::nonNull)

@@ -11,9 +11,8 @@ import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Dialogs;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Carries out remedies. None changes a table or a file before the user has seen what it will do. */
@@ -31,59 +30,59 @@ final class RemedyActions implements Remedies {
     }
 
     @Override
-    public void apply(Path file, Remedy remedy) {
+    public void apply(ExportRef ref, Remedy remedy) {
         if (remedy.action() == Remedy.Action.SET) {
-            set(file, remedy, false, () -> {});
+            set(ref, remedy, false, () -> {});
         } else {
-            applyAfter(file, RunRecord.Kind.RUN, RunOptions.DEFAULT, remedy);
+            applyAfter(ref, RunRecord.Kind.RUN, RunOptions.DEFAULT, remedy);
         }
     }
 
     @Override
-    public void applyAfter(Path file, RunRecord.Kind kind, RunOptions options, Remedy remedy) {
+    public void applyAfter(ExportRef ref, RunRecord.Kind kind, RunOptions options, Remedy remedy) {
         switch (remedy.action()) {
-            case RELOAD -> actions.runWithOptions(file, options.withReload(true));
-            case RESTART -> actions.runWithOptions(file, options.withRestart(true));
+            case RELOAD -> actions.runWithOptions(ref, options.withReload(true));
+            case RESTART -> actions.runWithOptions(ref, options.withRestart(true));
             case NEW_HASH_KEY ->
-                actions.runWithOptions(file, options.withReload(true).withNewHashKey(true));
-            case SINCE -> actions.runWithOptions(file, options.withSince(remedy.value()));
-            case UNTIL -> actions.runWithOptions(file, options.withUntil(remedy.value()));
+                actions.runWithOptions(ref, options.withReload(true).withNewHashKey(true));
+            case SINCE -> actions.runWithOptions(ref, options.withSince(remedy.value()));
+            case UNTIL -> actions.runWithOptions(ref, options.withUntil(remedy.value()));
             case DATE ->
                 actions.runWithOptions(
-                        file, options.withDates(remedy.value() == null ? null : DateRange.parse(remedy.value())));
+                        ref, options.withDates(remedy.value() == null ? null : DateRange.parse(remedy.value())));
             case ALLOW_DELETES ->
                 dialogs.confirm(
-                        Dialogs.Question.risky("deletes", Exports.nameOf(file)),
-                        () -> again(file, kind, options.withAllowDeletes(true)));
-            case CONFIRM -> actions.run(file, options.withReload(true));
-            case REPAIR -> actions.verify(file);
-            case MIGRATE -> actions.migrate(file);
-            case FOLLOW -> gate.pass(List.of(file), () -> workspace.launcher().follow(file));
-            case SET -> set(file, remedy, true, () -> again(file, kind, options));
+                        Dialogs.Question.risky("deletes", ref.name()),
+                        () -> again(ref, kind, options.withAllowDeletes(true)));
+            case CONFIRM -> actions.run(ref, options.withReload(true));
+            case REPAIR -> actions.verify(ref);
+            case MIGRATE -> actions.migrate(ref);
+            case FOLLOW -> gate.pass(List.of(ref), () -> workspace.launcher().follow(ref));
+            case SET -> set(ref, remedy, true, () -> again(ref, kind, options));
             case DEBUG -> throw new IllegalArgumentException("The window has no button for the logs");
         }
     }
 
-    private void again(Path file, RunRecord.Kind kind, RunOptions options) {
+    private void again(ExportRef ref, RunRecord.Kind kind, RunOptions options) {
         if (kind == RunRecord.Kind.REPAIR) {
-            gate.pass(List.of(file), () -> workspace.launcher().repair(file, options.allowDeletes()));
+            gate.pass(List.of(ref), () -> workspace.launcher().repair(ref, options.allowDeletes()));
         } else {
-            actions.run(file, options);
+            actions.run(ref, options);
         }
     }
 
-    private void set(Path file, Remedy remedy, boolean runs, Runnable then) {
+    private void set(ExportRef ref, Remedy remedy, boolean runs, Runnable then) {
         String setting = requireNonNull(remedy.setting());
         String value = requireNonNull(remedy.value());
         String ownWords = "remedy.set." + setting + "." + value + ".detail";
         Dialogs.Question question = new Dialogs.Question(
-                text("set.title", setting, value, Exports.nameOf(file)),
+                text("set.title", setting, value, ref.name()),
                 Texts.BUNDLE.containsKey(ownWords) ? text(ownWords) : text("set.detail"),
                 runs ? text("set.confirm.run") : text("action.save"),
                 true);
         // The third part of a path may be a document's field, whose name has dots of its own.
         List<String> path = List.of(setting.split("\\.", 3));
         dialogs.confirm(
-                question, () -> workspace.exports().edit(file, text -> text.with(path, value), then, dialogs::fail));
+                question, () -> workspace.exports().edit(ref, text -> text.with(path, value), then, dialogs::fail));
     }
 }

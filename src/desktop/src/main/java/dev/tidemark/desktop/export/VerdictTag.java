@@ -9,9 +9,9 @@ import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.Verdicts;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.control.Label;
@@ -31,8 +31,8 @@ final class VerdictTag {
     }
 
     private static void show(Label tag, Workspace workspace) {
-        Path file = workspace.exports().selected().get();
-        Checked checked = file == null ? null : workspace.checked(file);
+        ExportRef ref = workspace.exports().selected().get();
+        Checked checked = ref == null ? null : workspace.checked(ref);
         if (checked == null) {
             tag.setText("");
             return;

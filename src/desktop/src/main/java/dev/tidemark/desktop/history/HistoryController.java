@@ -101,7 +101,7 @@ public final class HistoryController {
         pastRuns.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         pastOutcome.applyRemediesWith(remedy -> {
             RunRecord run = pastRuns.getSelectionModel().getSelectedItem();
-            remedies.applyAfter(run.file(), run.kind(), run.options().toRunOptions(), remedy);
+            remedies.applyAfter(run.ref(), run.kind(), run.options().toRunOptions(), remedy);
         });
         Views.follow(lastElsewhere, last -> last.showIn(elsewhere));
         Views.follow(model.isUnload(), unload -> {

@@ -11,10 +11,10 @@ import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.ui.Tone;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.Verdicts;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import javafx.beans.binding.Bindings;
@@ -30,7 +30,7 @@ public final class HistoryViewModel {
     record Bar(RunRecord run, long published, double height) {}
 
     private final Workspace workspace;
-    private final ObservableValue<@Nullable Path> export;
+    private final ObservableValue<@Nullable ExportRef> export;
     private final Loader<List<RunRecord>> runs;
 
     public HistoryViewModel(Workspace workspace) {
@@ -56,20 +56,20 @@ public final class HistoryViewModel {
     }
 
     Outcome outcome(RunRecord run) {
-        return Outcome.of(RunStatus.of(run), run.kind(), workspace.exports().isUnload(run.file()));
+        return Outcome.of(RunStatus.of(run), run.kind(), workspace.exports().isUnload(run.ref()));
     }
 
     /** The last run, if only the destination knows of it. */
     ObservableValue<Outcome> elsewhere() {
         return Bindings.createObjectBinding(
                 () -> {
-                    Path file = export.getValue();
-                    Latest last = file == null ? null : workspace.latest(file);
-                    if (file == null || last == null || !last.elsewhere()) {
+                    ExportRef ref = export.getValue();
+                    Latest last = ref == null ? null : workspace.latest(ref);
+                    if (ref == null || last == null || !last.elsewhere()) {
                         return Outcome.NONE;
                     }
                     String what = text("history.elsewhere", Figures.time(last.time()), last.published());
-                    Checked checked = workspace.checked(file);
+                    Checked checked = workspace.checked(ref);
                     Verdict verdict = checked == null || !checked.elsewhere() ? null : checked.verdict();
                     return verdict == null
                             ? new Outcome(Tone.INFO, what, "")
@@ -89,9 +89,9 @@ public final class HistoryViewModel {
     }
 
     void load() {
-        Path file = export.getValue();
-        if (file != null) {
-            runs.load(() -> workspace.workbench().history().of(file, MOST_RUNS));
+        ExportRef ref = export.getValue();
+        if (ref != null) {
+            runs.load(() -> workspace.workbench().history().of(ref, MOST_RUNS));
         }
     }
 

@@ -5,10 +5,10 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,11 +29,11 @@ public final class ExportList {
     private final Exports exports;
     private final Background background;
     private final ObjectProperty<List<ExportFile>> files = new SimpleObjectProperty<>(List.of());
-    private final ObjectProperty<@Nullable Path> selected = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable ExportRef> selected = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable OpenExport> open = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
     private final BooleanProperty loaded = new SimpleBooleanProperty();
-    private final Set<Path> elsewhere = new CopyOnWriteArraySet<>();
+    private final Set<ExportRef> elsewhere = new CopyOnWriteArraySet<>();
 
     public ExportList(Exports exports, Background background) {
         this.exports = exports;
@@ -44,7 +44,7 @@ public final class ExportList {
         return files;
     }
 
-    public ReadOnlyObjectProperty<@Nullable Path> selected() {
+    public ReadOnlyObjectProperty<@Nullable ExportRef> selected() {
         return selected;
     }
 
@@ -63,26 +63,26 @@ public final class ExportList {
     }
 
     /** As far as the files have been read. */
-    public boolean isUnload(Path file) {
+    public boolean isUnload(ExportRef ref) {
         return files.get().stream()
-                .anyMatch(known -> known.path().equals(file)
+                .anyMatch(known -> known.ref().equals(ref)
                         && known.outline() != null
                         && known.outline().isUnload());
     }
 
-    /** @param file in the home or anywhere else */
-    public void select(Path file) {
-        selected.set(file);
-        if (files.get().stream().anyMatch(known -> known.path().equals(file))) {
+    /** @param ref in the home or anywhere else */
+    public void select(ExportRef ref) {
+        selected.set(ref);
+        if (files.get().stream().anyMatch(known -> known.ref().equals(ref))) {
             readSelected();
         } else {
-            elsewhere.add(file);
+            elsewhere.add(ref);
             reload();
         }
     }
 
     public void reload() {
-        Path wanted = selected.get();
+        ExportRef wanted = selected.get();
         background.inOrder(
                 this::list,
                 found -> {
@@ -91,8 +91,8 @@ public final class ExportList {
                         files.set(found);
                     }
                     if (Objects.equals(wanted, selected.get())
-                            && found.stream().noneMatch(file -> file.path().equals(wanted))) {
-                        selected.set(found.isEmpty() ? null : found.get(0).path());
+                            && found.stream().noneMatch(ref -> ref.ref().equals(wanted))) {
+                        selected.set(found.isEmpty() ? null : found.get(0).ref());
                     }
                     readSelected();
                     loaded.set(true);
@@ -104,15 +104,14 @@ public final class ExportList {
     }
 
     /** Changes the file as it is at that moment, so that no edit made elsewhere is lost. */
-    public void edit(Path file, UnaryOperator<ExportText> change, Consumer<Problem> failed) {
-        edit(file, change, () -> {}, failed);
+    public void edit(ExportRef ref, UnaryOperator<ExportText> change, Consumer<Problem> failed) {
+        edit(ref, change, () -> {}, failed);
     }
 
-    public void edit(Path file, UnaryOperator<ExportText> change, Runnable done, Consumer<Problem> failed) {
+    public void edit(ExportRef ref, UnaryOperator<ExportText> change, Runnable done, Consumer<Problem> failed) {
         background.inOrder(
                 () -> exports.save(
-                        file,
-                        change.apply(ExportText.of(exports.read(file), file)).text()),
+                        ref, change.apply(ExportText.of(exports.read(ref), ref)).text()),
                 saved -> {
                     reload();
                     done.run();
@@ -125,11 +124,11 @@ public final class ExportList {
         background.inOrder(() -> action, Runnable::run, problem::set);
     }
 
-    public void delete(Path file, Consumer<Problem> failed) {
+    public void delete(ExportRef ref, Consumer<Problem> failed) {
         background.inOrder(
                 () -> {
-                    exports.delete(file);
-                    return file;
+                    exports.delete(ref);
+                    return ref;
                 },
                 deleted -> reload(),
                 failed);
@@ -137,30 +136,33 @@ public final class ExportList {
 
     private List<ExportFile> list() {
         List<ExportFile> found = new ArrayList<>(exports.list());
-        found.forEach(file -> elsewhere.remove(file.path()));
-        elsewhere.stream().filter(Files::exists).map(exports::describe).forEach(found::add);
+        found.forEach(ref -> elsewhere.remove(ref.ref()));
+        elsewhere.stream()
+                .filter(ref -> Files.exists(ref.file()))
+                .map(exports::describe)
+                .forEach(found::add);
         return found;
     }
 
     private void readSelected() {
-        Path file = selected.get();
-        if (file == null) {
+        ExportRef ref = selected.get();
+        if (ref == null) {
             open.set(null);
             return;
         }
         Consumer<OpenExport> show = export -> {
-            if (file.equals(selected.get()) && !export.equals(open.get())) {
+            if (ref.equals(selected.get()) && !export.equals(open.get())) {
                 open.set(export);
             }
         };
-        background.inOrder(() -> read(file), show, problem::set);
+        background.inOrder(() -> read(ref), show, problem::set);
     }
 
-    private OpenExport read(Path file) {
+    private OpenExport read(ExportRef ref) {
         try {
-            return new OpenExport(exports.describe(file), exports.read(file));
+            return new OpenExport(exports.describe(ref), exports.read(ref));
         } catch (TidemarkException e) {
-            return new OpenExport(new ExportFile(Exports.nameOf(file), file, null, RunSummary.Failure.of(e)), "");
+            return new OpenExport(new ExportFile(ref.name(), ref, null, RunSummary.Failure.of(e)), "");
         }
     }
 }

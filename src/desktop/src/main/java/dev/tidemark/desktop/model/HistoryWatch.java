@@ -3,11 +3,11 @@ package dev.tidemark.desktop.model;
 import com.google.common.collect.Maps;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -29,10 +29,10 @@ public final class HistoryWatch {
 
     private final History history;
     private final RunBoard board;
-    private final Predicate<Path> unloads;
+    private final Predicate<ExportRef> unloads;
     private final Background background;
-    private final ObjectProperty<Map<Path, RunRecord>> latest = new SimpleObjectProperty<>(Map.of());
-    private final ObjectProperty<Map<Path, RunRecord>> outcomes = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<Map<ExportRef, RunRecord>> latest = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<Map<ExportRef, RunRecord>> outcomes = new SimpleObjectProperty<>(Map.of());
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
     private final Map<Long, TrackedRun> active = new HashMap<>();
 
@@ -42,7 +42,7 @@ public final class HistoryWatch {
     private boolean looking;
     private boolean wantedAgain;
 
-    public HistoryWatch(History history, RunBoard board, Predicate<Path> unloads, Background background) {
+    public HistoryWatch(History history, RunBoard board, Predicate<ExportRef> unloads, Background background) {
         this.history = history;
         this.board = board;
         this.unloads = unloads;
@@ -50,12 +50,12 @@ public final class HistoryWatch {
         board.whenEnded(run -> reload());
     }
 
-    public ReadOnlyObjectProperty<Map<Path, RunRecord>> latest() {
+    public ReadOnlyObjectProperty<Map<ExportRef, RunRecord>> latest() {
         return latest;
     }
 
     /** For each export, the newest record that tells how its table stands. */
-    public ReadOnlyObjectProperty<Map<Path, RunRecord>> outcomes() {
+    public ReadOnlyObjectProperty<Map<ExportRef, RunRecord>> outcomes() {
         return outcomes;
     }
 
@@ -84,7 +84,7 @@ public final class HistoryWatch {
                 ? run -> RunState.of(run).isActive()
                         || (((RunState.of(run).isUnfinished() && last.contains(run))
                                         || (RunState.of(run) == RunState.DIFFERENT && compared.contains(run)))
-                                && Files.exists(run.file()))
+                                && Files.exists(run.ref().file()))
                 : run -> !run.own() && !before.contains(run);
         List<Seen> changed = recent.stream()
                 .filter(isNews)
@@ -98,17 +98,17 @@ public final class HistoryWatch {
 
     private void show(Look look) {
         problem.set(null);
-        outcomes.set(Maps.uniqueIndex(look.outcomes(), RunRecord::file));
-        latest.set(Maps.uniqueIndex(look.latest(), RunRecord::file));
+        outcomes.set(Maps.uniqueIndex(look.outcomes(), RunRecord::ref));
+        latest.set(Maps.uniqueIndex(look.latest(), RunRecord::ref));
         for (Seen seen : look.changed()) {
             TrackedRun run = active.remove(seen.run().id());
             if (run == null) {
                 run = new TrackedRun(
-                        seen.run().file(),
+                        seen.run().ref(),
                         seen.run().kind(),
                         seen.run().options().toRunOptions(),
                         false,
-                        unloads.test(seen.run().file()));
+                        unloads.test(seen.run().ref()));
                 board.add(run);
             }
             board.update(run, RunStatus.of(seen.run()).with(seen.progress()));

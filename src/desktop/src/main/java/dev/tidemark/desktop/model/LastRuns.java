@@ -7,9 +7,9 @@ import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -40,17 +40,17 @@ public final class LastRuns {
             @Nullable LastRun run,
             @Nullable Problem problem) {}
 
-    private final Function<Path, Optional<LastRun>> destination;
+    private final Function<ExportRef, Optional<LastRun>> destination;
     private final ExportList exports;
     private final Previews previews;
     private final ObservableValue<Instant> now;
     private final Background background;
-    private final ObjectProperty<Map<Path, Answer>> answers = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<Map<ExportRef, Answer>> answers = new SimpleObjectProperty<>(Map.of());
     private boolean asking;
 
     /** @param destination called off the JavaFX thread */
     public LastRuns(
-            Function<Path, Optional<LastRun>> destination,
+            Function<ExportRef, Optional<LastRun>> destination,
             ExportList exports,
             Previews previews,
             ObservableValue<Instant> now,
@@ -65,12 +65,12 @@ public final class LastRuns {
     }
 
     /** The destination's last run, unless this machine made it. Blocks. */
-    static Optional<LastRun> elsewhere(Workbench workbench, Path file) {
+    static Optional<LastRun> elsewhere(Workbench workbench, ExportRef ref) {
         return workbench
                 .operations()
-                .lastRun(file)
+                .lastRun(ref)
                 .filter(last ->
-                        workbench.history().of(file, RUNS_COMPARED).stream().noneMatch(here -> made(here, last)));
+                        workbench.history().of(ref, RUNS_COMPARED).stream().noneMatch(here -> made(here, last)));
     }
 
     /** An unload keeps no state. A DuckDB file is this machine's, and opening it could keep a run out. */
@@ -78,18 +78,18 @@ public final class LastRuns {
         return outline.sharesState();
     }
 
-    public ReadOnlyObjectProperty<Map<Path, Answer>> answers() {
+    public ReadOnlyObjectProperty<Map<ExportRef, Answer>> answers() {
         return answers;
     }
 
-    public @Nullable LastRun of(Path file) {
-        Answer answer = answers.get().get(file);
+    public @Nullable LastRun of(ExportRef ref) {
+        Answer answer = answers.get().get(ref);
         return answer == null ? null : answer.run();
     }
 
     /** Has these exports asked about again. */
-    public void forget(Predicate<Path> untrue) {
-        Map<Path, Answer> kept = new HashMap<>(answers.get());
+    public void forget(Predicate<ExportRef> untrue) {
+        Map<ExportRef, Answer> kept = new HashMap<>(answers.get());
         kept.keySet().removeIf(untrue);
         answers.set(kept);
         askNext();
@@ -97,7 +97,7 @@ public final class LastRuns {
 
     /** Whether the first answer has yet to come. */
     boolean awaits(ExportFile export) {
-        return isWanted(export) && !answers.get().containsKey(export.path());
+        return isWanted(export) && !answers.get().containsKey(export.ref());
     }
 
     private void askNext() {
@@ -112,14 +112,14 @@ public final class LastRuns {
     private void ask(ExportFile export) {
         asking = true;
         background.start(
-                () -> destination.apply(export.path()),
+                () -> destination.apply(export.ref()),
                 run -> keep(new Answer(export, now.getValue(), run.orElse(null), null)),
                 problem -> keep(new Answer(export, now.getValue(), null, problem)));
     }
 
     private void keep(Answer answer) {
-        Map<Path, Answer> next = new HashMap<>(answers.get());
-        next.put(answer.export().path(), answer);
+        Map<ExportRef, Answer> next = new HashMap<>(answers.get());
+        next.put(answer.export().ref(), answer);
         asking = false;
         answers.set(next);
         askNext();
@@ -131,12 +131,12 @@ public final class LastRuns {
         return outline != null
                 && canTell(outline)
                 && (outline.schedule() != null
-                        || (previewed != null && previewed.export().path().equals(export.path())));
+                        || (previewed != null && previewed.export().ref().equals(export.ref())));
     }
 
     /** What needs fixing is not tried again by the clock: it may be a secret that the user has declined to type. */
     private boolean isOutdated(ExportFile export) {
-        Answer answer = answers.get().get(export.path());
+        Answer answer = answers.get().get(export.ref());
         if (answer == null || !place(answer.export()).equals(place(export))) {
             return true;
         }

@@ -3,16 +3,16 @@ package dev.tidemark.desktop.model;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.yaml.YamlText;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The selected export, as its file was last read. */
 public record OpenExport(ExportFile file, String text) {
-    public Path path() {
-        return file.path();
+    public ExportRef ref() {
+        return file.ref();
     }
 
     public String name() {
@@ -30,7 +30,9 @@ public record OpenExport(ExportFile file, String text) {
             return file.outline().isUnload();
         }
         try {
-            return YamlText.of(text, path()).get(List.of("destination", "type")).equals(Optional.of("files"));
+            return YamlText.of(text, ref().file())
+                    .get(List.of("destination", "type"))
+                    .equals(Optional.of("files"));
         } catch (TidemarkException e) {
             return false;
         }

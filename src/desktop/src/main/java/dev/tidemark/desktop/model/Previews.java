@@ -6,8 +6,8 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ public final class Previews {
         static Previewed of(OpenExport export, Workbench workbench) {
             Optional<Preview> reload = Reloads.waiting(workbench, export);
             Preview preview = reload.orElseGet(
-                    () -> workbench.operations().preview(export.path(), export.text(), RunOptions.DEFAULT));
+                    () -> workbench.operations().preview(export.ref(), export.text(), RunOptions.DEFAULT));
             return new Previewed(export, preview, reload.isPresent(), Instant.now());
         }
     }
@@ -42,7 +42,7 @@ public final class Previews {
     private final ObservableValue<@Nullable OpenExport> open;
     private final RunBoard board;
     private final Loader<Previewed> current;
-    private final Map<Path, Previewed> kept = new HashMap<>();
+    private final Map<ExportRef, Previewed> kept = new HashMap<>();
 
     public Previews(
             Function<OpenExport, Previewed> engine,
@@ -54,7 +54,7 @@ public final class Previews {
         this.board = board;
         current = new Loader<>(background);
         open.addListener((observable, before, now) -> {
-            boolean edited = before != null && now != null && before.path().equals(now.path());
+            boolean edited = before != null && now != null && before.ref().equals(now.ref());
             if (!edited) {
                 current.show(null);
             }
@@ -62,7 +62,7 @@ public final class Previews {
         });
         board.whenEnded(run -> {
             if (run.kind() != RunRecord.Kind.VERIFY) {
-                forget(run.file()::equals);
+                forget(run.ref()::equals);
             }
         });
     }
@@ -79,10 +79,10 @@ public final class Previews {
     }
 
     /** For when a source or a connection has changed. */
-    public void forget(Predicate<Path> untrue) {
+    public void forget(Predicate<ExportRef> untrue) {
         kept.keySet().removeIf(untrue);
         OpenExport export = open.getValue();
-        if (export != null && untrue.test(export.path())) {
+        if (export != null && untrue.test(export.ref())) {
             update(AFTER_SELECTING);
         }
     }
@@ -92,12 +92,12 @@ public final class Previews {
         if (export == null) {
             return;
         }
-        Previewed known = kept.get(export.path());
+        Previewed known = kept.get(export.ref());
         if (export.file().problem() != null) {
             current.fail(Problem.of(export.file().problem()));
         } else if (known != null && known.export().equals(export)) {
             current.show(known);
-        } else if (board.active(export.path())
+        } else if (board.active(export.ref())
                 .filter(run -> run.kind() != RunRecord.Kind.VERIFY)
                 .isPresent()) {
             // The run is about to make any preview untrue, and its end asks for a new one.
@@ -108,6 +108,6 @@ public final class Previews {
     }
 
     private void load(OpenExport export, Duration pause) {
-        current.loadAfter(pause, () -> engine.apply(export), previewed -> kept.put(export.path(), previewed));
+        current.loadAfter(pause, () -> engine.apply(export), previewed -> kept.put(export.ref(), previewed));
     }
 }

@@ -4,8 +4,8 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,8 +26,8 @@ public final class Reloads {
     /** The plan that Resume goes on with, if the export's last run was a reload whose work is still staged. Blocks. */
     static Optional<Preview> waiting(Workbench workbench, OpenExport export) {
         try {
-            return options(workbench, export.path())
-                    .map(options -> workbench.operations().preview(export.path(), export.text(), options))
+            return options(workbench, export.ref())
+                    .map(options -> workbench.operations().preview(export.ref(), export.text(), options))
                     .filter(Preview::resumes);
         } catch (TidemarkException e) {
             if (e.kind() != TidemarkException.Kind.NEEDS_FIX) {
@@ -38,9 +38,9 @@ public final class Reloads {
         }
     }
 
-    private static Optional<RunOptions> options(Workbench workbench, Path file) {
+    private static Optional<RunOptions> options(Workbench workbench, ExportRef ref) {
         try {
-            return workbench.history().of(file, RECENT).stream()
+            return workbench.history().of(ref, RECENT).stream()
                     .filter(run -> run.kind() == RunRecord.Kind.RUN)
                     .findFirst()
                     .filter(Reloads::isUnfinished)

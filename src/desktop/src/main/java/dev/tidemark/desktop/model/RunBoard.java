@@ -1,6 +1,6 @@
 package dev.tidemark.desktop.model;
 
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,12 +31,12 @@ public final class RunBoard {
     }
 
     /** The export's run, verification or repair that is under way. */
-    public Optional<TrackedRun> active(Path file) {
-        return active(file, false);
+    public Optional<TrackedRun> active(ExportRef ref) {
+        return active(ref, false);
     }
 
-    public Optional<TrackedRun> follower(Path file) {
-        return active(file, true);
+    public Optional<TrackedRun> follower(ExportRef ref) {
+        return active(ref, true);
     }
 
     public long count(RunState state) {
@@ -48,16 +48,16 @@ public final class RunBoard {
         changed();
     }
 
-    Optional<TrackedRun> active(Path file, boolean follower) {
+    Optional<TrackedRun> active(ExportRef ref, boolean follower) {
         return runs.stream()
-                .filter(run -> run.file().equals(file)
+                .filter(run -> run.ref().equals(ref)
                         && run.follows() == follower
                         && run.state().isActive())
                 .findFirst();
     }
 
     void add(TrackedRun run) {
-        runs.removeIf(old -> old.file().equals(run.file())
+        runs.removeIf(old -> old.ref().equals(run.ref())
                 && old.kind() == run.kind()
                 && !old.state().isActive());
         runs.add(run);

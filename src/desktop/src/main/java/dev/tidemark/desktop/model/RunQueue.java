@@ -70,7 +70,7 @@ public final class RunQueue {
 
     /** @return the run, or the one that its export already has under way */
     public TrackedRun submit(TrackedRun run, Work work) {
-        return board.active(run.file(), run.follows()).orElseGet(() -> {
+        return board.active(run.ref(), run.follows()).orElseGet(() -> {
             if (run.follows()) {
                 board.add(run);
                 start(run, work);

@@ -2,7 +2,7 @@ package dev.tidemark.desktop.model;
 
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.demo.Demo;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
@@ -24,7 +24,7 @@ public final class Samples {
         return busy;
     }
 
-    public boolean includes(Path export) {
+    public boolean includes(ExportRef export) {
         return demo.exports().contains(export);
     }
 

@@ -3,9 +3,9 @@ package dev.tidemark.desktop.model;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.schedules.ScheduleStatus;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,16 +22,16 @@ public final class Timetable {
 
     /** Called off the JavaFX thread. */
     public interface Reader {
-        Optional<ScheduleStatus> status(Path file, @Nullable Instant lastRunElsewhere);
+        Optional<ScheduleStatus> status(ExportRef ref, @Nullable Instant lastRunElsewhere);
     }
 
-    private record Scheduled(Path file, @Nullable LastRun elsewhere) {}
+    private record Scheduled(ExportRef ref, @Nullable LastRun elsewhere) {}
 
     private final Reader reader;
     private final ExportList exports;
     private final LastRuns lastRuns;
-    private final Loader<Map<Path, ScheduleStatus>> statuses;
-    private final ObservableValue<Map<Path, ScheduleStatus>> shown;
+    private final Loader<Map<ExportRef, ScheduleStatus>> statuses;
+    private final ObservableValue<Map<ExportRef, ScheduleStatus>> shown;
 
     public Timetable(
             Reader reader, ExportList exports, HistoryWatch history, LastRuns lastRuns, Background background) {
@@ -46,7 +46,7 @@ public final class Timetable {
     }
 
     /** An export comes in once its destination has answered, or one that runs elsewhere would first seem overdue. */
-    public ObservableValue<Map<Path, ScheduleStatus>> statuses() {
+    public ObservableValue<Map<ExportRef, ScheduleStatus>> statuses() {
         return shown;
     }
 
@@ -58,20 +58,20 @@ public final class Timetable {
         List<Scheduled> scheduled = exports.files().get().stream()
                 .filter(export -> export.outline() != null && export.outline().schedule() != null)
                 .filter(export -> !lastRuns.awaits(export))
-                .map(export -> new Scheduled(export.path(), lastRuns.of(export.path())))
+                .map(export -> new Scheduled(export.ref(), lastRuns.of(export.ref())))
                 .toList();
         statuses.load(() -> read(scheduled));
     }
 
-    private Map<Path, ScheduleStatus> read(List<Scheduled> scheduled) {
-        Map<Path, ScheduleStatus> found = new HashMap<>();
+    private Map<ExportRef, ScheduleStatus> read(List<Scheduled> scheduled) {
+        Map<ExportRef, ScheduleStatus> found = new HashMap<>();
         for (Scheduled export : scheduled) {
             reader.status(
-                            export.file(),
+                            export.ref(),
                             export.elsewhere() == null
                                     ? null
                                     : export.elsewhere().lastSuccess())
-                    .ifPresent(status -> found.put(export.file(), status));
+                    .ifPresent(status -> found.put(export.ref(), status));
         }
         return found;
     }

@@ -4,16 +4,15 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.text.Texts;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
 /** A run, verification, repair or follower, of this window or of another process. */
 public final class TrackedRun {
-    private final Path file;
+    private final ExportRef ref;
     private final RunRecord.Kind kind;
     private final RunOptions options;
     private final boolean own;
@@ -21,12 +20,12 @@ public final class TrackedRun {
     private final ObjectProperty<RunStatus> status = new SimpleObjectProperty<>(RunStatus.QUEUED);
 
     /** @param own whether this window makes it, and so can stop it */
-    public TrackedRun(Path file, RunRecord.Kind kind, RunOptions options, boolean own) {
-        this(file, kind, options, own, false);
+    public TrackedRun(ExportRef ref, RunRecord.Kind kind, RunOptions options, boolean own) {
+        this(ref, kind, options, own, false);
     }
 
-    TrackedRun(Path file, RunRecord.Kind kind, RunOptions options, boolean own, boolean unload) {
-        this.file = file;
+    TrackedRun(ExportRef ref, RunRecord.Kind kind, RunOptions options, boolean own, boolean unload) {
+        this.ref = ref;
         this.kind = kind;
         this.options = options;
         this.own = own;
@@ -38,12 +37,12 @@ public final class TrackedRun {
         return options.reload() ? text("kind.reload") : Texts.of("kind", kind);
     }
 
-    public Path file() {
-        return file;
+    public ExportRef ref() {
+        return ref;
     }
 
     public String export() {
-        return Exports.nameOf(file);
+        return ref.name();
     }
 
     public RunRecord.Kind kind() {

@@ -2,7 +2,7 @@ package dev.tidemark.desktop.model;
 
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.workbench.Workbench;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.time.Duration;
 import java.time.Instant;
 import javafx.beans.property.ObjectProperty;
@@ -37,13 +37,12 @@ public record Workspace(
         HistoryWatch history = new HistoryWatch(workbench.history(), board, exports::isUnload, background);
         Previews previews =
                 new Previews(export -> Previews.Previewed.of(export, workbench), exports.open(), board, background);
-        LastRuns lastRuns =
-                new LastRuns(file -> LastRuns.elsewhere(workbench, file), exports, previews, now, background);
+        LastRuns lastRuns = new LastRuns(ref -> LastRuns.elsewhere(workbench, ref), exports, previews, now, background);
         Timetable timetable = new Timetable(workbench.schedules()::status, exports, history, lastRuns, background);
         connections.whenSaved(saved -> {
             exports.reload();
-            previews.forget(file -> true);
-            lastRuns.forget(file -> true);
+            previews.forget(ref -> true);
+            lastRuns.forget(ref -> true);
         });
         queue.atOnce()
                 .set((int) remembered.number("runsAtOnce", 1, queue.atOnce().get(), RunQueue.MOST_AT_ONCE));
@@ -77,13 +76,13 @@ public record Workspace(
     }
 
     /** Changes with {@link HistoryWatch#latest}, {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
-    public @Nullable Latest latest(Path file) {
-        Latest last = Latest.of(history.latest().get().get(file), lastRuns.of(file));
-        return last == null ? null : last.inViewOf(checked(file));
+    public @Nullable Latest latest(ExportRef ref) {
+        Latest last = Latest.of(history.latest().get().get(ref), lastRuns.of(ref));
+        return last == null ? null : last.inViewOf(checked(ref));
     }
 
     /** Changes with {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
-    public @Nullable Checked checked(Path file) {
-        return Checked.of(history.outcomes().get().get(file), lastRuns.of(file));
+    public @Nullable Checked checked(ExportRef ref) {
+        return Checked.of(history.outcomes().get().get(ref), lastRuns.of(ref));
     }
 }

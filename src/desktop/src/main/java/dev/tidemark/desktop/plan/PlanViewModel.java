@@ -52,7 +52,7 @@ public final class PlanViewModel {
 
         exports.open().addListener((observable, before, now) -> {
             problem.set(null);
-            if (before == null || now == null || !before.path().equals(now.path()) || unsaved == 0) {
+            if (before == null || now == null || !before.ref().equals(now.ref()) || unsaved == 0) {
                 readSettings();
             }
         });
@@ -99,7 +99,7 @@ public final class PlanViewModel {
     private void choose(Settings chosen, UnaryOperator<ExportText> change) {
         settings.set(chosen);
         unsaved++;
-        exports.edit(exports.open().get().path(), change, failure -> {
+        exports.edit(exports.open().get().ref(), change, failure -> {
             readSettings();
             problem.set(failure);
         });

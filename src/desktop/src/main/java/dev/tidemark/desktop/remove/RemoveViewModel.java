@@ -3,8 +3,8 @@ package dev.tidemark.desktop.remove;
 import dev.tidemark.api.Artifact;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
-import java.nio.file.Path;
 import java.util.List;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
@@ -13,15 +13,15 @@ import javafx.collections.ObservableSet;
 
 /** What exists for an export, and what of it the user has ticked. Nothing is ticked at first. */
 public final class RemoveViewModel {
-    private final Path file;
+    private final ExportRef ref;
     private final Operations operations;
     private final Runnable changed;
     private final Loader<List<Artifact>> found;
     private final ObservableSet<Artifact> chosen = FXCollections.observableSet();
 
     /** @param changed is told when something has been removed */
-    public RemoveViewModel(Path file, Operations operations, Background background, Runnable changed) {
-        this.file = file;
+    public RemoveViewModel(ExportRef ref, Operations operations, Background background, Runnable changed) {
+        this.ref = ref;
         this.operations = operations;
         this.changed = changed;
         found = new Loader<>(background);
@@ -41,7 +41,7 @@ public final class RemoveViewModel {
 
     void load() {
         clear();
-        found.load(() -> operations.artifacts(file));
+        found.load(() -> operations.artifacts(ref));
     }
 
     /** Then shows what is left. */
@@ -50,8 +50,8 @@ public final class RemoveViewModel {
         clear();
         found.load(
                 () -> {
-                    operations.remove(file, confirmed);
-                    return operations.artifacts(file);
+                    operations.remove(ref, confirmed);
+                    return operations.artifacts(ref);
                 },
                 left -> changed.run());
     }

@@ -119,7 +119,7 @@ public final class RunsController {
         Views.follow(model.chosen(), this::reveal);
         runOutcome.applyRemediesWith(remedy -> {
             TrackedRun run = model.chosen().get();
-            remedies.applyAfter(run.file(), run.kind(), run.options(), remedy);
+            remedies.applyAfter(run.ref(), run.kind(), run.options(), remedy);
         });
         runOutcome.openLinksWith(dialogs::browse);
         Views.follow(model.outcome().orElse(Outcome.NONE), outcome -> outcome.showIn(runOutcome));

@@ -78,7 +78,7 @@ public final class RunsViewModel {
     }
 
     BooleanBinding canResume() {
-        return ofChosen(run -> run.follows() ? board.follower(run.file()).isEmpty() : mayHaveStaged(run));
+        return ofChosen(run -> run.follows() ? board.follower(run.ref()).isEmpty() : mayHaveStaged(run));
     }
 
     BooleanBinding canRestart() {
@@ -100,13 +100,13 @@ public final class RunsViewModel {
 
     void resume() {
         TrackedRun run = chosen.get();
-        gate.pass(List.of(run.file()), () -> chosen.set(launcher.resume(run)));
+        gate.pass(List.of(run.ref()), () -> chosen.set(launcher.resume(run)));
     }
 
     void restart(TrackedRun run) {
         gate.pass(
-                List.of(run.file()),
-                () -> chosen.set(launcher.run(run.file(), run.options().withRestart(true))));
+                List.of(run.ref()),
+                () -> chosen.set(launcher.run(run.ref(), run.options().withRestart(true))));
     }
 
     void clear() {
@@ -117,7 +117,7 @@ public final class RunsViewModel {
         return run.kind() == RunRecord.Kind.RUN
                 && !run.unloads()
                 && run.state().isUnfinished()
-                && board.active(run.file()).isEmpty();
+                && board.active(run.ref()).isEmpty();
     }
 
     private void add(TrackedRun run) {

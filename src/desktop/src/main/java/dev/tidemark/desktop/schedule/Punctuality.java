@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
     static Punctuality of(OpenExport export, Workspace workspace) {
         Instant now = workspace.now().getValue();
-        ScheduleStatus schedule = workspace.timetable().statuses().getValue().get(export.path());
-        Latest last = workspace.latest(export.path());
+        ScheduleStatus schedule = workspace.timetable().statuses().getValue().get(export.ref());
+        Latest last = workspace.latest(export.ref());
         return new Punctuality(
                 last(last, export.isUnload(), now), next(schedule), warning(export, schedule, last, workspace));
     }
@@ -56,7 +56,7 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
 
     private static Outcome warning(
             OpenExport export, @Nullable ScheduleStatus schedule, @Nullable Latest last, Workspace workspace) {
-        LastRuns.Answer answer = workspace.lastRuns().answers().get().get(export.path());
+        LastRuns.Answer answer = workspace.lastRuns().answers().get().get(export.ref());
         Problem unanswered = answer == null ? null : answer.problem();
         if (last != null && last.status().state() == RunState.FAILED) {
             return Outcome.of(last.status());
@@ -67,7 +67,7 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
                 .workbench()
                 .exports()
                 .folder()
-                .equals(export.path().getParent())) {
+                .equals(export.ref().file().getParent())) {
             return new Outcome(
                     Tone.INFO,
                     text("schedule.outside"),

@@ -2,10 +2,10 @@ package dev.tidemark.desktop.schedule;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.yaml.YamlText;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
@@ -26,9 +26,9 @@ record ScheduleForm(String run, String repair, String zone, String webhook) {
         webhook = webhook.strip();
     }
 
-    static ScheduleForm read(String text, Path file) {
+    static ScheduleForm read(String text, ExportRef ref) {
         try {
-            YamlText yaml = YamlText.of(text, file);
+            YamlText yaml = ExportText.of(text, ref).yaml();
             // A schedule may be written as its runs alone.
             return new ScheduleForm(
                     yaml.get(RUN).or(() -> yaml.get(SCHEDULE)).orElse(""),
@@ -45,19 +45,19 @@ record ScheduleForm(String run, String repair, String zone, String webhook) {
      *
      * @return what the file then holds, which for a webhook's address is a reference
      */
-    ScheduleForm save(Path file, ScheduleForm base, Workbench workbench) {
-        ExportText text = ExportText.of(workbench.exports().read(file), file);
-        ScheduleForm current = read(text.text(), file);
+    ScheduleForm save(ExportRef ref, ScheduleForm base, Workbench workbench) {
+        ExportText text = ExportText.of(workbench.exports().read(ref), ref);
+        ScheduleForm current = read(text.text(), ref);
         ScheduleForm wanted = rebase(base, current);
         if (!wanted.times().equals(current.times())) {
             text = wanted.writeTimes(text);
         }
         if (wanted.webhook.equals(current.webhook)) {
-            workbench.exports().save(file, text.text());
+            workbench.exports().save(ref, text.text());
         } else {
-            text = workbench.webhooks().save(file, text, wanted.webhook);
+            text = workbench.webhooks().save(ref, text, wanted.webhook);
         }
-        return read(text.text(), file);
+        return read(text.text(), ref);
     }
 
     /** Keeps what was typed over {@code base}, and takes every other field from {@code saved}. */

@@ -10,8 +10,8 @@ import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import javafx.beans.binding.Bindings;
@@ -55,7 +55,7 @@ public final class ScheduleViewModel {
         this.drafts = drafts.forTab(text("tab.schedule"));
         ObservableValue<@Nullable OpenExport> open = workspace.exports().open();
         open.addListener((observable, before, now) -> {
-            if (before == null || now == null || !before.path().equals(now.path())) {
+            if (before == null || now == null || !before.ref().equals(now.ref())) {
                 problem.set(null);
                 fill(ScheduleForm.EMPTY);
             }
@@ -137,18 +137,18 @@ public final class ScheduleViewModel {
     }
 
     void save() {
-        Path file = file();
+        ExportRef ref = ref();
         ScheduleForm base = saved.get();
         ScheduleForm sent = typed();
         problem.set(null);
         workspace
                 .background()
                 .inOrder(
-                        () -> sent.save(file, base, workspace.workbench()),
+                        () -> sent.save(ref, base, workspace.workbench()),
                         written -> {
                             // What was typed while the file was being written stays a draft.
-                            ScheduleForm newest = drafts.of(file, base).typed();
-                            show(file, new Draft<>(written, newest.rebase(sent, written)));
+                            ScheduleForm newest = drafts.of(ref, base).typed();
+                            show(ref, new Draft<>(written, newest.rebase(sent, written)));
                             workspace.exports().reload();
                         },
                         problem::set);
@@ -156,27 +156,27 @@ public final class ScheduleViewModel {
 
     void revert() {
         problem.set(null);
-        drafts.discard(file());
+        drafts.discard(ref());
         fill(saved.get());
     }
 
     void askDestination() {
-        workspace.lastRuns().forget(file()::equals);
+        workspace.lastRuns().forget(ref()::equals);
     }
 
     private void showFile() {
         OpenExport export = workspace.exports().open().get();
         if (export != null) {
-            ScheduleForm inFile = ScheduleForm.read(export.text(), export.path());
-            Draft<ScheduleForm> draft = drafts.of(export.path(), inFile);
-            show(export.path(), new Draft<>(inFile, draft.typed().rebase(draft.base(), inFile)));
+            ScheduleForm inFile = ScheduleForm.read(export.text(), export.ref());
+            Draft<ScheduleForm> draft = drafts.of(export.ref(), inFile);
+            show(export.ref(), new Draft<>(inFile, draft.typed().rebase(draft.base(), inFile)));
         }
     }
 
-    private void show(Path file, Draft<ScheduleForm> draft) {
-        drafts.put(file, draft);
+    private void show(ExportRef ref, Draft<ScheduleForm> draft) {
+        drafts.put(ref, draft);
         OpenExport export = workspace.exports().open().get();
-        if (export != null && export.path().equals(file)) {
+        if (export != null && export.ref().equals(ref)) {
             saved.set(draft.base());
             // Filling would take away a space that has just been typed.
             if (!draft.typed().equals(typed())) {
@@ -196,7 +196,7 @@ public final class ScheduleViewModel {
 
     private void keepDraft() {
         if (!filling && workspace.exports().open().get() != null) {
-            drafts.put(file(), new Draft<>(saved.get(), typed()));
+            drafts.put(ref(), new Draft<>(saved.get(), typed()));
         }
     }
 
@@ -223,7 +223,7 @@ public final class ScheduleViewModel {
         return new ScheduleForm(run.get(), repair.get(), zone.get(), webhook.get());
     }
 
-    private Path file() {
-        return workspace.exports().open().get().path();
+    private ExportRef ref() {
+        return workspace.exports().open().get().ref();
     }
 }

@@ -131,7 +131,7 @@ public final class SchemaViewModel {
 
     private void edit(UnaryOperator<ExportText> change) {
         refusal.set(null);
-        exports.edit(exports.open().get().path(), change, refusal::set);
+        exports.edit(exports.open().get().ref(), change, refusal::set);
     }
 
     private void rebuild() {
@@ -139,13 +139,13 @@ public final class SchemaViewModel {
         Previews.Previewed previewed =
                 Optional.ofNullable(previews.current().value().get()).orElse(last.get());
         boolean fits =
-                export != null && previewed != null && previewed.export().path().equals(export.path());
+                export != null && previewed != null && previewed.export().ref().equals(export.ref());
         last.set(fits ? previewed : null);
         List<SchemaField> now = fits
                 ? Fields.of(
                         previewed.preview().columns(),
-                        ExportText.of(previewed.export().text(), export.path()),
-                        export.outline() == null ? null : ExportText.of(export.text(), export.path()))
+                        ExportText.of(previewed.export().text(), export.ref()),
+                        export.outline() == null ? null : ExportText.of(export.text(), export.ref()))
                 : List.of();
         if (!now.equals(fields)) {
             fields = now;

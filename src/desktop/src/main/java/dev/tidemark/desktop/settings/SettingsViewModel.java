@@ -14,11 +14,11 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.form.Forms;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -110,11 +110,11 @@ public final class SettingsViewModel {
     }
 
     ObservableValue<String> fileName() {
-        return exports.open().map(export -> String.valueOf(export.path().getFileName()));
+        return exports.open().map(export -> String.valueOf(export.ref().file().getFileName()));
     }
 
     void revert() {
-        drafts.discard(exports.open().get().path());
+        drafts.discard(exports.open().get().ref());
         showFile();
     }
 
@@ -123,23 +123,23 @@ public final class SettingsViewModel {
         OpenExport export = exports.open().get();
         Draft<String> edited = draftOf(export);
         background.inOrder(
-                () -> files.read(export.path()),
+                () -> files.read(export.ref()),
                 current -> {
                     if (current.equals(edited.base())) {
-                        write(export.path(), edited.typed());
+                        write(export.ref(), edited.typed());
                     } else {
-                        overwrite.accept(() -> write(export.path(), edited.typed()));
+                        overwrite.accept(() -> write(export.ref(), edited.typed()));
                     }
                 },
                 validation::fail);
     }
 
-    private void write(Path file, String text) {
+    private void write(ExportRef ref, String text) {
         background.inOrder(
-                () -> files.save(file, text),
+                () -> files.save(ref, text),
                 outline -> {
                     // What was typed while the file was being written stays a draft.
-                    drafts.put(file, new Draft<>(text, drafts.of(file, text).typed()));
+                    drafts.put(ref, new Draft<>(text, drafts.of(ref, text).typed()));
                     exports.reload();
                 },
                 validation::fail);
@@ -203,25 +203,25 @@ public final class SettingsViewModel {
     private void edited() {
         OpenExport export = exports.open().get();
         String text = draft.get();
-        drafts.put(export.path(), new Draft<>(draftOf(export).base(), text));
+        drafts.put(export.ref(), new Draft<>(draftOf(export).base(), text));
         changed.set(!text.equals(export.text()));
         validation.loadAfter(
-                BEFORE_VALIDATING, () -> files.validate(export.path(), text), outline -> declare(outline.form()));
+                BEFORE_VALIDATING, () -> files.validate(export.ref(), text), outline -> declare(outline.form()));
     }
 
     private Draft<String> draftOf(OpenExport export) {
-        return drafts.of(export.path(), export.text());
+        return drafts.of(export.ref(), export.text());
     }
 
     private String withoutFolder(String message) {
         OpenExport export = exports.open().get();
         return export == null
                 ? message
-                : message.replace(export.path().toString(), fileName().getValue());
+                : message.replace(export.ref().toString(), fileName().getValue());
     }
 
     private ExportText parse(String text) {
-        return ExportText.of(text, exports.open().get().path());
+        return ExportText.of(text, exports.open().get().ref());
     }
 
     /** The form and the text each change the other, which must not answer back. */

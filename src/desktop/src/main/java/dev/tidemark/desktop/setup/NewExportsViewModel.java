@@ -10,8 +10,8 @@ import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.NewExports;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -112,7 +112,7 @@ final class NewExportsViewModel {
     }
 
     /** @param done is given the exports that were there already, which are neither changed nor run */
-    void create(boolean run, Consumer<List<Path>> done) {
+    void create(boolean run, Consumer<List<ExportRef>> done) {
         NewExports.Target target = new NewExports.Target(
                 requireNonNull(destination.get()),
                 null,
@@ -129,10 +129,10 @@ final class NewExportsViewModel {
                 .inOrder(
                         () -> write(choices, target),
                         created -> {
-                            workspace.exports().select(created.get(0).file());
+                            workspace.exports().select(created.get(0).ref());
                             if (run) {
                                 files(created, true)
-                                        .forEach(file -> workspace.launcher().run(file, RunOptions.DEFAULT));
+                                        .forEach(ref -> workspace.launcher().run(ref, RunOptions.DEFAULT));
                             }
                             done.accept(files(created, false));
                         },
@@ -148,10 +148,10 @@ final class NewExportsViewModel {
         workspace.connections().all().removeListener(listener);
     }
 
-    private static List<Path> files(List<NewExports.Created> created, boolean isNew) {
+    private static List<ExportRef> files(List<NewExports.Created> created, boolean isNew) {
         return created.stream()
                 .filter(export -> export.isNew() == isNew)
-                .map(NewExports.Created::file)
+                .map(NewExports.Created::ref)
                 .toList();
     }
 

@@ -10,8 +10,7 @@ import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.unload.NewUnloadController;
 import dev.tidemark.desktop.unload.NewUnloadViewModel;
 import dev.tidemark.workbench.connections.Connection;
-import dev.tidemark.workbench.editing.Exports;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,12 +71,12 @@ public final class Setup {
     }
 
     /** Names the exports that were asked for and were there already. They run only after a yes. */
-    void reportExisting(List<Path> files, boolean run) {
-        String names = String.join(", ", files.stream().map(Exports::nameOf).toList());
+    void reportExisting(List<ExportRef> files, boolean run) {
+        String names = String.join(", ", files.stream().map(ExportRef::name).toList());
         Dialogs.Question question = Dialogs.Question.risky("create.existing", files.size(), names);
         if (run) {
             dialogs.confirm(
-                    question, () -> files.forEach(file -> workspace.launcher().run(file, RunOptions.DEFAULT)));
+                    question, () -> files.forEach(ref -> workspace.launcher().run(ref, RunOptions.DEFAULT)));
         } else {
             dialogs.tell(question.title(), question.detail());
         }

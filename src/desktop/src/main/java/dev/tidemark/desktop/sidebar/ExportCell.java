@@ -6,8 +6,8 @@ import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.schedules.ScheduleStatus;
-import java.nio.file.Path;
 import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -57,17 +57,17 @@ final class ExportCell extends ListCell<ExportFile> {
     private void show() {
         ExportFile export = getItem();
         if (export != null) {
-            Path file = export.path();
+            ExportRef ref = export.ref();
             ScheduleStatus schedule =
-                    workspace.timetable().statuses().getValue().get(file);
+                    workspace.timetable().statuses().getValue().get(ref);
             Standing standing = Standing.of(
                     export,
                     workspace
                             .board()
-                            .active(file)
-                            .or(() -> workspace.board().follower(file))
+                            .active(ref)
+                            .or(() -> workspace.board().follower(ref))
                             .orElse(null),
-                    workspace.latest(file),
+                    workspace.latest(ref),
                     schedule != null && schedule.overdue());
             standing.tone().show(icon);
             TableCells.setLongText(name, export.name());

@@ -94,8 +94,8 @@ public final class SidebarController {
                         .multiply(exports.fixedCellSizeProperty())
                         .add(4));
         exports.getSelectionModel().selectedItemProperty().addListener((observable, before, now) -> {
-            if (now != null && !showing && !now.path().equals(list.selected().get())) {
-                list.select(now.path());
+            if (now != null && !showing && !now.ref().equals(list.selected().get())) {
+                list.select(now.ref());
             }
         });
         Views.followAll(this::showExports, list.files(), list.selected(), search.textProperty());
@@ -169,7 +169,7 @@ public final class SidebarController {
         }
         exports.getSelectionModel()
                 .select(found.stream()
-                        .map(ExportFile::path)
+                        .map(ExportFile::ref)
                         .toList()
                         .indexOf(workspace.exports().selected().get()));
         showing = false;

@@ -7,8 +7,8 @@ import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.discovery.Discovery;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ public final class NewUnloadViewModel {
     private static final Duration AFTER_EDITING = Duration.ofMillis(500);
 
     private final Workspace workspace;
-    private final Path unsaved;
+    private final ExportRef unsaved;
     private final CatalogViewModel catalog;
     private final SelectionForm selection;
     private final TargetForm target = new TargetForm();
@@ -42,7 +42,7 @@ public final class NewUnloadViewModel {
 
     public NewUnloadViewModel(Workspace workspace) {
         this.workspace = workspace;
-        unsaved = workspace.workbench().exports().folder().resolve("unload.yaml");
+        unsaved = ExportRef.of(workspace.workbench().exports().folder().resolve("unload.yaml"));
         catalog = new CatalogViewModel(workspace);
         selection = new SelectionForm(catalog);
         dryRun = new Loader<>(workspace.background());
@@ -150,7 +150,7 @@ public final class NewUnloadViewModel {
 
     /** There is no file yet, so a place in it would mislead. */
     private void show(@Nullable Problem failure) {
-        String place = "^" + Pattern.quote(String.valueOf(unsaved.getParent())) + ".*?\\.yaml, line \\d+: ";
+        String place = "^" + Pattern.quote(String.valueOf(unsaved.file().getParent())) + ".*?\\.yaml, line \\d+: ";
         problem.set(
                 failure == null
                         ? null

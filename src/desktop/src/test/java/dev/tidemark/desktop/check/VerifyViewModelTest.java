@@ -8,8 +8,8 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class VerifyViewModelTest extends DeskTest {
     @Test
     void neitherShowsNorStopsAnotherRunOfTheExport() {
-        Path file = desk.orders("orders", 1);
+        ExportRef file = desk.orders("orders", 1);
         Workspace workspace = loop.open(desk);
         List<Runnable> atGate = new ArrayList<>();
         VerifyViewModel model = new VerifyViewModel(file, workspace, (files, start) -> atGate.add(start));

@@ -3,6 +3,7 @@ package dev.tidemark.desktop.draft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.desktop.DeskTest;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +15,10 @@ import org.junit.jupiter.api.Test;
 class DraftQuestionTest extends DeskTest {
     @Test
     void namesTheUnsavedExportsAndWaitsForAYes() {
-        List<Path> files = Stream.of("a.yaml", "b.yaml", "c.yaml").map(Path::of).toList();
+        List<ExportRef> files = Stream.of("a.yaml", "b.yaml", "c.yaml")
+                .map(Path::of)
+                .map(ExportRef::of)
+                .toList();
         Drafts drafts = new Drafts();
         TabDrafts<String> settings = drafts.forTab("Settings");
         files.subList(1, 3).forEach(file -> settings.put(file, new Draft<>("saved", "typed")));

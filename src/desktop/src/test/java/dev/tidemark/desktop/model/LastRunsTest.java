@@ -9,7 +9,7 @@ import dev.tidemark.api.Verdict;
 import dev.tidemark.desktop.Desk;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.workbench.Workbench;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.secrets.Keychain;
@@ -34,7 +34,7 @@ class LastRunsTest extends DeskTest {
                 "source: {type: file, path: none.jsonl}\nkey: id\ndestination: {connection: warehouse, table: t}\n";
         desk.export("by-hand", yaml);
         desk.export("denied", yaml + "schedule: every 1h\n");
-        Path hourly = desk.export("hourly", yaml + "schedule: every 1h\n");
+        ExportRef hourly = desk.export("hourly", yaml + "schedule: every 1h\n");
         ExportList exports = new ExportList(desk.workbench().exports(), loop.background());
         Previews none = new Previews(export -> null, new SimpleObjectProperty<>(), new RunBoard(), loop.background());
         LastRuns lastRuns = new LastRuns(this::ask, exports, none, now, loop.background());
@@ -70,7 +70,7 @@ class LastRunsTest extends DeskTest {
     void aRunOrARepairOfThisMachineIsElsewhereOnlyForAnother(@TempDir Path otherHome) {
         Workbench here = desk.workbench();
         Workbench other = new Desk(otherHome, Keychain.none()).workbench();
-        Path export = desk.orders("orders", 2);
+        ExportRef export = desk.orders("orders", 2);
         here.operations().run(export, RunOptions.DEFAULT, event -> {});
         assertThat(LastRuns.elsewhere(here, export)).isEmpty();
 
@@ -85,7 +85,7 @@ class LastRunsTest extends DeskTest {
     void aRunOfAnotherMachineThatFoundNothingStillShowsAsTheLastCheck(@TempDir Path otherHome) {
         Workbench here = desk.workbench();
         Workbench other = new Desk(otherHome, Keychain.none()).workbench();
-        Path export = desk.orders("orders", 2);
+        ExportRef export = desk.orders("orders", 2);
         here.operations().run(export, RunOptions.DEFAULT, event -> {});
         RunRecord own = here.history().latest().get(0);
 
@@ -100,9 +100,9 @@ class LastRunsTest extends DeskTest {
         assertThat(LastRuns.elsewhere(other, export)).isEmpty();
     }
 
-    private Optional<LastRun> ask(Path file) {
-        asked.add(Exports.nameOf(file));
-        if (file.endsWith("denied.yaml")) {
+    private Optional<LastRun> ask(ExportRef file) {
+        asked.add(file.name());
+        if (file.file().endsWith("denied.yaml")) {
             throw TidemarkException.needsFix("Access is denied.", "Grant it.");
         }
         return Optional.of(new LastRun("run", Instant.EPOCH, 1, null));

@@ -6,6 +6,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.task.Problem;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,8 +63,8 @@ class RunQueueTest extends DeskTest {
     @Test
     void aFollowerTakesNoPlaceAndLetsItsExportRun() {
         queue.atOnce().set(1);
-        TrackedRun follower =
-                submit(new TrackedRun(Path.of("a.yaml"), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true));
+        TrackedRun follower = submit(
+                new TrackedRun(ExportRef.of(Path.of("a.yaml")), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true));
         assertThat(queue.working().get()).isFalse();
 
         assertThat(List.of(follower, submit("a"), submit("b")))
@@ -88,6 +89,6 @@ class RunQueueTest extends DeskTest {
     }
 
     private static TrackedRun run(String name) {
-        return new TrackedRun(Path.of(name + ".yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true);
+        return new TrackedRun(ExportRef.of(Path.of(name + ".yaml")), RunRecord.Kind.RUN, RunOptions.DEFAULT, true);
     }
 }

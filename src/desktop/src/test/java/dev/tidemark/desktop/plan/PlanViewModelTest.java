@@ -8,8 +8,8 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.export.ReloadQuestion;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.testkit.data.Orders;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ class PlanViewModelTest extends DeskTest {
 
     @Test
     void aNewLookbackRedrawsAtOnceAndIsThenPreviewed() {
-        Path export = desk.orders("orders", 4_000);
+        ExportRef export = desk.orders("orders", 4_000);
         desk.workbench().operations().run(export, RunOptions.DEFAULT, event -> {});
         // Files that have not changed are not read at all.
         desk.lines("orders", IntStream.range(0, 4_001).mapToObj(Orders::json));
@@ -40,7 +40,7 @@ class PlanViewModelTest extends DeskTest {
 
     @Test
     void aSmallerBatchSizeGivesMoreBatchesAtOnceAndTheLastChoiceWins() {
-        Path export = desk.orders("orders", 4_000);
+        ExportRef export = desk.orders("orders", 4_000);
         PlanViewModel model = open();
         assertThat(model.outlook().get().batches()).isOne();
         assertThat(model.resumes().getValue()).isFalse();
@@ -65,7 +65,7 @@ class PlanViewModelTest extends DeskTest {
 
     @Test
     void anUnfinishedReloadIsShownUntilAnOrdinaryRunIsAllowedToDiscardIt() {
-        Path export = desk.orders("orders", 5);
+        ExportRef export = desk.orders("orders", 5);
         Operations operations = desk.workbench().operations();
         RunOptions reload = RunOptions.DEFAULT.withReload(true);
         operations.run(export, RunOptions.DEFAULT, event -> {});

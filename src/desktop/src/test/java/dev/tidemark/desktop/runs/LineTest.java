@@ -7,6 +7,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.history.ProgressTracker;
 import dev.tidemark.workbench.history.RunRecord;
@@ -26,8 +27,8 @@ class LineTest {
 
     @Test
     void aReloadIsNamedAsOne() {
-        TrackedRun run =
-                new TrackedRun(Path.of("orders.yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT.withReload(true), true);
+        TrackedRun run = new TrackedRun(
+                ExportRef.of(Path.of("orders.yaml")), RunRecord.Kind.RUN, RunOptions.DEFAULT.withReload(true), true);
         assertThat(RunLine.of(run, run.status().get()).name()).isEqualTo("orders (Reload)");
     }
 
@@ -52,7 +53,8 @@ class LineTest {
 
     @Test
     void aFollowerShowsItsLagAndRateBesideAWarningButNotDuringARetry() {
-        TrackedRun run = new TrackedRun(Path.of("orders.yaml"), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true);
+        TrackedRun run =
+                new TrackedRun(ExportRef.of(Path.of("orders.yaml")), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true);
         ProgressTracker tracker = new ProgressTracker();
         Supplier<RunStatus> status = () -> new RunStatus(RunState.RUNNING, tracker.snapshot(), null, null, null);
         tracker.accept(new RunEvent.StageChanged(RunEvent.Stage.FOLLOWING));

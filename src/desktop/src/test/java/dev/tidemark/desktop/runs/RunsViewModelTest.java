@@ -11,6 +11,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +35,8 @@ class RunsViewModelTest extends DeskTest {
         workspace
                 .queue()
                 .submit(
-                        new TrackedRun(Path.of("orders.yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT, true),
+                        new TrackedRun(
+                                ExportRef.of(Path.of("orders.yaml")), RunRecord.Kind.RUN, RunOptions.DEFAULT, true),
                         events -> {
                             Uninterruptibles.awaitUninterruptibly(shown);
                             events.accept(new RunEvent.Planned(false, batches.size(), batches, new Cost(0, 0, 0)));
@@ -55,7 +57,7 @@ class RunsViewModelTest extends DeskTest {
     void aRunFromBeforeTheStartResumesWithItsOptionsOnceItHasPassedTheGate() {
         RunOptions options =
                 RunOptions.DEFAULT.withReload(true).withRestart(true).withStageOnly(true);
-        Path export = desk.orders("orders", 5);
+        ExportRef export = desk.orders("orders", 5);
         desk.workbench().operations().run(export, RunOptions.DEFAULT, event -> {});
         desk.workbench().operations().run(export, options, event -> {});
         Workspace workspace = loop.open(desk);

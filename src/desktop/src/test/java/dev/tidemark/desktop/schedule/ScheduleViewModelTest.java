@@ -9,6 +9,7 @@ import dev.tidemark.desktop.frame.Closing;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.workbench.editing.ExportOutline;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ class ScheduleViewModelTest extends DeskTest {
 
     @Test
     void foreseesAsItIsTypedAndSavesOnlyWhatIsSound() {
-        Path export = desk.orders("orders", 1);
+        ExportRef export = desk.orders("orders", 1);
         String before = desk.read(export);
         ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
 
@@ -47,7 +48,7 @@ class ScheduleViewModelTest extends DeskTest {
 
     @Test
     void aScheduleOfOneLineKeepsItsRunsWhenRepairsAreAdded() {
-        Path export = desk.export("orders", desk.read(desk.orders("orders", 1)) + "schedule: every 1h\n");
+        ExportRef export = desk.export("orders", desk.read(desk.orders("orders", 1)) + "schedule: every 1h\n");
         ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
 
         model.repair().set("*/30 3 * * SUN");
@@ -72,7 +73,7 @@ class ScheduleViewModelTest extends DeskTest {
 
     @Test
     void aDraftOutlastsALookAtAnotherExportAndHoldsUpClosing() {
-        Path export = desk.orders("orders", 1);
+        ExportRef export = desk.orders("orders", 1);
         Workspace workspace = loop.open(desk);
         ScheduleViewModel model = new ScheduleViewModel(workspace, drafts);
         List<String> heard = new ArrayList<>();
@@ -101,7 +102,7 @@ class ScheduleViewModelTest extends DeskTest {
         Keychain keychain = Keychain.inMemory();
         desk = new Desk(home, keychain);
         String plain = desk.read(desk.orders("orders", 1)) + "schedule: every 1h\n";
-        Path export = desk.export("orders", plain);
+        ExportRef export = desk.export("orders", plain);
         ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
 
         model.webhook().set("chat.example/token");
@@ -131,7 +132,7 @@ class ScheduleViewModelTest extends DeskTest {
     @Test
     void withNoKeychainAWebhookMustBeAReference(@TempDir Path home) {
         desk = new Desk(home, Keychain.none());
-        Path export =
+        ExportRef export =
                 desk.export("orders", desk.read(desk.orders("orders", 1)) + "webhook: https://chat.example/old\n");
         ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
         assertThat(model.webhook().get()).matches("•+");
@@ -149,9 +150,9 @@ class ScheduleViewModelTest extends DeskTest {
         assertThat(desk.read(export)).contains("${env:HOOK}").doesNotContain("chat.example");
     }
 
-    private void select(Workspace workspace, Path file) {
+    private void select(Workspace workspace, ExportRef file) {
         workspace.exports().select(file);
-        loop.until(() -> workspace.exports().open().get().path().equals(file));
+        loop.until(() -> workspace.exports().open().get().ref().equals(file));
     }
 
     private void save(ScheduleViewModel model) {

@@ -7,14 +7,14 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.util.concurrent.atomic.AtomicReference;
 import javafx.scene.control.TreeItem;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class SchemaViewModelTest extends DeskTest {
-    private Path export;
+    private ExportRef export;
     private SchemaViewModel model;
 
     @BeforeEach

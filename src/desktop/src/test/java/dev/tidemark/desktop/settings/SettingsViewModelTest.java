@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.form.FormItem;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class SettingsViewModelTest extends DeskTest {
     private final Drafts drafts = new Drafts();
-    private Path export;
+    private ExportRef export;
     private Workspace workspace;
     private SettingsViewModel model;
 
@@ -36,9 +36,9 @@ class SettingsViewModelTest extends DeskTest {
     @Test
     void aDraftOutlastsALookAtAnotherExport() {
         model.value("readers").set("3");
-        for (Path file : List.of(desk.orders("other", 1), export)) {
+        for (ExportRef file : List.of(desk.orders("other", 1), export)) {
             workspace.exports().select(file);
-            loop.until(() -> workspace.exports().open().get().path().equals(file));
+            loop.until(() -> workspace.exports().open().get().ref().equals(file));
             assertThat(model.value("readers").get()).isEqualTo(file.equals(export) ? "3" : "");
         }
         assertThat(drafts.files()).containsExactly(export);

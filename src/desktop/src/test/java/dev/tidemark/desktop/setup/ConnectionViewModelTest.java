@@ -7,6 +7,7 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -101,7 +102,8 @@ class ConnectionViewModelTest extends DeskTest {
                     .connections()
                     .save(null, model.form().connection().get());
             assertThat(Login.of(saved)).isEqualTo(Login.BROWSER);
-            assertThat(desk.read(desk.workbench().connections().file())).doesNotContain("lasting-token");
+            assertThat(desk.read(ExportRef.of(desk.workbench().connections().file())))
+                    .doesNotContain("lasting-token");
         } finally {
             tokens.stop(0);
         }

@@ -12,8 +12,8 @@ import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.NewExports;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -60,21 +60,21 @@ class NewExportsViewModelTest extends DeskTest {
     @Test
     void anExportThatExistsIsNamedAndNotRun() {
         Connection shop = desk.firestore("shop", projectId);
-        Path orders = desk.workbench()
+        ExportRef orders = desk.workbench()
                 .newExports()
                 .create(
                         shop,
                         List.of(new NewExports.Choice("orders", null, null)),
                         new NewExports.Target(desk.duckDb("local"), null, "merge", null))
                 .get(0)
-                .file();
+                .ref();
         List<Pick> picks = List.of(new Pick(shop, "orders"), new Pick(shop, "users"));
         picks.forEach(pick -> project.generateOrders(pick.entry(), 10));
         Workspace workspace = loop.open(desk);
         NewExportsViewModel model = new NewExportsViewModel(picks, workspace);
         loop.until(() -> model.ready().get());
 
-        List<Path> existing = new ArrayList<>();
+        List<ExportRef> existing = new ArrayList<>();
         model.create(true, existing::addAll);
         loop.until(() ->
                 !workspace.board().runs().isEmpty() && !workspace.queue().busy().get());

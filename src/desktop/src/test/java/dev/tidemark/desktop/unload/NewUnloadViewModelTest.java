@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.testkit.google.GoogleServer;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -107,7 +107,7 @@ class NewUnloadViewModelTest extends DeskTest {
         loop.until(() -> model.problem().get() != null);
         assertThat(model.problem().get().cause()).startsWith("destination.uri cannot be");
 
-        Path other = desk.export("orders-unload", "# mine\n");
+        ExportRef other = desk.export("orders-unload", "# mine\n");
         model.target().uri().set("out");
         model.create(false, () -> {});
         loop.until(() -> model.problem().get() != null);
@@ -134,9 +134,9 @@ class NewUnloadViewModelTest extends DeskTest {
                         .toList());
     }
 
-    private Path create() {
+    private ExportRef create() {
         model.create(false, model::leave);
         loop.until(() -> workspace.exports().open().get() != null);
-        return workspace.exports().open().get().path();
+        return workspace.exports().open().get().ref();
     }
 }

@@ -11,6 +11,7 @@ import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.discovery.Services;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.secrets.Vault;
@@ -175,7 +176,7 @@ public final class Connections {
     }
 
     private void repoint(Path export, String from, String to) {
-        YamlText text = YamlText.of(exports.read(export), export);
+        YamlText text = YamlText.of(exports.read(ExportRef.of(export)), export);
         for (String section : sectionsUsing(export, from).toList()) {
             text = text.set(List.of(section, "connection"), to);
         }
@@ -184,7 +185,7 @@ public final class Connections {
 
     private Stream<String> sectionsUsing(Path export, String name) {
         try {
-            YamlText text = YamlText.of(exports.read(export), export);
+            YamlText text = YamlText.of(exports.read(ExportRef.of(export)), export);
             return Stream.of("source", "destination")
                     .filter(section -> text.get(List.of(section, "connection")).equals(Optional.of(name)));
         } catch (TidemarkException e) {

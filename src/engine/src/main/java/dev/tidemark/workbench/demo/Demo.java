@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.yaml.SettingsFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -38,8 +39,8 @@ public final class Demo {
     }
 
     /** The export files, whether or not they exist. The first is that of the orders. Touches nothing. */
-    public List<Path> exports() {
-        return COLLECTIONS.stream().map(this::export).toList();
+    public List<ExportRef> exports() {
+        return COLLECTIONS.stream().map(this::export).map(ExportRef::of).toList();
     }
 
     /**
@@ -47,7 +48,7 @@ public final class Demo {
      *
      * @return {@link #exports()}
      */
-    public List<Path> open() {
+    public List<ExportRef> open() {
         try {
             return hasData() ? writeMissingExports() : create();
         } catch (IOException e) {
@@ -60,7 +61,7 @@ public final class Demo {
      *
      * @return {@link #exports()}
      */
-    public List<Path> create() {
+    public List<ExportRef> create() {
         try {
             if (Files.exists(folder)) {
                 PathUtils.deleteDirectory(folder);
@@ -91,7 +92,7 @@ public final class Demo {
         return COLLECTIONS.stream().map(this::data).allMatch(Files::exists);
     }
 
-    private List<Path> writeMissingExports() throws IOException {
+    private List<ExportRef> writeMissingExports() throws IOException {
         for (String name : COLLECTIONS) {
             SettingsFiles.create(
                     export(name),

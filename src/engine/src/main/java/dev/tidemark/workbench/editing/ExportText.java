@@ -9,7 +9,6 @@ import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +34,8 @@ public record ExportText(YamlText yaml) {
     private static final List<String> CHILDREN = List.of("views", "children");
     private static final List<String> HASH_KEY = List.of("fields", "hashKey");
 
-    public static ExportText of(String text, Path file) {
-        return new ExportText(YamlText.of(text, file));
+    public static ExportText of(String text, ExportRef ref) {
+        return new ExportText(YamlText.of(text, ref.file()));
     }
 
     public String text() {

@@ -7,6 +7,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.support.FileNames;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
@@ -46,27 +47,37 @@ public final class Exports {
 
     /** The home's exports by name, broken ones included. */
     public List<ExportFile> list() {
-        return files(folder()).stream().map(this::describe).toList();
+        return files(folder()).stream().map(ExportRef::of).map(this::describe).toList();
     }
 
-    public ExportFile describe(Path file) {
+    public ExportFile describe(ExportRef ref) {
         try {
-            return new ExportFile(nameOf(file), file, ExportOutline.of(reader.readJob(file)), null);
+            return new ExportFile(ref.name(), ref, ExportOutline.of(job(ref)), null);
         } catch (TidemarkException e) {
-            return new ExportFile(nameOf(file), file, null, RunSummary.Failure.of(e));
+            return new ExportFile(ref.name(), ref, null, RunSummary.Failure.of(e));
         }
     }
 
-    /** The absolute path of the file, or of the home's export of that name. */
-    public Path find(String fileOrName) {
+    public Job job(ExportRef ref) {
+        return job(ref, read(ref));
+    }
+
+    /** As if the file held this text. */
+    public Job job(ExportRef ref, String text) {
+        return reader.readJob(text, ref.file());
+    }
+
+    /** The file, or the home's export of that name. */
+    public ExportRef find(String fileOrName) {
         Path path = path(fileOrName);
         if (Files.isRegularFile(path)) {
-            return path;
+            return ExportRef.of(path);
         }
         List<Path> files = files(folder());
         return files.stream()
                 .filter(file -> nameOf(file).equals(fileOrName) || file.endsWith(fileOrName))
                 .findFirst()
+                .map(ExportRef::of)
                 .orElseThrow(() -> CommonCode.NOT_FOUND.needsFix(
                         fileOrName + " is neither a file nor the name of an export in " + folder() + ".",
                         Words.nearest(
@@ -76,40 +87,41 @@ public final class Exports {
                                 .orElse("Check the path, or create an export first.")));
     }
 
-    public String read(Path file) {
-        return TextFiles.read(file);
+    public String read(ExportRef ref) {
+        return TextFiles.read(ref.file());
     }
 
     /** Reads the text as if it were the file's content, and throws what is wrong with it. */
-    public ExportOutline validate(Path file, String text) {
-        return ExportOutline.of(reader.readJob(text, file));
+    public ExportOutline validate(ExportRef ref, String text) {
+        return ExportOutline.of(job(ref, text));
     }
 
     /** Replaces the file in one step, if the text is a valid export. */
-    public ExportOutline save(Path file, String text) {
-        ExportOutline outline = validate(file, text);
-        SettingsFiles.replace(file, text);
+    public ExportOutline save(ExportRef ref, String text) {
+        ExportOutline outline = validate(ref, text);
+        SettingsFiles.replace(ref.file(), text);
         return outline;
     }
 
     /** Writes a new export into the home, if the text is a valid one and the name is free. */
-    public Path create(String name, String text) {
+    public ExportRef create(String name, String text) {
         if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,99}(?<![ .])") || isDevice(name)) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     "An export cannot be named \"" + name + "\".",
                     "Write up to 100 letters, digits, spaces, dots and dashes, such as daily-orders.");
         }
         Path file = folder().resolve(name + ".yaml");
-        validate(file, text);
+        validate(ExportRef.of(file), text);
         if (!writeNew(file, text)) {
             throw CommonCode.ALREADY_EXISTS.needsFix(
                     "There is already an export " + name + ".", "Choose another name.");
         }
-        return file;
+        return ExportRef.of(file);
     }
 
     /** Deletes the file. The table and its state stay. */
-    public void delete(Path file) {
+    public void delete(ExportRef ref) {
+        Path file = ref.file();
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
@@ -119,7 +131,8 @@ public final class Exports {
     }
 
     /** The same run for this system's usual shell. Touches no file. */
-    public String command(Path file, RunOptions options) {
+    public String command(ExportRef ref, RunOptions options) {
+        Path file = ref.file();
         String export = folder().equals(file.getParent()) ? nameOf(file) : file.toString();
         boolean chosenHome = !environment.getOrDefault("TIDEMARK_HOME", "").isBlank();
         return Shell.ofThisSystem().run(chosenHome ? home.folder() : null, export, options);

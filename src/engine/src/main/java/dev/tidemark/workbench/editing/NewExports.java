@@ -42,7 +42,11 @@ public final class NewExports {
             @Nullable String staging) {}
 
     /** @param isNew false if this file already exported the entry to that table, and was left as it is */
-    public record Created(String entry, Path file, boolean isNew) {}
+    public record Created(String entry, Path file, boolean isNew) {
+        public ExportRef ref() {
+            return ExportRef.of(file);
+        }
+    }
 
     private record Known(Path file, Export export) {}
 

@@ -4,7 +4,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.support.Json;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,6 +24,9 @@ public final class History {
     private static final String SELECT = "SELECT id, export, file, kind, state, process, process_started, started,"
             + " updated, row_count, summary, verification, options FROM runs ";
 
+    /** Parts a member from its file. No normalised path holds it. */
+    private static final String MEMBER = "//";
+
     private final HistoryDatabase database;
 
     public History(Path file) {
@@ -34,7 +37,7 @@ public final class History {
         return database.query(SELECT + "ORDER BY id DESC LIMIT ?", History::record, limit);
     }
 
-    public List<RunRecord> of(Path export, int limit) {
+    public List<RunRecord> of(ExportRef export, int limit) {
         return database.query(SELECT + "WHERE file = ? ORDER BY id DESC LIMIT ?", History::record, key(export), limit);
     }
 
@@ -66,7 +69,7 @@ public final class History {
     }
 
     /** Empty unless the export's last verification or repair left differences. */
-    Optional<Unrepaired> unrepaired(Path export) {
+    Optional<Unrepaired> unrepaired(ExportRef export) {
         return database.query("""
                 SELECT verification, updated, (
                     SELECT total(json_extract(summary, '$.published')) FROM runs WHERE file = ?1 AND id > compared.id
@@ -77,13 +80,13 @@ public final class History {
                 """, History::unrepaired, key(export)).stream().findFirst();
     }
 
-    public long begin(Path export, RunRecord.Kind kind, RunOptions options) {
+    public long begin(ExportRef export, RunRecord.Kind kind, RunOptions options) {
         long now = Instant.now().toEpochMilli();
         Runner runner = Runner.current();
         long id = database.insert(
                 "INSERT INTO runs (export, file, kind, state, process, process_started, started, updated, row_count,"
                         + " options) VALUES (?, ?, ?, 'RUNNING', ?, ?, ?, ?, 0, ?)",
-                Exports.nameOf(export),
+                export.name(),
                 key(export),
                 kind.name(),
                 runner.pid(),
@@ -125,13 +128,20 @@ public final class History {
                 "UPDATE runs SET state = 'SUCCEEDED', verification = ? WHERE id = ?", Json.write(verification), id);
     }
 
-    public void forget(Path export) {
+    public void forget(ExportRef export) {
         database.update("DELETE FROM details WHERE run IN (SELECT id FROM runs WHERE file = ?)", key(export));
         database.update("DELETE FROM runs WHERE file = ?", key(export));
     }
 
-    private static String key(Path export) {
-        return export.toAbsolutePath().normalize().toString();
+    private static String key(ExportRef export) {
+        return export.file() + (export.member() == null ? "" : MEMBER + export.member());
+    }
+
+    private static ExportRef ref(String key) {
+        int end = key.lastIndexOf(MEMBER);
+        return end < 0
+                ? ExportRef.of(Path.of(key))
+                : new ExportRef(Path.of(key.substring(0, end)), key.substring(end + MEMBER.length()));
     }
 
     private static RunRecord record(ResultSet row) throws SQLException {
@@ -140,7 +150,7 @@ public final class History {
         return new RunRecord(
                 row.getLong("id"),
                 row.getString("export"),
-                Path.of(row.getString("file")),
+                ref(row.getString("file")),
                 RunRecord.Kind.valueOf(row.getString("kind")),
                 Json.read(row.getString("options"), RunRecord.Options.class),
                 state == RunRecord.State.RUNNING && !runner.isAlive() ? RunRecord.State.INTERRUPTED : state,

@@ -6,10 +6,9 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Faults;
-import java.nio.file.Path;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -34,7 +33,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
                     .build());
 
     private final History history;
-    private final Path file;
+    private final ExportRef ref;
     private final String export;
     private final @Nullable Long id;
     private final Consumer<RunEvent> listener;
@@ -42,24 +41,24 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     private @Nullable Future<?> reports;
     private Consumer<RunSummary> ended = summary -> {};
 
-    private Recording(History history, Path file, @Nullable Long id, Consumer<RunEvent> listener) {
+    private Recording(History history, ExportRef ref, @Nullable Long id, Consumer<RunEvent> listener) {
         this.history = history;
-        this.file = file;
-        this.export = Exports.nameOf(file);
+        this.ref = ref;
+        this.export = ref.name();
         this.id = id;
         this.listener = listener;
     }
 
     public static Recording start(
-            History history, Path file, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
+            History history, ExportRef ref, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
         Long id = null;
         try {
-            id = history.begin(file, kind, options);
+            id = history.begin(ref, kind, options);
         } catch (TidemarkException e) {
             listener.accept(new RunEvent.Warned(
                     HistoryCode.RUN_NOT_RECORDED.warning("This run is not recorded. " + e.getMessage())));
         }
-        Recording recording = new Recording(history, file, id, listener);
+        Recording recording = new Recording(history, ref, id, listener);
         recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
         return recording;
     }
@@ -94,7 +93,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     /** A run does not claim a match while differences that a verification found cannot all have been fixed. */
     public RunSummary inViewOfHistory(RunSummary summary) {
         try {
-            return history.unrepaired(file).map(left -> left.qualify(summary)).orElse(summary);
+            return history.unrepaired(ref).map(left -> left.qualify(summary)).orElse(summary);
         } catch (TidemarkException e) {
             LOG.debug("The history was not read", e);
             return summary;

@@ -5,7 +5,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record RunRecord(
         long id,
         String export,
-        Path file,
+        ExportRef ref,
         Kind kind,
         Options options,
         State state,

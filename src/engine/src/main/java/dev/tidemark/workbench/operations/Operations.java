@@ -11,7 +11,6 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Warning;
-import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
@@ -19,6 +18,7 @@ import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.LastRun;
@@ -27,7 +27,6 @@ import dev.tidemark.workbench.history.Recording;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Webhook;
 import dev.tidemark.workbench.secrets.Vault;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,15 +38,15 @@ import java.util.stream.Stream;
 /** What can be done with an export file. To stop any of it, interrupt the calling thread. */
 public final class Operations {
     private final Home home;
-    private final ExportReader reader;
+    private final Exports exports;
     private final Vault vault;
     private final History history;
     private final Backoff backoff;
 
-    public Operations(Home home, ExportReader reader, Vault vault, History history, Backoff backoff) {
+    public Operations(Home home, Exports exports, Vault vault, History history, Backoff backoff) {
         this.backoff = backoff;
         this.home = home;
-        this.reader = reader;
+        this.exports = exports;
         this.vault = vault;
         this.history = history;
     }
@@ -64,21 +63,21 @@ public final class Operations {
                 export, "", status, false, 0, 0, 0, 0, null, Duration.ZERO, List.of(), RunSummary.Failure.of(failure));
     }
 
-    public CheckReport check(Path file) {
-        CheckReport report = withAny(reader.readJob(file), JobEngine::check);
+    public CheckReport check(ExportRef ref) {
+        CheckReport report = withAny(exports.job(ref), JobEngine::check);
         if (!report.passed()) {
             vault.forgetAnswersAfter(TidemarkException.Kind.NEEDS_FIX);
         }
         return report;
     }
 
-    public Preview preview(Path file, RunOptions options) {
-        return withAny(reader.readJob(file), engine -> engine.preview(options));
+    public Preview preview(ExportRef ref, RunOptions options) {
+        return withAny(exports.job(ref), engine -> engine.preview(options));
     }
 
     /** As if the file held this text. */
-    public Preview preview(Path file, String text, RunOptions options) {
-        return withAny(reader.readJob(text, file), engine -> engine.preview(options));
+    public Preview preview(ExportRef ref, String text, RunOptions options) {
+        return withAny(exports.job(ref, text), engine -> engine.preview(options));
     }
 
     /**
@@ -87,9 +86,9 @@ public final class Operations {
      *
      * @param listener usually a {@link ProgressTracker}
      */
-    public RunSummary run(Path file, RunOptions options, Consumer<RunEvent> listener) {
+    public RunSummary run(ExportRef ref, RunOptions options, Consumer<RunEvent> listener) {
         return record(
-                file,
+                ref,
                 RunRecord.Kind.RUN,
                 options,
                 listener,
@@ -97,9 +96,9 @@ public final class Operations {
     }
 
     /** As {@link #run}, but it goes on until the thread is interrupted or something has to be fixed. */
-    public RunSummary follow(Path file, Consumer<RunEvent> listener) {
+    public RunSummary follow(ExportRef ref, Consumer<RunEvent> listener) {
         return record(
-                file,
+                ref,
                 RunRecord.Kind.FOLLOW,
                 RunOptions.DEFAULT,
                 listener,
@@ -107,13 +106,13 @@ public final class Operations {
     }
 
     /** The listener hears the cost in {@link RunEvent.Planned}, before the documents are read. */
-    public VerifySummary verify(Path file, Consumer<RunEvent> listener) {
-        return compare(file, RunRecord.Kind.VERIFY, RunOptions.DEFAULT, listener, Engine::verify);
+    public VerifySummary verify(ExportRef ref, Consumer<RunEvent> listener) {
+        return compare(ref, RunRecord.Kind.VERIFY, RunOptions.DEFAULT, listener, Engine::verify);
     }
 
-    public VerifySummary repair(Path file, boolean allowDeletes, Consumer<RunEvent> listener) {
+    public VerifySummary repair(ExportRef ref, boolean allowDeletes, Consumer<RunEvent> listener) {
         return compare(
-                file,
+                ref,
                 RunRecord.Kind.REPAIR,
                 RunOptions.DEFAULT.withAllowDeletes(allowDeletes),
                 listener,
@@ -121,85 +120,85 @@ public final class Operations {
     }
 
     /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
-    public Optional<LastRun> lastRun(Path file) {
-        return reader.readJob(file) instanceof Export export
+    public Optional<LastRun> lastRun(ExportRef ref) {
+        return exports.job(ref) instanceof Export export
                 ? with(export, Engine::lastPublish)
                         .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
                 : Optional.empty();
     }
 
     /** The values that a run with these options would remove from backups for good, to be confirmed first. */
-    public Optional<Warning> removals(Path file, RunOptions options) {
-        return options.reload() && reader.readJob(file) instanceof Export export
+    public Optional<Warning> removals(ExportRef ref, RunOptions options) {
+        return options.reload() && exports.job(ref) instanceof Export export
                 ? with(export, Engine::reloadRemovals)
                 : Optional.empty();
     }
 
-    public Migration previewMigration(Path file) {
-        return with(reader.read(file), Engine::previewMigration);
+    public Migration previewMigration(ExportRef ref) {
+        return with(exports.job(ref).asExport(), Engine::previewMigration);
     }
 
-    public Migration migrate(Path file, Migration confirmed, Consumer<RunEvent> listener) {
-        return with(reader.read(file), engine -> engine.migrate(confirmed, listener));
+    public Migration migrate(ExportRef ref, Migration confirmed, Consumer<RunEvent> listener) {
+        return with(exports.job(ref).asExport(), engine -> engine.migrate(confirmed, listener));
     }
 
-    public Erasure previewErasure(Path file, List<String> keys) {
-        return with(reader.read(file), engine -> engine.previewErasure(keys));
+    public Erasure previewErasure(ExportRef ref, List<String> keys) {
+        return with(exports.job(ref).asExport(), engine -> engine.previewErasure(keys));
     }
 
-    public Erasure erase(Path file, List<String> keys) {
-        return with(reader.read(file), engine -> engine.erase(keys));
+    public Erasure erase(ExportRef ref, List<String> keys) {
+        return with(exports.job(ref).asExport(), engine -> engine.erase(keys));
     }
 
     /** What exists for the export, with its runs in this machine's history. */
-    public List<Artifact> artifacts(Path file) {
-        return Stream.concat(with(reader.read(file), Engine::artifacts).stream(), runsOf(file).stream())
+    public List<Artifact> artifacts(ExportRef ref) {
+        return Stream.concat(with(exports.job(ref).asExport(), Engine::artifacts).stream(), runsOf(ref).stream())
                 .toList();
     }
 
     /** @return those of the chosen that it removed */
-    public List<Artifact> remove(Path file, List<Artifact> chosen) {
-        List<Artifact> removed = with(reader.read(file), engine -> engine.remove(chosen));
-        Optional<Artifact> runs = runsOf(file).filter(found -> chosen.stream().anyMatch(found::isSameAs));
-        runs.ifPresent(found -> history.forget(file));
+    public List<Artifact> remove(ExportRef ref, List<Artifact> chosen) {
+        List<Artifact> removed = with(exports.job(ref).asExport(), engine -> engine.remove(chosen));
+        Optional<Artifact> runs = runsOf(ref).filter(found -> chosen.stream().anyMatch(found::isSameAs));
+        runs.ifPresent(found -> history.forget(ref));
         return Stream.concat(removed.stream(), runs.stream()).toList();
     }
 
-    public QueryResult query(Path file, String sql, int limit) {
-        return with(reader.read(file), engine -> query(engine, sql, limit));
+    public QueryResult query(ExportRef ref, String sql, int limit) {
+        return with(exports.job(ref).asExport(), engine -> query(engine, sql, limit));
     }
 
     /** The destination table's newest rows. */
-    public QueryResult peek(Path file, int limit) {
-        return with(reader.read(file), engine -> query(engine, engine.peekSql(), limit));
+    public QueryResult peek(ExportRef ref, int limit) {
+        return with(exports.job(ref).asExport(), engine -> query(engine, engine.peekSql(), limit));
     }
 
     /** The query behind {@link #peek}, as a start for the user's own. */
-    public String peekSql(Path file) {
-        return with(reader.read(file), Engine::peekSql);
+    public String peekSql(ExportRef ref) {
+        return with(exports.job(ref).asExport(), Engine::peekSql);
     }
 
-    private Optional<Artifact> runsOf(Path file) {
-        long runs = history.of(file, History.KEPT_RUNS).size();
-        return Optional.of(new Artifact(Artifact.Kind.RUNS, Exports.nameOf(file), runs, true))
+    private Optional<Artifact> runsOf(ExportRef ref) {
+        long runs = history.of(ref, History.KEPT_RUNS).size();
+        return Optional.of(new Artifact(Artifact.Kind.RUNS, ref.name(), runs, true))
                 .filter(found -> runs > 0);
     }
 
     private RunSummary record(
-            Path file,
+            ExportRef ref,
             RunRecord.Kind kind,
             RunOptions options,
             Consumer<RunEvent> listener,
             BiFunction<Job, Consumer<RunEvent>, RunSummary> work) {
         RunSummary summary;
         try {
-            Job job = reader.readJob(file);
-            try (Recording recording = startRecording(job, file, kind, options, listener)) {
+            Job job = exports.job(ref);
+            try (Recording recording = startRecording(job, ref, kind, options, listener)) {
                 summary = recording.inViewOfHistory(recording.watch(() -> work.apply(job, recording)));
                 recording.finish(summary);
             }
         } catch (TidemarkException e) {
-            summary = failed(Exports.nameOf(file), e);
+            summary = failed(ref.name(), e);
         }
         if (summary.failure() != null) {
             vault.forgetAnswersAfter(summary.failure().kind());
@@ -209,20 +208,20 @@ public final class Operations {
     }
 
     private Recording startRecording(
-            Job job, Path file, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
-        return Recording.start(history, file, kind, options, listener)
+            Job job, ExportRef ref, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
+        return Recording.start(history, ref, kind, options, listener)
                 .whenEnded(summary -> new Webhook(vault.secrets(), backoff)
                         .report(job.unattended().webhook(), kind, summary, listener));
     }
 
     private VerifySummary compare(
-            Path file,
+            ExportRef ref,
             RunRecord.Kind kind,
             RunOptions options,
             Consumer<RunEvent> listener,
             BiFunction<Engine, Consumer<RunEvent>, VerifySummary> comparison) {
-        Export export = reader.read(file);
-        try (Recording recording = startRecording(export, file, kind, options, listener)) {
+        Export export = exports.job(ref).asExport();
+        try (Recording recording = startRecording(export, ref, kind, options, listener)) {
             VerifySummary summary = recording.watch(() -> with(export, engine -> comparison.apply(engine, recording)));
             recording.finish(summary);
             return summary;

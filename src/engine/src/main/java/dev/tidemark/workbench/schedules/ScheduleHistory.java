@@ -2,9 +2,9 @@ package dev.tidemark.workbench.schedules;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.service.Task;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,8 +21,8 @@ final class ScheduleHistory {
 
     private final List<RunRecord> records;
 
-    ScheduleHistory(History history, Path file) {
-        records = read(history, file);
+    ScheduleHistory(History history, ExportRef ref) {
+        records = read(history, ref);
     }
 
     @Nullable
@@ -51,9 +51,9 @@ final class ScheduleHistory {
     }
 
     /** A damaged history must not end the schedules. Each run warns of it, and the export's lock still holds. */
-    private static List<RunRecord> read(History history, Path file) {
+    private static List<RunRecord> read(History history, ExportRef ref) {
         try {
-            return history.of(file, LOOKED_AT);
+            return history.of(ref, LOOKED_AT);
         } catch (TidemarkException e) {
             return List.of();
         }

@@ -1,6 +1,6 @@
 package dev.tidemark.workbench.schedules;
 
-import java.nio.file.Path;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScheduleStatus(
         String export,
-        Path file,
+        ExportRef ref,
         @Nullable String run,
         @Nullable String repair,
         ZoneId zone,

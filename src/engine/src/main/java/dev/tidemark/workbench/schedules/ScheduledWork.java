@@ -9,6 +9,7 @@ import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.service.Scheduler;
 import dev.tidemark.internal.service.Scheduler.Outcome;
 import dev.tidemark.internal.service.Task;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
@@ -87,32 +88,34 @@ final class ScheduledWork implements Scheduler.Work {
 
     @Override
     public @Nullable Instant lastSuccess(Task task) {
-        return new ScheduleHistory(history, task.file()).lastSuccess(task);
+        return new ScheduleHistory(history, ExportRef.of(task.file())).lastSuccess(task);
     }
 
     @Override
     public boolean isBusy(Task task) {
-        Optional<RunRecord> other = new ScheduleHistory(history, task.file()).atWork(Instant.now());
+        Optional<RunRecord> other = new ScheduleHistory(history, ExportRef.of(task.file())).atWork(Instant.now());
         if (other.isPresent()
                 && !Long.valueOf(other.get().id())
                         .equals(awaited.put(task.file(), other.get().id()))) {
-            listener.waiting(task.file(), other.get());
+            listener.waiting(ExportRef.of(task.file()), other.get());
         }
         return other.isPresent();
     }
 
     @Override
     public Outcome perform(Task task, Instant missedSince) {
-        Schedules.Watcher watcher = listener.started(task.file(), ScheduleHistory.kind(task));
+        Schedules.Watcher watcher = listener.started(ExportRef.of(task.file()), ScheduleHistory.kind(task));
         RunSummary summary;
         try {
             requireReadable(task, watcher);
             if (task.repair()) {
-                watcher.ended(operations.repair(task.file(), false, watcher));
+                watcher.ended(operations.repair(ExportRef.of(task.file()), false, watcher));
                 return Outcome.SUCCEEDED;
             }
             summary = operations.run(
-                    task.file(), RunOptions.DEFAULT.withScheduled(true).withMissedSince(missedSince), watcher);
+                    ExportRef.of(task.file()),
+                    RunOptions.DEFAULT.withScheduled(true).withMissedSince(missedSince),
+                    watcher);
         } catch (RuntimeException | Error e) {
             LOG.debug("The scheduled work failed", e);
             summary = Operations.failed(Exports.nameOf(task.file()), Faults.unexpected(e));
@@ -152,7 +155,7 @@ final class ScheduledWork implements Scheduler.Work {
         List<String> schedule =
                 tasks.stream().map(task -> task.key() + task.zone()).toList();
         if (!schedule.equals(schedules.put(file, schedule)) && !tasks.isEmpty()) {
-            listener.found(file);
+            listener.found(ExportRef.of(file));
         }
     }
 }

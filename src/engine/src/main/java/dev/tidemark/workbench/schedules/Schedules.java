@@ -19,6 +19,7 @@ import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
@@ -46,13 +47,13 @@ public final class Schedules {
         /** No other scheduler is at work for this home. */
         void began();
 
-        Watcher started(Path file, RunRecord.Kind kind);
+        Watcher started(ExportRef ref, RunRecord.Kind kind);
 
         /** A schedule is new to this scheduler, or has changed. */
-        void found(Path file);
+        void found(ExportRef ref);
 
         /** The export is due, and another process is at work on it. */
-        void waiting(Path file, RunRecord other);
+        void waiting(ExportRef ref, RunRecord other);
 
         /** Said once, however long it lasts. */
         void report(TidemarkException failure);
@@ -113,7 +114,7 @@ public final class Schedules {
     /** The home's exports that have a schedule, by name. */
     public List<ScheduleStatus> list() {
         return Exports.files(home.exports()).stream()
-                .flatMap(file -> status(file, null).stream())
+                .flatMap(file -> status(ExportRef.of(file), null).stream())
                 .toList();
     }
 
@@ -122,17 +123,17 @@ public final class Schedules {
      *
      * @param lastRunElsewhere what the destination tells of a run that another machine made
      */
-    public Optional<ScheduleStatus> status(Path file, @Nullable Instant lastRunElsewhere) {
+    public Optional<ScheduleStatus> status(ExportRef ref, @Nullable Instant lastRunElsewhere) {
         List<Task> tasks;
         try {
-            tasks = Task.read(file, environment);
+            tasks = Task.read(ref.file(), environment);
         } catch (TidemarkException e) {
             return Optional.empty();
         }
         return tasks.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        new StatusReader(ledger(), history, clock.instant()).status(file, tasks, lastRunElsewhere));
+                        new StatusReader(ledger(), history, clock.instant()).status(ref, tasks, lastRunElsewhere));
     }
 
     /** Does what is due now, and returns when that has ended. */
@@ -181,7 +182,7 @@ public final class Schedules {
         }
         List<String> notes = new ArrayList<>(
                 service.install(Path.of(launcher).toAbsolutePath().normalize()));
-        List<Path> files = list().stream().map(ScheduleStatus::file).toList();
+        List<Path> files = list().stream().map(status -> status.ref().file()).toList();
         if (files.isEmpty()) {
             notes.add("No export in " + home.exports() + " has a schedule yet. It will notice when one does.");
         }

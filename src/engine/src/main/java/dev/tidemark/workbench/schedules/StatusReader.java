@@ -3,9 +3,8 @@ package dev.tidemark.workbench.schedules;
 import dev.tidemark.internal.service.Agenda;
 import dev.tidemark.internal.service.ScheduleLedger;
 import dev.tidemark.internal.service.Task;
-import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** Works out a schedule's status from the scheduler's ledger and the history. It saves nothing. */
 record StatusReader(ScheduleLedger ledger, History history, Instant now) {
     /** @param elsewhere when another machine last made a run */
-    ScheduleStatus status(Path file, List<Task> tasks, @Nullable Instant elsewhere) {
+    ScheduleStatus status(ExportRef ref, List<Task> tasks, @Nullable Instant elsewhere) {
         Agenda agenda = new Agenda(ledger);
-        ScheduleHistory past = new ScheduleHistory(history, file);
+        ScheduleHistory past = new ScheduleHistory(history, ref);
         Map<Boolean, Task> byKind = new HashMap<>();
         Map<Boolean, Instant> next = new HashMap<>();
         List<Instant> missed = new ArrayList<>();
@@ -41,8 +40,8 @@ record StatusReader(ScheduleLedger ledger, History history, Instant now) {
             }
         }
         return new ScheduleStatus(
-                Exports.nameOf(file),
-                file,
+                ref.name(),
+                ref,
                 cadence(byKind.get(false)),
                 cadence(byKind.get(true)),
                 tasks.get(0).zone(),

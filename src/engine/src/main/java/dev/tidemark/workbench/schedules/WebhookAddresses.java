@@ -3,6 +3,7 @@ package dev.tidemark.workbench.schedules;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.SecretCode;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.secrets.SecretUsers;
@@ -10,7 +11,6 @@ import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,19 +52,19 @@ public final class WebhookAddresses {
      * @param webhook an address, a reference to one, or empty for none
      * @return what was saved
      */
-    public synchronized ExportText save(Path file, ExportText text, String webhook) {
+    public synchronized ExportText save(ExportRef ref, ExportText text, String webhook) {
         objection(webhook).ifPresent(remedy -> {
             throw CommonCode.INVALID_SETTING.needsFix("The webhook is no address.", remedy);
         });
-        Optional<String> own = text.yaml().get(KEY).filter(reference -> isOwn(reference, file));
-        String written = isAddress(webhook) ? own.orElseGet(() -> freeReference(file)) : webhook;
+        Optional<String> own = text.yaml().get(KEY).filter(reference -> isOwn(reference, ref));
+        String written = isAddress(webhook) ? own.orElseGet(() -> freeReference(ref)) : webhook;
         ExportText changed = text.with(KEY, written);
         if (isAddress(webhook)) {
             // A file that is going to be refused must not change the keychain.
-            exports.validate(file, changed.text());
+            exports.validate(ref, changed.text());
             keep(written, webhook);
         }
-        exports.save(file, changed.text());
+        exports.save(ref, changed.text());
         own.filter(reference -> !reference.equals(written)).map(Vault::nameIn).ifPresent(vault::delete);
         return changed;
     }
@@ -80,14 +80,14 @@ public final class WebhookAddresses {
     }
 
     /** An entry that is named otherwise is the user's own, and a copy of the export may share this one. */
-    private boolean isOwn(String reference, Path file) {
+    private boolean isOwn(String reference, ExportRef ref) {
         return reference.startsWith("${keychain:")
                 && reference.endsWith(SUFFIX + "}")
-                && users.of(reference).stream().allMatch(file::equals);
+                && users.of(reference).stream().allMatch(ref.file()::equals);
     }
 
-    private String freeReference(Path file) {
-        String name = Exports.nameOf(file).replaceAll("[^\\p{L}\\p{N}._-]", "-");
+    private String freeReference(ExportRef ref) {
+        String name = ref.name().replaceAll("[^\\p{L}\\p{N}._-]", "-");
         return Stream.iterate(1, number -> number + 1)
                 .map(number -> Vault.reference(name + (number == 1 ? "" : "-" + number) + SUFFIX))
                 .filter(reference -> !vault.holds(reference))

@@ -15,6 +15,7 @@ import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.workbench.WorkbenchFixture;
+import dev.tidemark.workbench.editing.ExportRef;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest extends WorkbenchFixture {
-    private static final Path ORDERS = Path.of("orders.yaml");
+    private static final ExportRef ORDERS = ExportRef.of(Path.of("orders.yaml"));
     private static final RunSummary DONE = new RunSummary(
             "orders",
             "r1",
@@ -54,7 +55,7 @@ class HistoryTest extends WorkbenchFixture {
         History other = open(keychain).history();
         long id = workbench.history().begin(ORDERS, RunRecord.Kind.RUN, RunOptions.DEFAULT);
         workbench.history().begin(ORDERS, RunRecord.Kind.VERIFY, RunOptions.DEFAULT);
-        workbench.history().begin(Path.of("it's.yaml"), RunRecord.Kind.RUN, RunOptions.DEFAULT);
+        workbench.history().begin(ExportRef.of(Path.of("it's.yaml")), RunRecord.Kind.RUN, RunOptions.DEFAULT);
         assertThat(other.latest())
                 .extracting(RunRecord::export, RunRecord::state)
                 .containsExactly(tuple("it's", RunRecord.State.RUNNING), tuple("orders", RunRecord.State.RUNNING));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
@@ -42,15 +43,15 @@ class SchedulesTest {
     @ParameterizedTest
     @CsvSource({"RUN, false", "REPAIR, false", "VERIFY, true", "FOLLOW, true"})
     void onlyRunsAndRepairsHoldUpWhatIsDue(RunRecord.Kind atWork, boolean due) {
-        workbench.history().begin(file, atWork, RunOptions.DEFAULT);
+        workbench.history().begin(ExportRef.of(file), atWork, RunOptions.DEFAULT);
 
         assertThat(status(null).due()).isEqualTo(due);
     }
 
     @Test
     void aRunThatFellSilentIsNotWaitedFor() {
-        workbench.history().begin(file, RunRecord.Kind.RUN, RunOptions.DEFAULT);
-        ScheduleHistory history = new ScheduleHistory(workbench.history(), file);
+        workbench.history().begin(ExportRef.of(file), RunRecord.Kind.RUN, RunOptions.DEFAULT);
+        ScheduleHistory history = new ScheduleHistory(workbench.history(), ExportRef.of(file));
 
         assertThat(history.atWork(Instant.now())).isPresent();
         assertThat(history.atWork(Instant.now().plus(Duration.ofMinutes(6)))).isEmpty();
@@ -76,6 +77,6 @@ class SchedulesTest {
     }
 
     private ScheduleStatus status(Instant elsewhere) {
-        return workbench.schedules().status(file, elsewhere).orElseThrow();
+        return workbench.schedules().status(ExportRef.of(file), elsewhere).orElseThrow();
     }
 }
