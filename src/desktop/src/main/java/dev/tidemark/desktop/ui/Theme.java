@@ -14,7 +14,8 @@ public enum Theme {
     LIGHT,
     DARK;
 
-    private static final List<String> SHEETS = List.of("base", "controlsfx", "views");
+    private static final List<String> SHEETS =
+            List.of("base", "controlsfx", "data", "export", "frame", "plan", "runs", "schedule", "sidebar", "unload");
 
     /** Reads files, so it is called before the JavaFX thread is needed. */
     public static void loadFonts() {
@@ -37,7 +38,7 @@ public enum Theme {
                 .add(Views.resource("org/controlsfx/control/notificationpopup.css")
                         .toExternalForm());
         SHEETS.forEach(sheet -> scene.getStylesheets()
-                .add(Views.resource("fxml/" + sheet + ".css").toExternalForm()));
+                .add(Views.resource("fxml/styles/" + sheet + ".css").toExternalForm()));
         return scene;
     }
 
