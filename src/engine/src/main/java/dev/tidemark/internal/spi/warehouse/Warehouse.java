@@ -132,6 +132,11 @@ public interface Warehouse extends AutoCloseable {
     /** The least time between the starts of a staging table's load jobs, after this many, that keeps within quotas. */
     Duration loadGap(int jobsSoFar);
 
+    /** Empty where rows arrive only by loads. Asking makes no call. */
+    default Optional<WriteStreams> writeStreams() {
+        return Optional.empty();
+    }
+
     /** The job's page in the warehouse's console. */
     Optional<String> link(String jobId);
 
