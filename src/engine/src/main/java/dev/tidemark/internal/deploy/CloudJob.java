@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One export as a Cloud Run job, and the text of the files that set it up. */
 public final class CloudJob {
-    private static final Schedule DAILY = new Schedule(new Cadence.Cron("0 6 * * *"), null, null);
+    private static final Schedule DAILY = new Schedule(new Cadence.Cron("0 6 * * *"), false, null, null);
     private static final String REGION = "[a-z]+-[a-z]+\\d+";
 
     private final Job job;

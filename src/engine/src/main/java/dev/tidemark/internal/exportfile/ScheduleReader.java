@@ -21,6 +21,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads {@code schedule}. The public parsers throw {@link IllegalArgumentException} with a remedy. */
@@ -36,19 +37,35 @@ public final class ScheduleReader {
             "MONTHLY", "0 0 1 * *",
             "YEARLY", "0 0 1 1 *");
 
-    private static final Key<Cadence> RUN = Key.of("run", Syntax.text(ScheduleReader::cadence), "When to run.");
-    private static final Key<Cadence> REPAIR = Key.of("repair", RUN.syntax(), "When to verify and repair.");
+    public static final String FOLLOW = "follow";
+
+    private static final Key<Cadence> REPAIR =
+            Key.of("repair", Syntax.text(ScheduleReader::cadence), "When to verify and repair.");
     private static final Key<ZoneId> ZONE = Key.of(
             "zone", Syntax.text(ScheduleReader::zone), "A time zone such as Europe/Berlin. Left out: the machine's.");
-    private static final Key<Secret> WEBHOOK =
-            Key.of("webhook", Syntax.secret(), "A secret that holds the address which hears of failures.");
-    private static final Key<Schedule> SCHEDULE = schedule(Keys.of(RUN, REPAIR, ZONE));
 
-    /** An unload has no table to repair. */
-    private static final Key<Schedule> UNLOAD_SCHEDULE = schedule(Keys.of(RUN, ZONE));
+    /** Empty for {@link #FOLLOW}. */
+    private static final Key<Optional<Cadence>> RUN = Key.of(
+            "run", Syntax.text(ScheduleReader::cadenceOrFollow), "When to run, or follow to keep the export followed.");
 
-    static final Keys KEYS = Keys.of(SCHEDULE, WEBHOOK);
-    static final Keys UNLOAD_KEYS = Keys.of(UNLOAD_SCHEDULE, WEBHOOK);
+    private static final Key<Optional<Cadence>> UNLOAD_RUN =
+            Key.of("run", REPAIR.syntax().map(Optional::of), "When to run.");
+
+    static final Key<Schedule> SCHEDULE = schedule(RUN, Keys.of(RUN, REPAIR, ZONE));
+
+    /** An unload has no table to repair or to follow. */
+    private static final Key<Schedule> UNLOAD_SCHEDULE = schedule(UNLOAD_RUN, Keys.of(UNLOAD_RUN, ZONE));
+
+    static final Key<Boolean> PAUSED = Key.of(
+                    "paused", Syntax.onOff(), "Whether the scheduler leaves the export alone for now.")
+            .orElse("false");
+    static final Key<Secret> WEBHOOK = Key.of(
+            "webhook", Syntax.secret(), "A secret that holds the address which hears of trouble, recovery and news.");
+    static final Key<Secret> HEARTBEAT =
+            Key.of("heartbeat", Syntax.secret(), "A secret that holds the address which is called while all is well.");
+
+    static final Keys KEYS = Keys.of(SCHEDULE, PAUSED, WEBHOOK, HEARTBEAT);
+    static final Keys UNLOAD_KEYS = Keys.of(UNLOAD_SCHEDULE, PAUSED, WEBHOOK, HEARTBEAT);
 
     private ScheduleReader() {}
 
@@ -60,11 +77,15 @@ public final class ScheduleReader {
     }
 
     static Unattended read(Section root) {
-        return new Unattended(root.orNull(SCHEDULE), root.orNull(WEBHOOK));
+        return read(root, SCHEDULE);
     }
 
     static Unattended readForUnload(Section root) {
-        return new Unattended(root.orNull(UNLOAD_SCHEDULE), root.orNull(WEBHOOK));
+        return read(root, UNLOAD_SCHEDULE);
+    }
+
+    private static Unattended read(Section root, Key<Schedule> schedule) {
+        return new Unattended(root.orNull(schedule), root.get(PAUSED), root.orNull(WEBHOOK), root.orNull(HEARTBEAT));
     }
 
     public static Cadence cadence(String written) {
@@ -91,17 +112,34 @@ public final class ScheduleReader {
                         + ", or UTC."));
     }
 
-    private static Key<Schedule> schedule(Keys keys) {
+    private static Key<Schedule> schedule(Key<Optional<Cadence>> run, Keys keys) {
         return Key.of(
                 "schedule",
                 Syntax.section(
-                                keys.orJust(RUN),
-                                times -> new Schedule(times.orNull(RUN), times.orNull(REPAIR), times.orNull(ZONE)))
+                                keys.orJust(run),
+                                times -> new Schedule(
+                                        times.find(run)
+                                                .flatMap(cadence -> cadence)
+                                                .orElse(null),
+                                        times.find(run)
+                                                .filter(Optional::isEmpty)
+                                                .isPresent(),
+                                        times.orNull(REPAIR),
+                                        times.orNull(ZONE)))
                         .unless(
-                                times -> times.run() == null && times.repair() == null,
+                                times -> times.run() == null && !times.follow() && times.repair() == null,
                                 "names no time.",
                                 "Add \"run: every 1h\" to it, or remove it."),
                 "When the export runs by itself: a cron expression, or such as every 15m.");
+    }
+
+    private static Optional<Cadence> cadenceOrFollow(String text) {
+        if (text.equalsIgnoreCase(FOLLOW)) {
+            return Optional.empty();
+        } else if (text.matches("(?i)fol\\w*")) {
+            throw new IllegalArgumentException("Did you mean follow?");
+        }
+        return Optional.of(cadence(text));
     }
 
     private static Cadence every(String text) {

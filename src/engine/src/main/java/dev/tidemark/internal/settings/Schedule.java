@@ -6,12 +6,14 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When an export runs by itself. At least one of the two is given.
+ * When an export runs by itself. It runs, is repaired or is followed.
  *
+ * @param follow whether the scheduler keeps it followed, in the place of runs
  * @param zone null for that of the machine which keeps the schedule
  */
 public record Schedule(
         @Nullable Cadence run,
+        boolean follow,
         @Nullable Cadence repair,
         @Nullable ZoneId zone) {
 

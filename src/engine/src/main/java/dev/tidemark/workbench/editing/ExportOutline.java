@@ -2,6 +2,7 @@ package dev.tidemark.workbench.editing;
 
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.CursorKind;
+import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.exportfile.UnloadSourceReader;
 import dev.tidemark.internal.exportfile.UnloadTargetReader;
 import dev.tidemark.internal.settings.CursorSettings;
@@ -46,6 +47,7 @@ public record ExportOutline(
         boolean canFollow,
         boolean sharesState,
         @Nullable Timetable schedule,
+        boolean paused,
         List<FormItem> form,
         List<String> warnings) {
     public static final List<String> MODES = List.copyOf(Forms.modes().keySet());
@@ -55,6 +57,11 @@ public record ExportOutline(
             @Nullable String run,
             @Nullable String repair,
             @Nullable String zone) {}
+
+    /** Whether its schedule is to be followed, be it paused or not. */
+    public boolean follows() {
+        return schedule != null && ScheduleReader.FOLLOW.equals(schedule.run());
+    }
 
     public boolean isUnload() {
         return destinationType.equals(UnloadTargetReader.TYPE);
@@ -82,6 +89,7 @@ public record ExportOutline(
                 false,
                 false,
                 timetable(unload),
+                unload.unattended().paused(),
                 Forms.ofJob(unload),
                 Warning.messages(unload.warnings()));
     }
@@ -106,6 +114,7 @@ public record ExportOutline(
                 export.canBeFollowed(),
                 !export.destination().isEmbedded(),
                 timetable(export),
+                export.unattended().paused(),
                 Forms.ofJob(export),
                 Warning.messages(export.warnings()));
     }
@@ -115,7 +124,9 @@ public record ExportOutline(
         return schedule == null
                 ? null
                 : new Timetable(
-                        schedule.run() == null ? null : schedule.run().text(),
+                        schedule.follow()
+                                ? ScheduleReader.FOLLOW
+                                : schedule.run() == null ? null : schedule.run().text(),
                         schedule.repair() == null ? null : schedule.repair().text(),
                         schedule.zone() == null ? null : schedule.zone().getId());
     }
