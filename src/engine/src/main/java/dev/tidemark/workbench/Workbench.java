@@ -13,6 +13,7 @@ import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.operations.Deployments;
 import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.operations.SideBySide;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.secrets.Keychain;
@@ -38,6 +39,7 @@ public final class Workbench {
     private final Operations operations;
     private final Schedules schedules;
     private final Deployments deployments;
+    private final SideBySide sideBySide = new SideBySide();
 
     private Workbench(Map<String, String> environment, Keychain keychain, Backoff backoff) {
         home = Home.find(environment);
@@ -75,6 +77,11 @@ public final class Workbench {
 
     public Operations operations() {
         return operations;
+    }
+
+    /** Whatever handles many exports starts them here. */
+    public SideBySide sideBySide() {
+        return sideBySide;
     }
 
     public Connections connections() {

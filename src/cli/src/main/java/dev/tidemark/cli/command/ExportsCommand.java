@@ -2,6 +2,8 @@ package dev.tidemark.cli.command;
 
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.cli.output.Line;
+import dev.tidemark.cli.output.Terminal;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
@@ -12,8 +14,12 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that works through exports one after the other, and goes on when one fails. */
+/**
+ * A command that takes many exports, and goes on when one fails. Those that are named follow each other, and the members
+ * of a file or the exports of the home go side by side. Results are printed in order either way.
+ */
 abstract class ExportsCommand implements Callable<Integer> {
+    private record Result(int code, List<Line> lines) {}
 
     final Invocation session;
 
@@ -23,11 +29,18 @@ abstract class ExportsCommand implements Callable<Integer> {
     @Option(names = "--all", description = "Take every export in the home.")
     private boolean all;
 
+    private int worst;
+    private boolean printed;
+
     ExportsCommand(Invocation session) {
         this.session = session;
     }
 
-    /** @return the exit code */
+    /**
+     * Called on several threads at once.
+     *
+     * @return the exit code
+     */
     abstract int process(ExportRef export);
 
     /** @return the exit code */
@@ -35,42 +48,93 @@ abstract class ExportsCommand implements Callable<Integer> {
         return session.fail(export, failure);
     }
 
+    /** Whether results are so long that people need an empty line between them. */
+    boolean isSpaced() {
+        return false;
+    }
+
     @Override
     public final Integer call() {
-        int worst = 0;
-        for (String name : chosen()) {
-            int code = attempt(
-                    name, worst == ExitCodes.STOPPED || Thread.currentThread().isInterrupted());
-            worst = ExitCodes.worse(worst, code);
-        }
-        return worst;
-    }
-
-    private int attempt(String name, boolean stopped) {
-        String export = name;
-        try {
-            ExportRef ref = session.workbench().exports().find(name);
-            export = ref.name();
-            return stopped ? fail(export, TidemarkException.stopped()) : process(ref);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            return fail(export, e);
-        }
-    }
-
-    private List<String> chosen() {
         if (all != names.isEmpty()) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     all ? "--all cannot be used together with names." : "No export was named.",
                     "Name export files or exports in the home, or give --all.");
-        } else if (!all) {
-            return names.stream().distinct().toList();
+        } else if (all) {
+            processHome();
+        } else {
+            names.stream().distinct().forEach(this::processNamed);
         }
+        return worst;
+    }
+
+    private void processNamed(String name) {
+        try {
+            processTogether(List.of(session.workbench().exports().find(name)));
+        } catch (RuntimeException e) {
+            worst = ExitCodes.worse(worst, fail(name, e));
+        }
+    }
+
+    /** An unload may read what the exports before it have written, and those after it may change that. */
+    private void processHome() {
         Exports exports = session.workbench().exports();
         List<ExportFile> files = exports.list();
         if (files.isEmpty()) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     "There are no exports in " + exports.folder() + ".", "Write some with: tidemark init");
         }
-        return files.stream().map(file -> file.ref().file().toString()).toList();
+        List<ExportRef> together = new ArrayList<>();
+        for (ExportFile file : files) {
+            if (file.outline() != null && file.outline().isUnload()) {
+                processTogether(together);
+                together.clear();
+                processTogether(List.of(file.ref()));
+            } else {
+                together.add(file.ref());
+            }
+        }
+        processTogether(together);
+    }
+
+    private void processTogether(List<ExportRef> exports) {
+        boolean stopped = worst == ExitCodes.STOPPED || Thread.currentThread().isInterrupted();
+        if (stopped || exports.size() == 1) {
+            exports.forEach(export -> {
+                space();
+                worst = ExitCodes.worse(worst, attempt(export, stopped));
+            });
+            return;
+        }
+        Terminal terminal = session.terminal();
+        session.workbench()
+                .sideBySide()
+                .each(
+                        exports,
+                        export -> {
+                            List<Line> lines = new ArrayList<>();
+                            return new Result(terminal.holdingResults(lines, () -> attempt(export, false)), lines);
+                        },
+                        result -> {
+                            space();
+                            terminal.result(result.lines());
+                            worst = ExitCodes.worse(worst, result.code());
+                        });
+    }
+
+    private int attempt(ExportRef export, boolean stopped) {
+        try {
+            return stopped || Thread.currentThread().isInterrupted()
+                    ? fail(export.name(), TidemarkException.stopped())
+                    : process(export);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return fail(export.name(), e);
+        }
+    }
+
+    private void space() {
+        if (printed && isSpaced() && !session.isJson()) {
+            session.terminal().result(Line.EMPTY);
+        }
+        printed = true;
     }
 }

@@ -1,7 +1,6 @@
 package dev.tidemark.cli.command;
 
 import dev.tidemark.api.Preview;
-import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.PreviewView;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
@@ -15,10 +14,13 @@ final class PreviewCommand extends ExportsCommand {
     @Mixin
     private final PlanFlags plan = new PlanFlags();
 
-    private boolean first = true;
-
     PreviewCommand(Invocation session) {
         super(session);
+    }
+
+    @Override
+    boolean isSpaced() {
+        return true;
     }
 
     @Override
@@ -28,10 +30,7 @@ final class PreviewCommand extends ExportsCommand {
         ExportOutline outline = exports.validate(export, text);
         session.waitingFor(export.name() + ": planning");
         Preview preview = session.workbench().operations().preview(export, text, plan.options());
-        if (!first && !session.isJson()) {
-            session.terminal().result(Line.EMPTY);
-        }
-        first = false;
+
         session.print(
                 () -> JsonLines.object(preview),
                 () -> new PreviewView(preview, outline).lines(session.terminal().width()));

@@ -80,7 +80,8 @@ final class RunCommand extends ExportsCommand {
         return removals.isPresent();
     }
 
-    private void ask(ExportRef export, Warning removals) {
+    /** One question at a time, each beside its own warning. */
+    private synchronized void ask(ExportRef export, Warning removals) {
         session.terminal().warn(export.name(), removals);
         if (!Confirmation.ask(session.terminal(), "Go ahead?")) {
             throw CommonCode.NOT_CONFIRMED.needsFix(

@@ -46,6 +46,7 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
         this.terminal = terminal.about(export);
         this.export = export;
         long period = terminal.err().isTerminal() ? 200 : 5000;
+        terminal.displays().add(this);
         this.drawing = TIMER.scheduleWithFixedDelay(this::draw, period, period, TimeUnit.MILLISECONDS);
     }
 
@@ -86,6 +87,7 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
     public synchronized void close() {
         closed = true;
         drawing.cancel(false);
+        terminal.displays().remove(this);
         terminal.clearStatus();
     }
 
@@ -132,7 +134,11 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
         Progress progress = tracker.snapshot();
         Line line = line(export, progress, terminal.err().isTerminal());
         if (terminal.err().isTerminal()) {
-            terminal.status(line);
+            List<ProgressDisplay> open = List.copyOf(terminal.displays());
+            if (open.indexOf(this) == 0) {
+                terminal.status(
+                        open.size() == 1 ? line : line.and(Style.FAINT, "  and " + (open.size() - 1) + " more"));
+            }
         } else if (progress.stage() != RunEvent.Stage.FOLLOWING
                 || !line.render(false).equals(lastNote)) {
             // A follower may have nothing to do for days.

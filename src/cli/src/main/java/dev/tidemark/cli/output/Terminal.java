@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +24,7 @@ import java.util.function.Supplier;
  */
 public final class Terminal {
     private static final String ERROR = "Error: ";
+    private static final ThreadLocal<List<Line>> HELD = new ThreadLocal<>();
 
     /** What all views of one terminal share, and lock. */
     private static final class Screen {
@@ -30,6 +32,8 @@ public final class Terminal {
         volatile Channel err;
         volatile boolean json;
         volatile boolean timed;
+
+        final List<ProgressDisplay> displays = new CopyOnWriteArrayList<>();
         boolean statusShown;
 
         Screen(Channel out, Channel err) {
@@ -97,10 +101,30 @@ public final class Terminal {
     }
 
     public void result(List<Line> lines) {
+        List<Line> held = HELD.get();
+        if (held != null) {
+            held.addAll(lines);
+            return;
+        }
         synchronized (screen) {
             clearStatus();
             lines.forEach(out()::print);
         }
+    }
+
+    /** Adds the results of work on this thread to a list, in place of printing them. */
+    public <T> T holdingResults(List<Line> results, Supplier<T> work) {
+        HELD.set(results);
+        try {
+            return work.get();
+        } finally {
+            HELD.remove();
+        }
+    }
+
+    /** Those that are open, oldest first. They have one status line between them. */
+    List<ProgressDisplay> displays() {
+        return screen.displays;
     }
 
     /** With the time in front, if a record is being kept. */

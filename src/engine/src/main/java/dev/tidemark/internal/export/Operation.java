@@ -28,6 +28,7 @@ import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.MemoryBudget;
 import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.table.Baseline;
@@ -213,10 +214,14 @@ public final class Operation implements AutoCloseable {
                     onStaged);
         }
         BatchSeal seal = session.seal();
-        return reader.finish(
-                (number, snapshot) -> stager.stage(session.source(), plan, seal, number, snapshot),
-                Math.min(readers, BatchReader.MOST_OWN_READERS),
-                onStaged);
+        int own = Math.min(readers, BatchReader.MOST_OWN_READERS);
+        return MemoryBudget.OF_PROCESS.reading(
+                Math.min(own, plan.batches().size()),
+                plan.documents(),
+                () -> reader.finish(
+                        (number, snapshot) -> stager.stage(session.source(), plan, seal, number, snapshot),
+                        own,
+                        onStaged));
     }
 
     /** Work that another machine staged can be finished without the source. */

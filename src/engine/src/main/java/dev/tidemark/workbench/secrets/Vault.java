@@ -30,6 +30,7 @@ public final class Vault {
 
     private final Map<String, String> environment;
     private final Keychain keychain;
+    private final Secrets secrets;
     private final SecretUsers users;
     private final Map<String, String> held = new ConcurrentHashMap<>();
     private final Map<String, String> answers = new ConcurrentHashMap<>();
@@ -40,6 +41,7 @@ public final class Vault {
         this.users = users;
         this.environment = environment;
         this.keychain = keychain;
+        this.secrets = new Secrets(environment, this::find);
     }
 
     /** The environment variable that stands in for an entry, on a machine with no keychain. */
@@ -118,7 +120,7 @@ public final class Vault {
     }
 
     public Secrets secrets() {
-        return new Secrets(environment, this::find);
+        return secrets;
     }
 
     public static String reference(String name) {

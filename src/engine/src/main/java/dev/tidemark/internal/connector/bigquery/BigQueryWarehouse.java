@@ -1,7 +1,5 @@
 package dev.tidemark.internal.connector.bigquery;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.annotations.VisibleForTesting;
 import com.google.common.net.UrlEscapers;
 import dev.tidemark.api.CheckReport.Finding;
@@ -48,6 +46,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private final WriteChecks writes;
     private final Backups backups;
     private final Replacements replacements;
+    private final ServerClock clock;
 
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
     private volatile Duration clockLead = Duration.ZERO;
@@ -70,6 +69,7 @@ public final class BigQueryWarehouse implements Warehouse {
         this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
         this.backups = new Backups(datasets, tables, queries);
         this.replacements = new Replacements(tables, queries);
+        this.clock = new ServerClock(destination.endpoint(), queries);
     }
 
     @Override
@@ -87,11 +87,9 @@ public final class BigQueryWarehouse implements Warehouse {
         return new TableName(destination.workProject(), destination.workDataset(), table);
     }
 
-    /** A reply's Date header would need no job, but has whole seconds, and comes from another clock than the tables'. */
     @Override
     public Instant now() {
-        Rows clock = queries.select("SELECT CURRENT_TIMESTAMP() AS now", 1);
-        Instant now = (Instant) requireNonNull(clock.values().get(0).get(0));
+        Instant now = clock.now();
         clockLead = Duration.between(Instant.now(), now);
         return now;
     }
@@ -243,5 +241,7 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        clock.close();
+    }
 }

@@ -10,6 +10,8 @@ import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
 import com.google.cloud.NoCredentials;
 import com.google.common.base.Strings;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
@@ -18,6 +20,7 @@ import dev.tidemark.internal.support.TextFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 
 /** Turns the {@code credentials} setting into what Google's clients take. */
 public final class GoogleAuth {
@@ -25,18 +28,23 @@ public final class GoogleAuth {
     public static final String SIGN_IN_AGAIN =
             "Sign in again, renew the key file, or run: gcloud auth application-default login";
 
+    /** By what they were made from. Each holds a token, which every export would otherwise fetch for itself. */
+    private static final Cache<Object, Credentials> MADE =
+            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
+
     private GoogleAuth() {}
 
     public static Credentials credentials(GoogleLogin login, Secrets secrets) {
         if (login instanceof GoogleLogin.None) {
             return NoCredentials.getInstance();
         } else if (login instanceof GoogleLogin.KeyFile key) {
-            return parse(TextFiles.read(key.path()), key.path().toString());
+            return ofKey(TextFiles.read(key.path()), key.path().toString());
         } else if (login instanceof GoogleLogin.Stored stored) {
-            return parse(secrets.reveal(stored.json()), "The secret " + stored.json());
+            return ofKey(secrets.reveal(stored.json()), "The secret " + stored.json());
         }
         try {
-            return GoogleCredentials.getApplicationDefault().createScoped(SCOPE);
+            GoogleCredentials found = GoogleCredentials.getApplicationDefault();
+            return MADE.asMap().computeIfAbsent(login, unused -> found.createScoped(SCOPE));
         } catch (IOException | RuntimeException e) {
             String file = System.getenv("GOOGLE_APPLICATION_CREDENTIALS");
             throw CommonCode.UNAUTHENTICATED.needsFix(
@@ -46,6 +54,10 @@ public final class GoogleAuth {
                             : "GOOGLE_APPLICATION_CREDENTIALS does not name a file with a Google key in JSON.",
                     "Set credentials to a key file, sign in from the window, or run: gcloud auth application-default login");
         }
+    }
+
+    private static Credentials ofKey(String json, String origin) {
+        return MADE.asMap().computeIfAbsent(json, unused -> parse(json, origin));
     }
 
     private static Credentials parse(String json, String origin) {

@@ -11,6 +11,7 @@ import dev.tidemark.internal.schema.RowMaker;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
+import dev.tidemark.internal.support.MemoryBudget;
 import dev.tidemark.internal.table.Blueprint;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +25,9 @@ public final class Sampler {
     private static final int GLANCE = 20;
 
     private static final int WORTH_A_SAMPLE = 10 * SAMPLE;
+
+    /** A full sample is taken at several places, and held whole. */
+    private static final int READERS_OF_A_SAMPLE = 4;
 
     public record Sample(Survey survey, List<Row> rows) {
         static final Sample NONE = new Sample(new Survey(0, 0, List.of(), List.of()), List.of());
@@ -62,7 +66,7 @@ public final class Sampler {
     }
 
     Sample ofKeys() {
-        Survey survey = source.survey(scan, GLANCE, now);
+        Survey survey = survey(GLANCE);
         RowMaker maker = conversion.rowMaker(scan.cursor());
         return new Sample(
                 survey,
@@ -73,7 +77,7 @@ public final class Sampler {
     }
 
     Sample take(int size) {
-        Survey survey = source.survey(scan, size, now);
+        Survey survey = survey(size);
         RowMaker maker = conversion.rowMaker(scan.cursor());
         List<Row> rows = new ArrayList<>();
         Rewriter rewriter = conversion.rewriter(maker, rows::add);
@@ -85,5 +89,10 @@ public final class Sampler {
         }
         rewriter.finish();
         return new Sample(survey, rows);
+    }
+
+    private Survey survey(int size) {
+        return MemoryBudget.OF_PROCESS.readingBriefly(
+                size > GLANCE ? READERS_OF_A_SAMPLE : 1, () -> source.survey(scan, size, now));
     }
 }

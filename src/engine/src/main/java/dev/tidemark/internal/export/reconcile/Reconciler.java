@@ -18,6 +18,7 @@ import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.MemoryBudget;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
@@ -212,13 +213,18 @@ public final class Reconciler extends TableDocuments implements Reconciliation {
         lastBatch += readings.size();
         Scan bounds = new Scan(plan.scan().cursor(), plan.start().origin(), false, null);
         int readers = Math.min(table.export().readers(), BatchReader.MOST_OWN_READERS);
-        List<Manifest> added = Workers.map(
-                "reader", readers, IntStream.range(0, readings.size()).boxed().toList(), index -> {
-                    try (BatchWriter writer = stager.open(first + index, bounds)) {
-                        readings.get(index).read(sink.apply(writer));
-                        return writer.finish(snapshot);
-                    }
-                });
+        List<Manifest> added = MemoryBudget.OF_PROCESS.readingBriefly(
+                Math.min(readers, readings.size()),
+                () -> Workers.map(
+                        "reader",
+                        readers,
+                        IntStream.range(0, readings.size()).boxed().toList(),
+                        index -> {
+                            try (BatchWriter writer = stager.open(first + index, bounds)) {
+                                readings.get(index).read(sink.apply(writer));
+                                return writer.finish(snapshot);
+                            }
+                        }));
         for (Manifest manifest : added) {
             if (manifest.rows() > 0) {
                 manifests.add(manifest);

@@ -8,6 +8,7 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.support.Shared;
 import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,19 +26,21 @@ public final class Cluster implements AutoCloseable {
     private static final Pattern NO_PREFERENCE = Pattern.compile("no Preference for");
     private static final Pattern SOURCE_DISABLED = Pattern.compile("_source is disabled .*\\[(.+)]");
 
+    private static final Shared<List<Object>, ClusterConnection> OPEN = new Shared<>(25, ClusterConnection::close);
+
     private final SearchSettings.Server server;
-    private final ClusterConnection connection;
+    private final Shared<List<Object>, ClusterConnection>.Lease connection;
     private final Retries retries;
     private volatile boolean keepsToOneCopy = true;
 
     public Cluster(SearchSettings.Server server, Secrets secrets, Retries retries) {
         this.server = server;
-        this.connection = new ClusterConnection(server, secrets);
+        this.connection = OPEN.lease(List.of(server, secrets), () -> new ClusterConnection(server, secrets));
         this.retries = retries;
     }
 
     public ClusterConnection connection() {
-        return connection;
+        return connection.get();
     }
 
     /** Such as "Elasticsearch at https://search.example.com". */
@@ -104,7 +107,7 @@ public final class Cluster implements AutoCloseable {
 
     /** One attempt. */
     public JsonNode json(Call call) {
-        try (InputStream body = connection.send(call)) {
+        try (InputStream body = connection().send(call)) {
             JsonNode reply = Json.MAPPER.readTree(body);
             if (reply.isObject()) {
                 return reply;

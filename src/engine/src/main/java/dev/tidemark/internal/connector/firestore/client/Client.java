@@ -17,6 +17,7 @@ import com.google.api.gax.rpc.UnaryCallSettings;
 import com.google.api.gax.rpc.UnaryCallable;
 import com.google.cloud.firestore.v1.FirestoreClient;
 import com.google.cloud.firestore.v1.stub.FirestoreStubSettings;
+import com.google.common.base.Equivalence;
 import com.google.common.net.HostAndPort;
 import com.google.firestore.v1.RunQueryRequest;
 import dev.tidemark.api.CommonCode;
@@ -24,6 +25,7 @@ import dev.tidemark.internal.connector.firestore.FirestoreSettings;
 import dev.tidemark.internal.connector.google.GoogleAuth;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.internal.support.Shared;
 import dev.tidemark.internal.support.Words;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -31,6 +33,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -48,8 +51,19 @@ public record Client(
         ClientContext context) {
     private static final int LARGEST_MESSAGE = 32 << 20;
 
-    static Client open(FirestoreSettings.Server server, Secrets secrets) {
+    /** A connection carries 100 calls at once, and a listener keeps one for good. */
+    private static final Shared<List<Object>, Client> OPEN = new Shared<>(25, Client::close);
+
+    static Shared<List<Object>, Client>.Lease lease(FirestoreSettings.Server server, Secrets secrets) {
         CredentialsProvider credentials = credentials(server, secrets);
+        // Some credentials count their present token in their hash code.
+        Object login = credentials instanceof FixedCredentialsProvider fixed
+                ? Equivalence.identity().wrap(fixed.getCredentials())
+                : server.login();
+        return OPEN.lease(List.of(server, login), () -> open(server, credentials));
+    }
+
+    private static Client open(FirestoreSettings.Server server, CredentialsProvider credentials) {
         ManagedChannel channel = channel(server);
         var builder = com.google.cloud.firestore.v1.FirestoreSettings.newBuilder()
                 .setCredentialsProvider(credentials)
@@ -93,7 +107,7 @@ public record Client(
                 context);
     }
 
-    void close() {
+    private void close() {
         channel.shutdownNow();
         generated.shutdownNow();
         context.getBackgroundResources().forEach(BackgroundResource::shutdownNow);

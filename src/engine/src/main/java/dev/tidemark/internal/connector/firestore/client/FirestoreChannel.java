@@ -10,8 +10,10 @@ import com.google.firestore.v1.TargetChange;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.firestore.FirestoreSettings;
 import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.support.Shared;
 import io.grpc.Status;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The channel to one database. It is dialled on first use, and each method here is one attempt with a bounded wait. */
+/** The channel to one database. It is dialled on first use and shared with other exports, and each method here is one attempt with a bounded wait. */
 public final class FirestoreChannel implements AutoCloseable {
     /** Firestore gives up on a query after 60 seconds. A new listener can take longer: Google's Node client waits this long. */
     public static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -30,7 +32,7 @@ public final class FirestoreChannel implements AutoCloseable {
     private final Secrets secrets;
     private final Duration patience;
     private final Failures failures;
-    private volatile @Nullable Client client;
+    private volatile Shared<List<Object>, Client>.@Nullable Lease client;
     private volatile boolean answered;
     private volatile boolean closed;
 
@@ -138,12 +140,12 @@ public final class FirestoreChannel implements AutoCloseable {
         if (closed) {
             throw TidemarkException.stopped();
         }
-        Client open = client;
+        var open = client;
         if (open == null) {
-            open = Client.open(server, secrets);
+            open = Client.lease(server, secrets);
             client = open;
         }
-        return open;
+        return open.get();
     }
 
     TidemarkException failure(Exception cause) {
@@ -153,19 +155,19 @@ public final class FirestoreChannel implements AutoCloseable {
         } else if (cause instanceof TimeoutException) {
             return failures.silence(patience);
         }
-        Client open = client;
+        var open = client;
         if (closed || open == null) {
             return TidemarkException.stopped();
         }
         // Otherwise the channel's own back-off would fail the next attempt without dialling.
-        open.channel().resetConnectBackoff();
+        open.get().channel().resetConnectBackoff();
         return failures.explain(Status.fromThrowable(cause), answered);
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        Client open = client;
+        var open = client;
         if (open != null) {
             open.close();
         }
