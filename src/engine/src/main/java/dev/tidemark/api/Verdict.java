@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param apart what is kept or left out on purpose, and so is no difference; it holds no zero
  * @param waitingDeletes rows whose documents are gone, and which stay until their deletion is allowed
  * @param auditedSince every document has been checked since then; null if that is not known
- * @param reason a sentence that explains any outcome but {@link Outcome#MATCHES}
+ * @param reason explains any outcome but {@link Outcome#MATCHES}, and that one where runs find some changes only later
  */
 public record Verdict(
         Outcome outcome,

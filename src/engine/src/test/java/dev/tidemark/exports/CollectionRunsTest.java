@@ -1,5 +1,6 @@
 package dev.tidemark.exports;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.cloud.firestore.Firestore;
@@ -122,6 +123,18 @@ class CollectionRunsTest {
         assertThat(rig.values("SELECT _id FROM orders_latest WHERE added OR _id = 'o010'"))
                 .containsExactly("new");
         assertThat(rig.tidemark().preview().warnings()).isEmpty();
+    }
+
+    @Test
+    void scansThatWouldCostTooMuchGiveWayToCountsAndTheVerdictSaysSo() {
+        fill(Rig.Into.DUCKDB, ", audit: 1");
+        rig.settings = "schedule: {run: every 1m}";
+        LocalFirestore.write(
+                client, IntStream.range(0, 200).boxed().collect(toMap(i -> "orders/more" + i, i -> Map.of("n", i))));
+
+        assertThat(run().warnings()).singleElement().asString().contains("$10.37 a month", "later runs go by counts");
+        assertThat(readsOfARun()).isLessThan(SIZE / 2);
+        assertThat(run().verdict().reason()).contains("go by counts and the audit");
     }
 
     @Test

@@ -2,16 +2,14 @@ package dev.tidemark.workbench.discovery;
 
 import dev.tidemark.internal.spi.result.ResultCatalog;
 import dev.tidemark.internal.spi.source.Catalog;
-import dev.tidemark.internal.spi.source.Scan;
+import dev.tidemark.internal.spi.source.CursorAdviser;
 import dev.tidemark.workbench.connections.Connection;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a connection, saved or not, offers for export or unloading. */
 public final class Discovery {
-    private static final int SAMPLE_SIZE = 100;
 
     /**
      * @param name what an export takes as {@code collection} or {@code index}, wildcards included
@@ -36,6 +34,14 @@ public final class Discovery {
 
     public List<Entry> list(Connection source) {
         return entries(services.withCatalog(source, Catalog::list));
+    }
+
+    /**
+     * What an export of the whole source starts from, with one entry for each table: the top-level collections, or the
+     * indices and data streams, with dated indices folded into a pattern such as {@code clicks-*}.
+     */
+    public List<Entry> whole(Connection source) {
+        return entries(services.withCatalog(source, Catalog::whole));
     }
 
     /** The subcollections found under some of a collection's documents. */
@@ -64,11 +70,7 @@ public final class Discovery {
     /** Judges by a sample of 100 documents. */
     public CursorAdvice suggestCursor(Connection source, String entry) {
         return services.withSource(source, entry, documents -> {
-            CursorAdvice advice = CursorAdviser.advise(
-                    documents
-                            .survey(Scan.full(null), SAMPLE_SIZE, Instant.now())
-                            .sample(),
-                    documents.declaredTypes());
+            CursorAdvice advice = CursorAdvice.of(CursorAdviser.suggest(documents));
             return documents.expiry().map(advice::expiring).orElse(advice);
         });
     }

@@ -23,11 +23,15 @@ import java.util.stream.Stream;
  */
 record Query(String root, String parent, String collection, boolean group, Filters filters, List<Order> order) {
     static Query of(String root, String parent, StructuredQuery query) {
-        if (query.getFromCount() != 1 || query.getFrom(0).getCollectionId().isEmpty() || query.hasFindNearest()) {
-            throw Names.unsupported("vector searches, or queries that do not name one collection");
+        if (query.getFromCount() != 1 || query.hasFindNearest()) {
+            throw Names.unsupported("vector searches, or queries of several collections");
         }
-        Names.parse(parent + "/" + query.getFrom(0).getCollectionId() + "/any");
         Filters filters = Filters.of(query.getWhere(), root);
+        if (query.getFrom(0).getCollectionId().isEmpty()) {
+            requireByName(query, filters);
+        } else {
+            Names.parse(parent + "/" + query.getFrom(0).getCollectionId() + "/any");
+        }
         return new Query(
                 root,
                 parent,
@@ -35,6 +39,19 @@ record Query(String root, String parent, String collection, boolean group, Filte
                 query.getFrom(0).getAllDescendants(),
                 filters,
                 completeOrder(query.getOrderByList(), filters));
+    }
+
+    /** No index spans collections, so a query that names none can use nothing but rising names. */
+    private static void requireByName(StructuredQuery query, Filters filters) {
+        if (!query.getFrom(0).getAllDescendants()) {
+            throw Names.unsupported("queries of a document's direct children in any collection");
+        }
+        List<Order> order = completeOrder(query.getOrderByList(), filters);
+        if (order.size() > 1
+                || order.get(0).getDirection() == Direction.DESCENDING
+                || !filters.equalityFields().isEmpty()) {
+            throw Names.invalid("kind is required for all filters and orders except __key__ ascending");
+        }
     }
 
     /** Those of the documents that the query returns, in its order. One that lacks an ordered field is left out. */
@@ -155,7 +172,7 @@ record Query(String root, String parent, String collection, boolean group, Filte
         int start = name.lastIndexOf('/', id - 1);
         return name.startsWith(parent + "/")
                 && (group || start == parent.length())
-                && name.substring(start + 1, id).equals(collection);
+                && (collection.isEmpty() || name.substring(start + 1, id).equals(collection));
     }
 
     private int compare(List<Value> key, List<Value> prefix) {

@@ -36,17 +36,10 @@ public final class ElasticsearchCatalog implements Catalog {
 
     @Override
     public List<Entry> list() {
-        if (cluster.product() == Product.ELASTICSEARCH && isOpenSearch()) {
-            throw cluster.wrongType();
-        }
-        SortedMap<String, String> kinds = cluster.ifAllowed(Call.get("/_resolve/index/*"))
-                .map(this::kinds)
-                .orElseGet(this::searchableIndices);
-        kinds.keySet().removeIf(name -> name.startsWith("."));
-
+        SortedMap<String, String> kinds = kinds();
         List<Entry> entries = new ArrayList<>();
         for (List<String> names : Iterables.partition(kinds.keySet(), COUNTS_PER_CALL)) {
-            JsonNode counts = count(names);
+            JsonNode counts = counts(names);
             for (int i = 0; i < names.size(); i++) {
                 entries.add(new Entry(names.get(i), requireNonNull(kinds.get(names.get(i))), total(counts.path(i))));
             }
@@ -54,9 +47,33 @@ public final class ElasticsearchCatalog implements Catalog {
         return entries;
     }
 
+    /** An alias only shows the documents of indices again. */
+    @Override
+    public List<Entry> whole() {
+        return DatedIndices.folded(
+                list().stream().filter(entry -> !entry.kind().equals("alias")).toList());
+    }
+
+    @Override
+    public @Nullable Long count(String name) {
+        JsonNode reply = counts(List.of(name)).path(0);
+        return reply.at("/error/type").asText().equals("index_not_found_exception") ? (Long) 0L : total(reply);
+    }
+
     @Override
     public void close() {
         cluster.close();
+    }
+
+    private SortedMap<String, String> kinds() {
+        if (cluster.product() == Product.ELASTICSEARCH && isOpenSearch()) {
+            throw cluster.wrongType();
+        }
+        SortedMap<String, String> kinds = cluster.ifAllowed(Call.get("/_resolve/index/*"))
+                .map(this::kinds)
+                .orElseGet(this::searchableIndices);
+        kinds.keySet().removeIf(name -> name.startsWith("."));
+        return kinds;
     }
 
     private boolean isOpenSearch() {
@@ -86,7 +103,7 @@ public final class ElasticsearchCatalog implements Catalog {
     }
 
     /** By searching, since the statistics need another privilege, count nested documents and ignore an alias's filter. */
-    private JsonNode count(List<String> names) {
+    private JsonNode counts(List<String> names) {
         String searches = names.stream()
                 .map(name -> Json.write(Map.of("index", name)) + "\n{\"size\":0,\"track_total_hits\":true}\n")
                 .collect(joining());

@@ -30,6 +30,10 @@ public abstract sealed class SearchType implements CatalogType<SearchSettings>
                     .unless(String::isEmpty, "is empty.", "Name an index, an alias, a pattern or a data stream."),
             "Names, aliases, patterns or data streams.");
 
+    private static final Key<List<String>> INDICES = Key.of(
+            "indices",
+            Syntax.text().list().unless(List::isEmpty, "is empty.", "Name some indices, or write \"*\" for all."),
+            "Names, aliases, patterns or data streams, each for a table of its own. * alone is all of them, with one table for a series of dated indices.");
     private static final Key<Optional<String>> QUERY = Key.of(
             "query",
             Syntax.of(QueryReader::read, "object", "string"),
@@ -81,6 +85,11 @@ public abstract sealed class SearchType implements CatalogType<SearchSettings>
     @Override
     public Key<?> entryKey() {
         return INDEX;
+    }
+
+    @Override
+    public Key<List<String>> membersKey() {
+        return INDICES;
     }
 
     @Override

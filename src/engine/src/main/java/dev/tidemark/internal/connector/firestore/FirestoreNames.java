@@ -29,11 +29,24 @@ final class FirestoreNames {
         }
         Set<String> wildcards = new HashSet<>();
         for (int i = 0; i < segments.size(); i++) {
-            if (WILDCARD.matcher(segments.get(i)).matches() && (i % 2 == 0 || !wildcards.add(segments.get(i)))) {
+            if (WILDCARD.matcher(segments.get(i)).matches() && !wildcards.add(segments.get(i))) {
                 throw new IllegalArgumentException(
-                        "A wildcard stands for a document and has a name of its own, as in shops/{shop}/orders.");
+                        "Give each wildcard a name of its own, as in shops/{shop}/orders/{order}/items.");
             }
         }
         return String.join("/", segments);
+    }
+
+    /** {@code {shop}} for a document of {@code shops}. */
+    static String wildcard(List<String> path) {
+        String word = path.get(path.size() - 1)
+                .replaceAll("[{}]", "_")
+                .replaceFirst("(?<=..)ies$", "y")
+                .replaceFirst("(?<=ss|x|ch|sh)es$|(?<=[^su])s$", "");
+        String wildcard = "{" + word + "}";
+        for (int number = 2; path.contains(wildcard); number++) {
+            wildcard = "{" + word + number + "}";
+        }
+        return wildcard;
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.firestore;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.internal.connector.firestore.reading.Selection;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path a collection's path, in which a document may be a {@code {wildcard}}; or a collection group's id
  * @param audit reads a day; null for the default
- * @param withoutCursor null to scan, and be told what that costs
+ * @param withoutCursor null to scan for as long as that is cheap
  */
 public record FirestoreSettings(
         Server server,
@@ -69,9 +70,10 @@ public record FirestoreSettings(
         return "Firestore " + server.project() + "/" + path;
     }
 
+    /** A listener that names no collection is accepted, and then hears nothing. */
     @Override
     public boolean canBeFollowed() {
-        return true;
+        return !new Selection(this).isAnyCollection();
     }
 
     @Override

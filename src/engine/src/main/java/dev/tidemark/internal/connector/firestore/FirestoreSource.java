@@ -182,7 +182,8 @@ public final class FirestoreSource implements Source {
     public Optional<Set<String>> existing(Set<String> keys) {
         String root = selection.root() + "/";
         List<String> names = keys.stream()
-                .filter(key -> key.matches("(?:[^/]+/[^/]+/)*" + Pattern.quote(selection.collectionId()) + "/[^/]+"))
+                .filter(key -> key.matches("(?:[^/]+/[^/]+/)*"
+                        + (selection.isAnyCollection() ? "[^/]+" : Pattern.quote(selection.collectionId())) + "/[^/]+"))
                 .map(key -> root + key)
                 .filter(selection::contains)
                 .toList();
@@ -198,9 +199,7 @@ public final class FirestoreSource implements Source {
     @Override
     public Tracker tracker() {
         return tracker(new FirestoreTracker.Policy(
-                settings.audit(),
-                settings.withoutCursor() != FirestoreSettings.WithoutCursor.COUNT,
-                CountBudget.PER_DAY));
+                settings.audit(), ScheduledScans.allowance(settings.withoutCursor()), CountBudget.PER_DAY));
     }
 
     Tracker tracker(FirestoreTracker.Policy policy) {
@@ -209,7 +208,7 @@ public final class FirestoreSource implements Source {
 
     @Override
     public Optional<ChangeFeed> changes() {
-        return Optional.of(new Listener(database, selection, counter));
+        return settings.canBeFollowed() ? Optional.of(new Listener(database, selection, counter)) : Optional.empty();
     }
 
     @Override
@@ -219,6 +218,9 @@ public final class FirestoreSource implements Source {
 
     @Override
     public Optional<String> expiry() {
+        if (selection.isAnyCollection()) {
+            return Optional.empty();
+        }
         return database.admin()
                 .ttlField(selection.collectionId())
                 .map(field -> "The " + selection.label()

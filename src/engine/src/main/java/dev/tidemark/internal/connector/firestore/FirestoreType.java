@@ -30,6 +30,12 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
             "collection",
             Syntax.text(FirestoreNames::collection),
             "A path such as orders or shops/{shop}/orders. Each wildcard becomes a column.");
+    private static final Key<List<String>> COLLECTIONS = Key.of(
+            "collections",
+            Syntax.text(CollectionPattern::checked)
+                    .list()
+                    .unless(List::isEmpty, "is empty.", "Name some collections, or write \"**\" for all."),
+            "Paths, each for a table of its own. * is every top-level collection, and ** also their subcollections.");
     private static final Key<String> GROUP = Key.of(
             "collectionGroup",
             Syntax.text(FirestoreNames::collectionId),
@@ -107,6 +113,33 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
     @Override
     public Key<?> entryKey() {
         return COLLECTION;
+    }
+
+    @Override
+    public Key<List<String>> membersKey() {
+        return COLLECTIONS;
+    }
+
+    /** Nobody has weighed what reading this collection in every run would cost. */
+    @Override
+    public Section member(Section source, String name) {
+        Section member = source.with(COLLECTION, name);
+        return source.has(WITHOUT_CURSOR) ? member : member.with(WITHOUT_CURSOR, "count");
+    }
+
+    @Override
+    public boolean needsSearch(String pattern) {
+        return CollectionPattern.of(pattern).needsSearch();
+    }
+
+    @Override
+    public boolean matches(String pattern, String name) {
+        return CollectionPattern.of(pattern).matches(CollectionPattern.split(name));
+    }
+
+    @Override
+    public boolean covers(String pattern, String name) {
+        return CollectionPattern.of(pattern).covers(CollectionPattern.split(name));
     }
 
     @Override

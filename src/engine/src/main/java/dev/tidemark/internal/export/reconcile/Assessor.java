@@ -114,7 +114,7 @@ public final class Assessor {
         Totals known = requireNonNullElse(totals, Totals.NONE);
         long waiting = policy == DeletePolicy.IGNORE ? 0 : known.gone();
         Verdict.Outcome outcome = Verdict.Outcome.MATCHES;
-        String reason = null;
+        String reason = found.caveat();
         if (found.finding() instanceof Reconciled.Finding.Differs differs) {
             outcome = Verdict.Outcome.DIFFERS;
             reason = differs.reason();

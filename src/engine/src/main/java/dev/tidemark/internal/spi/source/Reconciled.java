@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignored documents that are gone and were not looked for, since the export ignores deletes
  * @param outOfRange documents before the origin, if they can be counted for free
  * @param auditedSince since when every document has been checked for edits; null if that has never been completed
+ * @param caveat sentences on what runs of this export do not find at once
  */
 public record Reconciled(
         Finding finding,
@@ -21,7 +22,8 @@ public record Reconciled(
         long retained,
         long ignored,
         long outOfRange,
-        @Nullable Instant auditedSince) {
+        @Nullable Instant auditedSince,
+        @Nullable String caveat) {
 
     public sealed interface Finding {
         /** With what was staged and found gone, the table knows exactly the source's documents. */
@@ -36,6 +38,10 @@ public record Reconciled(
 
     public static Reconciled of(
             Finding finding, Position position, @Nullable Long documents, @Nullable Instant auditedSince) {
-        return new Reconciled(finding, position, documents, 0, 0, 0, auditedSince);
+        return new Reconciled(finding, position, documents, 0, 0, 0, auditedSince, null);
+    }
+
+    public Reconciled withCaveat(String text) {
+        return new Reconciled(finding, position, documents, retained, ignored, outOfRange, auditedSince, text);
     }
 }

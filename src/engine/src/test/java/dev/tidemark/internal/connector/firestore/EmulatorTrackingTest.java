@@ -28,4 +28,18 @@ class EmulatorTrackingTest extends Tracked {
         assertRunMatches();
         assertThat(table.staged).contains("shops/a-b/items/1");
     }
+
+    @Test
+    void countsFindChangesInCollectionsOfEveryId() {
+        table.cursor = null;
+        scansWithoutCursor = false;
+        sources = () -> fixture.source("shops/{shop}/{list}");
+        fixture.write(60, i -> i < 5 ? "shops/" + i : "shops/" + i % 5 + "/list" + i % 3 + "/" + i, i -> Map.of());
+        run();
+        // This run learns which of the counted documents are the shops themselves.
+        assertRunMatches();
+        delete(List.of("shops/0/list0/30"));
+        fixture.write(Map.of("shops/4/new/a", Map.of()));
+        assertRunMatches();
+    }
 }

@@ -410,6 +410,55 @@ abstract class FirestoreContract extends SourceContract {
         }
     }
 
+    @Test
+    void aWildcardMayStandForACollection() {
+        writeOrders();
+
+        assertThat(keys(fixture.source("{kind}/{owner}/orders"), Scan.full(null)))
+                .containsExactlyInAnyOrder(
+                        "depots/d1/orders/o1", "shops/s1/orders/o1", "shops/s2/orders/o1", "shops2/s1/orders/o1");
+        fixture.write(Map.of("shops/s1", Map.of(), "shops/s1/returns/r1", Map.of(), "shops/s10/orders/o1", Map.of()));
+        assertThat(keys(fixture.source("shops/{shop}/{list}"), Scan.full(null)))
+                .containsExactlyInAnyOrder(
+                        "shops/s1/orders/o1", "shops/s1/returns/r1", "shops/s10/orders/o1", "shops/s2/orders/o1");
+        assertThat(readAll(fixture.source("shops/s1/{list}"), Scan.full(null), 2))
+                .extracting(document -> document.fields().fields().get("{list}"))
+                .containsExactlyInAnyOrder(new Value.Text("orders"), new Value.Text("returns"));
+    }
+
+    @Test
+    void patternsAreExpandedAndARareSubcollectionIsFound() {
+        writeOrders();
+        fixture.write(300, i -> "users/u" + (1000 + i), i -> Map.of());
+        fixture.write(
+                Map.of("users/u1299/badges/b1", Map.of(), "users/zz/keys/k1/uses/1", Map.of(), "{oops}/1", Map.of()));
+
+        try (Catalog catalog = new FirestoreCatalog(fixture.server("(default)"), Fixture.NO_SECRETS, fixture.retries)) {
+            Catalog.Expansion all =
+                    catalog.expand(List.of("**", "depots/{d}/orders"), name -> name.startsWith("shops"), true);
+            assertThat(all.names())
+                    .containsExactly(
+                            "depots",
+                            "depots/{d}/orders",
+                            "orders",
+                            "shops",
+                            "shops2",
+                            "users",
+                            "users/{user}/badges",
+                            "users/{user}/keys",
+                            "users/{user}/keys/{key}/uses");
+            assertThat(all.search().complete()).isTrue();
+            assertThat(all.search().summary()).contains("307 documents in 7 collections", "every document");
+            assertThat(all.warnings()).singleElement().asString().contains("{oops} is left out");
+
+            Catalog.Expansion quick =
+                    catalog.expand(List.of("shop*/**", "shops/s1/*", "users/*/later"), name -> false, false);
+            assertThat(quick.names())
+                    .containsExactly("shops", "shops/s1/orders", "shops/s1/returns", "shops2", "users/{user}/later");
+            assertThat(quick.search()).isNull();
+        }
+    }
+
     private void writeOrders() {
         List<String> paths = List.of(
                 "shops/s1/orders/o1",

@@ -199,7 +199,8 @@ abstract class Tracked {
     }
 
     private Tracker tracker(FirestoreSource source) {
-        return source.tracker(new FirestoreTracker.Policy(audit, scansWithoutCursor, countsPerDay));
+        return source.tracker(
+                new FirestoreTracker.Policy(audit, scansWithoutCursor ? Long.MAX_VALUE : 0, countsPerDay));
     }
 
     private Inquiry inquiry(Inquiry.Reach reach) {

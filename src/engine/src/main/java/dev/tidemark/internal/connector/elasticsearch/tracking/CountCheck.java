@@ -85,7 +85,8 @@ final class CountCheck {
                 ledger.retained(),
                 ignored,
                 outOfRange,
-                ledger.auditedSince());
+                ledger.auditedSince(),
+                null);
     }
 
     /** Returns false if an index went or was replaced meanwhile, since its silence proves no deletes. */

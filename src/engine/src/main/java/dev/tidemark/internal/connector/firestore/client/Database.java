@@ -9,6 +9,7 @@ import com.google.firestore.v1.DocumentMask;
 import com.google.firestore.v1.ListCollectionIdsRequest;
 import com.google.firestore.v1.ListCollectionIdsResponse;
 import com.google.firestore.v1.ListDocumentsRequest;
+import com.google.firestore.v1.ListDocumentsResponse;
 import com.google.firestore.v1.ListenResponse;
 import com.google.firestore.v1.PartitionQueryRequest;
 import com.google.firestore.v1.PartitionQueryResponse;
@@ -188,20 +189,25 @@ public final class Database implements AutoCloseable {
         return ids;
     }
 
-    /** The names of a collection's first documents, with those that exist only as parents of others. */
-    public List<String> parents(String parent, String collection, int count) {
+    /** @param nextToken empty after the last page */
+    public record Parents(List<String> names, String nextToken) {}
+
+    /** One page of the names of a collection's documents, with those that exist only as parents of others. */
+    public Parents parents(String collection, int count, String token) {
+        int slash = collection.lastIndexOf('/');
         ListDocumentsRequest request = ListDocumentsRequest.newBuilder()
-                .setParent(parent)
-                .setCollectionId(collection)
+                .setParent(collection.substring(0, slash))
+                .setCollectionId(collection.substring(slash + 1))
                 .setShowMissing(true)
                 .setMask(DocumentMask.getDefaultInstance())
                 .setPageSize(count)
+                .setPageToken(token)
                 .build();
-        List<Document> page = retries.call(
-                        () -> connection.call(client -> client.generated().listDocumentsCallable(), request))
-                .getDocumentsList();
-        billed.addAndGet(Math.max(1, page.size()));
-        return page.stream().map(Document::getName).toList();
+        ListDocumentsResponse page =
+                retries.call(() -> connection.call(client -> client.generated().listDocumentsCallable(), request));
+        billed.addAndGet(Math.max(1, page.getDocumentsCount()));
+        return new Parents(
+                page.getDocumentsList().stream().map(Document::getName).toList(), page.getNextPageToken());
     }
 
     /** One attempt; see {@link FirestoreChannel#listen}. */

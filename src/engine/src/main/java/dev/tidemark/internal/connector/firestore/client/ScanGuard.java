@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.firestore.client;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.firestore.admin.v1.Index;
+import dev.tidemark.api.CommonCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -38,6 +39,11 @@ public final class ScanGuard {
         NeededIndex needed = NeededIndex.of(query.proto());
         if (allowed.getIfPresent(needed) != null) {
             return;
+        }
+        if (needed.collection().isEmpty()) {
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    "The path ends in a wildcard. The Enterprise edition has no index for that, and would scan the whole database for each query.",
+                    "Write the collection's id in its place.");
         }
         List<Index.State> states = admin.indexes(needed.collection()).stream()
                 .filter(needed::isServedBy)

@@ -20,15 +20,7 @@ public final class Partitions {
         if (count < 2 || documents < count || reading.isByCursor() || selection.isFiltered()) {
             return Optional.empty();
         }
-        List<Cursor> edges = ask(database, selection, count - 1).stream()
-                .filter(edge -> edge.getValuesCount() == 1
-                        && selection.contains(edge.getValues(0).getReferenceValue()))
-                .map(edge -> edge.toBuilder().setBefore(true).build())
-                .distinct()
-                .map(edge -> Map.entry(new SplitPoints(edge, selection.root()).digits(), edge))
-                .sorted(Map.Entry.comparingByKey(SplitPoints.ORDER))
-                .map(Map.Entry::getValue)
-                .toList();
+        List<Cursor> edges = edges(database, selection, count - 1);
         if (edges.size() != count - 1) {
             return Optional.empty();
         }
@@ -40,7 +32,23 @@ public final class Partitions {
                 .toList());
     }
 
+    /** Up to this many places that cut the selection evenly, in order. */
+    public static List<Cursor> edges(Database database, Selection selection, int places) {
+        return ask(database, selection, places).stream()
+                .filter(edge -> edge.getValuesCount() == 1
+                        && selection.contains(edge.getValues(0).getReferenceValue()))
+                .map(edge -> edge.toBuilder().setBefore(true).build())
+                .distinct()
+                .map(edge -> Map.entry(new SplitPoints(edge, selection.root()).digits(), edge))
+                .sorted(Map.Entry.comparingByKey(SplitPoints.ORDER))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
     private static List<Cursor> ask(Database database, Selection selection, int places) {
+        if (selection.isAnyCollection()) {
+            return List.of();
+        }
         try {
             return database.partitions(CollectionQuery.of(selection.root(), selection.collectionId(), true), places);
         } catch (TidemarkException e) {

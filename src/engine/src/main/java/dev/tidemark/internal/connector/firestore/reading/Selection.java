@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The documents that an export names. Firestore has no wildcards, so a path with some is asked for as a collection
- * group, narrowed to the names under its fixed start; {@link #contains} then drops what else comes back.
+ * group, narrowed to the names under its fixed start; {@link #contains} then drops what else comes back. If the last
+ * collection is a wildcard too, the query names no collection, as that of a recursive delete does.
  */
 public final class Selection {
     private static final Pattern WILDCARD = Pattern.compile("\\{[^{}]+}");
@@ -41,7 +42,7 @@ public final class Selection {
         values = new Values(root);
         segments = Splitter.on('/').splitToList(settings.path());
         wildcards = IntStream.range(0, segments.size())
-                .filter(i -> i % 2 == 1 && isWildcard(segments.get(i)))
+                .filter(i -> !settings.group() && isWildcard(segments.get(i)))
                 .boxed()
                 .toList();
     }
@@ -60,6 +61,16 @@ public final class Selection {
 
     public String collectionId() {
         return segments.get(segments.size() - 1);
+    }
+
+    /** Whether the path ends in a wildcard, so that it takes collections of every id. */
+    public boolean isAnyCollection() {
+        return wildcards.contains(segments.size() - 1);
+    }
+
+    /** Whether the {@link #prefix} is a collection, and neither a document nor the root. */
+    public boolean startsAtCollection() {
+        return !settings.group() && (wildcards.isEmpty() || wildcards.get(0) % 2 == 1);
     }
 
     public boolean isFiltered() {
@@ -101,18 +112,19 @@ public final class Selection {
         if (wildcards.isEmpty()) {
             return CollectionQuery.of(name(segments.size() - 1), collectionId(), settings.group());
         }
+        CollectionQuery group = CollectionQuery.of(root, isAnyCollection() ? "" : collectionId(), true);
+        if (prefix().equals(root)) {
+            return group;
+        }
         // Firestore filters and orders a collection group only at the root, so names confine it instead of a parent.
-        // The id that follows a collection's own is that id and a zero character.
-        return CollectionQuery.of(root, collectionId(), true)
-                .where(List.of(
-                        Protos.filter(
-                                Protos.NAME,
-                                Operator.GREATER_THAN_OR_EQUAL,
-                                Protos.reference(prefix() + "/" + Protos.LEAST_ID)),
-                        Protos.filter(
-                                Protos.NAME,
-                                Operator.LESS_THAN,
-                                Protos.reference(prefix() + "\0/" + Protos.LEAST_ID))));
+        // The id that follows another is that id and a zero character. A bound has to name a document.
+        String least = startsAtCollection() ? "/" + Protos.LEAST_ID : "";
+        return group.where(List.of(
+                Protos.filter(
+                        Protos.NAME,
+                        startsAtCollection() ? Operator.GREATER_THAN_OR_EQUAL : Operator.GREATER_THAN,
+                        Protos.reference(prefix() + least)),
+                Protos.filter(Protos.NAME, Operator.LESS_THAN, Protos.reference(prefix() + "\0" + least))));
     }
 
     /** Ordered by the field first. */
@@ -171,6 +183,12 @@ public final class Selection {
     }
 
     private void requireStored(FieldPath field, String setting) {
+        if (isAnyCollection()) {
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    setting + " names " + field
+                            + ", but Firestore selects by a field only among collections of one id.",
+                    "Leave it out, or write the collection's id in place of " + collectionId() + ".");
+        }
         if (wildcards.stream().anyMatch(i -> field.equals(FieldPath.of(segments.get(i))))) {
             throw CommonCode.INVALID_SETTING.needsFix(
                     setting + " names " + field + ", which is a part of the path and no stored field.",

@@ -19,9 +19,10 @@ public final class Warnings {
         List<Warning> warnings = new ArrayList<>();
         Selection selection = reading.selection();
         if (sample.strays()) {
-            warnings.add(FirestoreCode.OTHER_COLLECTIONS_BILLED.warning("Other collections named "
-                    + selection.collectionId() + " lie among those of the " + selection.label()
-                    + ". Their documents are not exported, but they are counted, read and billed."));
+            warnings.add(FirestoreCode.OTHER_COLLECTIONS_BILLED.warning(
+                    "Other collections" + (selection.isAnyCollection() ? "" : " named " + selection.collectionId())
+                            + " lie among those of the " + selection.label()
+                            + ". Their documents are not exported, but they are counted, read and billed."));
         }
         Cursor cursor = reading.scan().cursor();
         if (cursor == null) {
@@ -58,7 +59,7 @@ public final class Warnings {
         String problem = "The " + selection.label() + " has no documents";
         if (selection.isFiltered()) {
             return problem + " that match source.where.";
-        } else if (selection.prefix().equals(selection.root())) {
+        } else if (!selection.startsAtCollection()) {
             return problem + ".";
         }
         int slash = selection.prefix().lastIndexOf('/');

@@ -38,9 +38,9 @@ public final class FirestoreTracker implements Tracker {
 
     /**
      * @param auditPerDay null for the default
-     * @param scansWithoutCursor an export that has no cursor is read whole by every run
+     * @param scanAllowance an export that has no cursor is read whole by every run, if a month of that takes no more reads
      */
-    public record Policy(@Nullable Long auditPerDay, boolean scansWithoutCursor, long countsPerDay) {}
+    public record Policy(@Nullable Long auditPerDay, long scanAllowance, long countsPerDay) {}
 
     private final Database database;
     private final Selection selection;
@@ -64,7 +64,7 @@ public final class FirestoreTracker implements Tracker {
         Cursor cursor = scan.cursor();
         Long from = scan.from();
         boolean routine = inquiry.reach() == Inquiry.Reach.CHANGES;
-        if (cursor == null && policy.scansWithoutCursor()) {
+        if (cursor == null && policy.scanAllowance() > 0 && (!routine || isAffordable(inquiry))) {
             boolean avoidable =
                     inquiry.export().cursor() == null && !isReplaced(inquiry) && (routine || !table.hasRows());
             return avoidable ? ScheduledScans.noted(scan, inquiry.export()) : scan;
@@ -78,6 +78,19 @@ public final class FirestoreTracker implements Tracker {
 
     @Override
     public Reconciled reconcile(Inquiry inquiry, Scan scan, Snapshot snapshot, Reconciliation table) {
+        Reconciled found = compare(inquiry, scan, table);
+        boolean byCounts = inquiry.export().cursor() == null
+                && inquiry.reach() != Inquiry.Reach.COUNTS
+                && !alwaysScans(inquiry, scan);
+        return byCounts
+                ? found.withCaveat(
+                        policy.auditPerDay() != null && policy.auditPerDay() == 0
+                                ? "With no cursor and no audit, runs go by counts. They find new and deleted documents, but no edits."
+                                : "With no cursor, runs go by counts and the audit. They find new and deleted documents at once, and an edit when the audit reaches it.")
+                : found;
+    }
+
+    private Reconciled compare(Inquiry inquiry, Scan scan, Reconciliation table) {
         Instant asOf = requireNonNull(scan.asOf());
         boolean whole = scan.whole() && inquiry.reach() != Inquiry.Reach.COUNTS;
         if (whole && scan.provesAbsence()) {
@@ -222,7 +235,15 @@ public final class FirestoreTracker implements Tracker {
     }
 
     private boolean alwaysScans(Inquiry inquiry, Scan scan) {
-        return isReplaced(inquiry) || (scan.cursor() == null && policy.scansWithoutCursor());
+        return isReplaced(inquiry) || (scan.cursor() == null && policy.scanAllowance() > 0 && scan.whole());
+    }
+
+    private boolean isAffordable(Inquiry inquiry) {
+        return ScheduledScans.fit(
+                policy.scanAllowance(),
+                inquiry.export(),
+                () -> TableCounts.lastRows(inquiry.position())
+                        .orElseGet(() -> counter.count(selection.query()).documents()));
     }
 
     private static boolean isReplaced(Inquiry inquiry) {

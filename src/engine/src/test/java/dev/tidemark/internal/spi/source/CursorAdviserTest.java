@@ -1,4 +1,4 @@
-package dev.tidemark.workbench.discovery;
+package dev.tidemark.internal.spi.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,10 +22,10 @@ class CursorAdviserTest {
             {"meta": {"updated": 1735689600000}, "due": TIME} | meta.updated  |
             {"creationDate": TIME, "updatedBy": "someone"}    | creationDate  | looks like a creation time
             {"@timestamp": TIME}                              | @timestamp    | looks like a creation time
-            {"birthday": TIME, "updates": 3}                  |               | every run reads all documents
+            {"birthday": TIME, "updates": 3}                  |               | No field looks like
             """)
     void prefersTheTimeOfAChange(String document, String field, String warning) {
-        CursorAdvice advice = advise(document);
+        CursorSuggestion advice = advise(document);
 
         assertThat(advice.field()).isEqualTo(field);
         assertThat(String.valueOf(advice.warning())).contains(String.valueOf(warning));
@@ -39,17 +39,19 @@ class CursorAdviserTest {
 
     @Test
     void judgesAnEmptyIndexByItsMapping() {
-        assertThat(CursorAdviser.advise(List.of(), Map.of(FieldPath.of("modified"), ColumnType.TIMESTAMP))
+        assertThat(CursorAdviser.advise(
+                                List.of(), Map.of(FieldPath.of("modified"), ColumnType.TIMESTAMP), field -> true)
                         .field())
                 .isEqualTo("modified");
     }
 
-    private static CursorAdvice advise(String... documents) {
+    private static CursorSuggestion advise(String... documents) {
         return CursorAdviser.advise(
                 Stream.of(documents)
                         .map(json -> (Value.Struct) JsonValues.parse(json.replace("TIME", "\"2025-01-01T00:00:00Z\"")))
                         .map(fields -> new Document("k", "k", null, Instant.EPOCH, fields))
                         .toList(),
-                Map.of());
+                Map.of(),
+                field -> true);
     }
 }

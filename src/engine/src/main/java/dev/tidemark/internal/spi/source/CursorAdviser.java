@@ -1,21 +1,25 @@
-package dev.tidemark.workbench.discovery;
+package dev.tidemark.internal.spi.source;
 
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a cursor by the names of the fields that hold times. A due date or a birthday is a time, but no cursor. */
-final class CursorAdviser {
+public final class CursorAdviser {
+    private static final int SAMPLE_SIZE = 100;
     private static final int DEPTH = 3;
     private static final double WELL_FILLED = 0.5;
     private static final Pattern CHANGE = Pattern.compile("updat|modif|changed|lastchange|edited|^mtime$|lastwrit");
@@ -32,17 +36,50 @@ final class CursorAdviser {
 
     private CursorAdviser() {}
 
-    static CursorAdvice advise(List<Document> sample, Map<FieldPath, ColumnType> declared) {
-        if (sample.isEmpty() && declared.isEmpty()) {
-            return CursorAdvice.NOTHING_FOUND;
+    /** Judges by a sample. The field may still need an index. */
+    public static CursorSuggestion suggest(Source source) {
+        return advise(sample(source), source.declaredTypes(), field -> true);
+    }
+
+    /** For an export that nobody sets up by hand: a field that the source can be asked by as it is, or none. */
+    public static CursorSuggestion choose(Source source, Predicate<FieldPath> allowed) {
+        CursorSuggestion best = advise(sample(source), source.declaredTypes(), allowed);
+        if (best.field() == null) {
+            return best;
         }
-        List<Candidate> candidates = candidates(sample, declared);
+        String obstacle;
+        try {
+            if (source.cursorKind(FieldPath.parse(best.field()), null).isPresent()) {
+                return best;
+            }
+            obstacle = "The source finds no document by it.";
+        } catch (TidemarkException e) {
+            if (e.kind() != TidemarkException.Kind.NEEDS_FIX) {
+                throw e;
+            }
+            obstacle = e.getMessage();
+        }
+        return new CursorSuggestion(null, best.field() + " cannot be the cursor. " + obstacle, best.candidates());
+    }
+
+    private static List<Document> sample(Source source) {
+        return source.survey(Scan.full(null), SAMPLE_SIZE, Instant.now()).sample();
+    }
+
+    static CursorSuggestion advise(
+            List<Document> sample, Map<FieldPath, ColumnType> declared, Predicate<FieldPath> allowed) {
+        if (sample.isEmpty() && declared.isEmpty()) {
+            return CursorSuggestion.NOTHING_FOUND;
+        }
+        List<Candidate> candidates = candidates(sample, declared).stream()
+                .filter(candidate -> allowed.test(candidate.path()))
+                .toList();
         List<String> names = candidates.stream()
                 .map(candidate -> candidate.path().toString())
                 .toList();
         if (candidates.isEmpty() || candidates.get(0).meaning() == Meaning.OTHER) {
-            return new CursorAdvice(
-                    null, "No field looks like the time of a change, so every run reads all documents.", names);
+            return new CursorSuggestion(
+                    null, "No field looks like the time of a change, so there is no cursor.", names);
         }
         Candidate best = candidates.get(0);
         String warning = null;
@@ -53,7 +90,7 @@ final class CursorAdviser {
             warning = "Only " + (int) (best.filled() * 100) + "% of the sampled documents have " + best.path()
                     + ". The cursor does not show changes to the others.";
         }
-        return new CursorAdvice(best.path().toString(), warning, names);
+        return new CursorSuggestion(best.path().toString(), warning, names);
     }
 
     private static List<Candidate> candidates(List<Document> sample, Map<FieldPath, ColumnType> declared) {
