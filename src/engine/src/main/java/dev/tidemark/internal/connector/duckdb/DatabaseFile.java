@@ -1,51 +1,54 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.connector.duckdb.Instance.literal;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.duckdb.Instance.Budget;
-import dev.tidemark.internal.support.NewFiles;
 import dev.tidemark.internal.support.Retries;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.UUID;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the file for the length of one operation, so that other programs can use it in between. */
+/** One warehouse's way to its file. It waits for other programs, and gives a statement more memory only when it must. */
 final class DatabaseFile implements AutoCloseable {
     enum Access {
         /** Sees an empty database where there is no file. */
         READ,
+        /** The same, but attached read-only to an instance that ends with the work, which may thus change its settings. */
+        READ_ONCE,
         /** For one transaction, which can be run again when it was rolled back. */
         WRITE,
         /** For SQL that may commit in several steps. */
         WRITE_ONCE
     }
 
-    private static final Duration POLL = Duration.ofMillis(20);
-    private static final int MOST_MEGABYTES = 10_000;
+    private interface Attempt<T> {
+        T with(Budget budget) throws SQLException, IOException;
+    }
 
-    /** A new file is one that DuckDB 1.2 and later can open. */
-    private static final String FORMAT = "v1.2.0";
+    private static final int MOST_MEGABYTES = 10_000;
 
     /** How long an attempt waits for another process to let go of the file. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration LEAST_PATIENCE = Duration.ofMillis(500);
 
+    /** Each file has an instance of its own, and their budgets would add up. */
+    private static final Lock WRITING = new ReentrantLock(true);
+
     private final Path file;
     private final String schema;
     private final Retries retries;
     private final Duration patience;
-    private @Nullable Instance instance;
+    private @Nullable HeldFile joined;
 
     DatabaseFile(Path file, String schema, Retries retries) {
         this.file = file.toAbsolutePath();
@@ -60,11 +63,30 @@ final class DatabaseFile implements AutoCloseable {
     }
 
     <T> T use(Access access, DuckSession.Work<T> work) {
-        try {
-            return retries.call(() -> FileTurns.take(file, () -> withEnoughMemory(access, work)));
-        } catch (TidemarkException e) {
-            throw e.kind() == TidemarkException.Kind.PASSING ? DuckErrors.stillHeld(e) : e;
-        }
+        HeldFile held = held();
+        return inTurn(
+                held,
+                () -> withEnoughMemory(access != Access.WRITE_ONCE, budget -> {
+                    boolean intact = false;
+                    try {
+                        if (access == Access.READ_ONCE) {
+                            held.release();
+                        }
+                        Attachment attachment = held.attached(request(file, access), budget, patience);
+                        T result = access == Access.WRITE
+                                ? alone(attachment, budget, work)
+                                : attachment.use(schema, budget, work);
+                        if (budget.isRaised() && access != Access.READ_ONCE) {
+                            checkpointFrugally(held, access);
+                        }
+                        intact = access == Access.READ || access == Access.WRITE;
+                        return result;
+                    } finally {
+                        if (!intact) {
+                            held.abandon();
+                        }
+                    }
+                }));
     }
 
     <T> T transaction(DuckSession.Work<T> work) {
@@ -76,26 +98,90 @@ final class DatabaseFile implements AutoCloseable {
         });
     }
 
+    /** Runs statements that are too large for one transaction, each by itself, so that all or none of them count. */
+    void replaceAfter(List<String> statements) {
+        HeldFile held = held();
+        inTurn(
+                held,
+                () -> withEnoughMemory(true, budget -> {
+                    held.attached(request(file, Access.WRITE), budget, patience);
+                    held.release();
+                    try (FileCopy copy = new FileCopy(file)) {
+                        Attachment attachment = Attachment.open(request(copy.path(), Access.WRITE), budget, patience);
+                        try {
+                            alone(attachment, new Budget(budget.megabytes(), 1), session -> {
+                                for (String statement : statements) {
+                                    session.execute(statement);
+                                }
+                                session.execute("CHECKPOINT");
+                                return true;
+                            });
+                        } finally {
+                            attachment.abandon();
+                        }
+                        copy.replaceOriginal();
+                    }
+                    return true;
+                }));
+    }
+
     @Override
     public synchronized void close() {
-        Instance closing = instance;
-        instance = null;
-        try {
-            if (closing != null) {
-                closing.close();
-            }
-        } catch (SQLException e) {
-            throw DuckErrors.of(file, e);
+        HeldFile leaving = joined;
+        joined = null;
+        if (leaving != null) {
+            leaving.leave();
         }
     }
 
-    private synchronized <T> T withEnoughMemory(Access access, DuckSession.Work<T> work) {
+    private <T> T alone(Attachment attachment, Budget budget, DuckSession.Work<T> work) throws SQLException {
+        try {
+            WRITING.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw TidemarkException.stopped();
+        }
+        try {
+            return attachment.use(schema, budget, work);
+        } finally {
+            WRITING.unlock();
+        }
+    }
+
+    /** Under the least limit that will do, which for a wide table is far less than its statements ask for. */
+    private void checkpointFrugally(HeldFile held, Access access) {
+        withEnoughMemory(true, budget -> {
+            try {
+                held.attached(request(file, access), budget, patience).checkpoint(budget);
+                return true;
+            } finally {
+                held.abandon();
+            }
+        });
+    }
+
+    private synchronized HeldFile held() {
+        if (joined == null) {
+            joined = HeldFile.join(file);
+        }
+        return joined;
+    }
+
+    private <T> T inTurn(HeldFile held, Supplier<T> action) {
+        try {
+            return retries.call(() -> held.inTurn(action));
+        } catch (TidemarkException e) {
+            throw e.kind() == TidemarkException.Kind.PASSING ? DuckErrors.stillHeld(e) : e;
+        }
+    }
+
+    private <T> T withEnoughMemory(boolean repeatable, Attempt<T> attempt) {
         for (Budget budget = Budget.USUAL; ; budget = budget.larger()) {
             try {
-                return attached(access, budget, work);
+                return attempt.with(budget);
             } catch (SQLException e) {
                 if (!DuckErrors.isOutOfMemory(e)
-                        || access == Access.WRITE_ONCE
+                        || !repeatable
                         || budget.larger().megabytes() > MOST_MEGABYTES) {
                     throw DuckErrors.of(file, e);
                 }
@@ -105,75 +191,8 @@ final class DatabaseFile implements AutoCloseable {
         }
     }
 
-    private <T> T attached(Access access, Budget budget, DuckSession.Work<T> work) throws SQLException, IOException {
-        // Readers may be several, and may not be allowed to write beside the file.
-        Path spill = access == Access.READ
-                ? FileUtils.getTempDirectory().toPath().resolve("tidemark-" + UUID.randomUUID())
-                : file.resolveSibling(file.getFileName() + ".tidemark-spill");
-        if (instance == null) {
-            instance = new Instance();
-        }
-        boolean reusable = false;
-        try (DuckSession session = instance.session(budget, spill)) {
-            boolean present = access != Access.READ || Files.exists(file);
-            if (present) {
-                attach(session, access);
-                if (access != Access.READ) {
-                    // What a killed process left. Whoever holds the file owns this folder.
-                    FileUtils.deleteQuietly(spill.toFile());
-                }
-            }
-            T result = session.interruptibly(work);
-            if (present && access != Access.WRITE_ONCE && !Files.exists(spill)) {
-                session.execute("USE memory; DETACH " + catalog());
-                reusable = Instance.releaseSpillFolder(session);
-            }
-            return result;
-        } finally {
-            // Only the end of the instance undoes all that a failure, a spill or a user's SQL can leave.
-            if (!reusable) {
-                close();
-            }
-        }
-    }
-
-    private void attach(DuckSession session, Access access) throws SQLException, IOException {
-        if (access != Access.READ && !Files.exists(file)) {
-            create(session);
-        }
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (true) {
-            try {
-                session.execute("ATTACH " + literal(file) + " AS " + catalog() + " (TYPE duckdb"
-                        + (access == Access.READ ? ", READ_ONLY)" : ")"));
-                break;
-            } catch (SQLException e) {
-                if (!DuckErrors.isHeld(e) || System.nanoTime() - deadline > 0) {
-                    throw e;
-                }
-                Retries.pause(POLL);
-            }
-        }
-        session.execute("USE " + catalog());
-        if (!schema.equals("main") && DuckTables.hasSchema(session, schema)) {
-            session.execute("USE " + catalog() + "." + DUCKDB.name(schema));
-        }
-    }
-
-    /** Under another name first, because DuckDB refuses for good a file whose header a crash cut short. */
-    private void create(DuckSession session) throws SQLException, IOException {
-        Path folder = requireNonNull(file.getParent());
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
-        Path draft = folder.resolve(".tidemark-" + UUID.randomUUID());
-        try {
-            session.execute("ATTACH " + literal(draft) + " AS draft (TYPE duckdb, STORAGE_VERSION '" + FORMAT
-                    + "'); DETACH draft");
-            NewFiles.publish(draft, file);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+    private Attachment.Request request(Path path, Access access) {
+        return new Attachment.Request(path, catalog(), access == Access.WRITE || access == Access.WRITE_ONCE);
     }
 
     /** The name that DuckDB itself would give, since the user's views and SQL may hold it, unless that is ambiguous. */

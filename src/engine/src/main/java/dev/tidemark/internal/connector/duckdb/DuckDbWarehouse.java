@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A DuckDB file, which is open only while an operation runs. */
+/** A DuckDB file, which is held only while operations follow each other closely. */
 public final class DuckDbWarehouse implements Warehouse {
     private static final long PAGE_CHARACTERS = 4_000_000;
 
@@ -78,12 +78,12 @@ public final class DuckDbWarehouse implements Warehouse {
 
     @Override
     public List<TableName> tables(TableName prefix) {
-        return list("table", prefix);
+        return list(false, prefix);
     }
 
     @Override
     public List<TableName> views(TableName prefix) {
-        return list("view", prefix);
+        return list(true, prefix);
     }
 
     @Override
@@ -96,7 +96,11 @@ public final class DuckDbWarehouse implements Warehouse {
 
     @Override
     public Rows query(String sql, int limit) {
-        return database.use(Access.READ, session -> Select.run(session, sql, limit));
+        return database.use(Access.READ, session -> {
+            // The file may be attached for another export's writes.
+            session.execute("BEGIN TRANSACTION READ ONLY");
+            return Select.run(session, sql, limit);
+        });
     }
 
     @Override
@@ -136,7 +140,11 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void prepare() {
         requireUsable();
-        change(session -> session.execute("CREATE SCHEMA IF NOT EXISTS " + DUCKDB.name(target.dataset())));
+        change(session -> {
+            if (!session.definitions().hasSchema(session, target.dataset())) {
+                session.define("CREATE SCHEMA " + DUCKDB.name(target.dataset()));
+            }
+        });
     }
 
     @Override
@@ -154,7 +162,7 @@ public final class DuckDbWarehouse implements Warehouse {
         change(session -> {
             if (DuckTables.comment(session, successor).isPresent()) {
                 DuckTables.drop(session, table);
-                session.execute(DUCKDB.rename(successor, table.table()));
+                session.define(DUCKDB.rename(successor, table.table()));
             }
         });
     }
@@ -198,7 +206,7 @@ public final class DuckDbWarehouse implements Warehouse {
                 ? sql.replace("FROM " + DUCKDB.table(target), "FROM " + DUCKDB.name(target.table()))
                 : sql;
         change(session -> {
-            session.execute("CREATE OR REPLACE VIEW " + DUCKDB.table(view) + " AS " + query);
+            session.define("CREATE OR REPLACE VIEW " + DUCKDB.table(view) + " AS " + query);
             session.execute("COMMENT ON VIEW " + DUCKDB.table(view) + " IS " + Instance.literal(description));
         });
     }
@@ -237,11 +245,14 @@ public final class DuckDbWarehouse implements Warehouse {
     /** Operations take turns at the file, so there are no conflicts. */
     @Override
     public void transact(String id, List<String> statements) {
-        change(session -> {
-            for (String statement : statements) {
-                session.execute(statement);
-            }
-        });
+        database.use(Access.WRITE, session -> StagingTables.inSlices(session, target, statements))
+                .ifPresentOrElse(
+                        database::replaceAfter,
+                        () -> change(session -> {
+                            for (String statement : statements) {
+                                session.execute(statement);
+                            }
+                        }));
     }
 
     @Override
@@ -278,9 +289,9 @@ public final class DuckDbWarehouse implements Warehouse {
         database.close();
     }
 
-    private List<TableName> list(String kind, TableName prefix) {
+    private List<TableName> list(boolean views, TableName prefix) {
         return Files.exists(file)
-                ? database.use(Access.READ, session -> DuckTables.list(session, kind, prefix))
+                ? database.use(Access.READ, session -> DuckTables.list(session, views, prefix))
                 : List.of();
     }
 

@@ -13,9 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import org.apache.commons.io.FileUtils;
 
-/** Loads staged files into a staging table, in one transaction. */
+/** Loads staged files into a staging table: in one transaction, or in one for each slice of {@link LargeRows}. */
 final class DuckLoader {
     /** DuckDB sets aside twice the longest row for each thread, so the limit is raised only for files that need it. */
     private static final int USUAL_ROW_BYTES = 4 << 20;
@@ -35,7 +36,10 @@ final class DuckLoader {
             for (String name : names) {
                 files.add(onDisk(store, name, downloads));
             }
-            return new LoadOutcome.Loaded(insert(jobId, table, columns, files, USUAL_ROW_BYTES));
+            return new LoadOutcome.Loaded(load(jobId, table, columns, files, downloads));
+        } catch (IOException e) {
+            return new LoadOutcome.Failed(
+                    DuckErrors.of(FileUtils.getTempDirectory().toPath(), e));
         } catch (TidemarkException e) {
             if (e.kind() == TidemarkException.Kind.STOPPED) {
                 throw e;
@@ -46,15 +50,58 @@ final class DuckLoader {
         }
     }
 
-    private long insert(String jobId, TableName table, List<Column> columns, List<Path> files, int longestRow) {
-        String sql = LoadSql.insert(table, columns, files, longestRow);
+    private long load(String jobId, TableName table, List<Column> columns, List<Path> files, List<Path> scratch)
+            throws IOException {
+        List<Path> large = new ArrayList<>();
+        for (Path file : files) {
+            if (LargeRows.areIn(file)) {
+                large.add(file);
+            }
+        }
+        List<Path> usual = files.stream().filter(file -> !large.contains(file)).toList();
+        List<Long> rows = new ArrayList<>();
+        if (!usual.isEmpty()) {
+            LoadSql.Input input = new LoadSql.Input(usual, "gzip");
+            rows.add(withRoomForRows(
+                    USUAL_ROW_BYTES,
+                    longest -> database.transaction(session -> StagingTables.loadOnce(
+                            session, table, jobId, LoadSql.insert(table, columns, input, longest), null))));
+        }
+        for (Path file : large) {
+            Path slice = Files.createTempFile("tidemark-", ".json");
+            scratch.add(slice);
+            LargeRows.inSlices(
+                    file, slice, () -> rows.add(loadSlice(jobId + "_" + rows.size(), table, columns, slice)));
+        }
+        return rows.stream().mapToLong(Long::longValue).sum();
+    }
+
+    private long loadSlice(String jobId, TableName table, List<Column> columns, Path slice) {
+        LoadSql.Input input = new LoadSql.Input(List.of(slice), "uncompressed");
+        long rows = withRoomForRows(
+                USUAL_ROW_BYTES,
+                longest -> database.transaction(session -> {
+                    LargeRows.keepApart(session);
+                    long first = session.select(LoadSql.leastOrder(input, longest), row -> row.getLong(1))
+                            .get(0);
+                    return StagingTables.loadOnce(
+                            session, table, jobId, LoadSql.insert(table, columns, input, longest), first);
+                }));
+        database.use(DatabaseFile.Access.WRITE, session -> {
+            session.execute("CHECKPOINT");
+            return true;
+        });
+        return rows;
+    }
+
+    private static long withRoomForRows(int longestRow, IntToLongFunction load) {
         try {
-            return database.transaction(session -> StagingTables.loadOnce(session, table, jobId, sql));
+            return load.applyAsLong(longestRow);
         } catch (TidemarkException e) {
             if (!e.is(WarehouseCode.ROW_TOO_LARGE) || longestRow == LONGEST_ROW_BYTES) {
                 throw e;
             }
-            return insert(jobId, table, columns, files, Math.min(LONGEST_ROW_BYTES, longestRow * 6));
+            return withRoomForRows(Math.min(LONGEST_ROW_BYTES, longestRow * 6), load);
         }
     }
 

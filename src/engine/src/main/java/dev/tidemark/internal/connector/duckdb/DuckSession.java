@@ -28,11 +28,23 @@ final class DuckSession implements AutoCloseable {
     }
 
     private final Connection connection;
+    private final Definitions definitions;
     private volatile @Nullable Statement current;
     private volatile boolean stopped;
 
-    DuckSession(Connection connection) {
+    DuckSession(Connection connection, Definitions definitions) {
         this.connection = connection;
+        this.definitions = definitions;
+    }
+
+    Definitions definitions() {
+        return definitions;
+    }
+
+    /** For a statement that makes, changes or drops a table. */
+    void define(String sql) throws SQLException {
+        definitions.forget();
+        execute(sql);
     }
 
     void execute(String sql) throws SQLException {

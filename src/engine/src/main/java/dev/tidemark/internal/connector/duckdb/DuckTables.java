@@ -2,10 +2,8 @@ package dev.tidemark.internal.connector.duckdb;
 
 import static dev.tidemark.internal.connector.duckdb.Instance.literal;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
@@ -13,7 +11,6 @@ import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -24,18 +21,13 @@ import java.util.Optional;
 final class DuckTables {
     private DuckTables() {}
 
-    static boolean hasSchema(DuckSession session, String schema) throws SQLException {
-        return !session.select("SELECT 1 FROM duckdb_schemas() WHERE " + inSchema(schema), row -> true)
-                .isEmpty();
-    }
-
     static Optional<TableInfo> describe(DuckSession session, TableName table) throws SQLException {
         Optional<String> comment = comment(session, table);
         if (comment.isEmpty()) {
-            return comment(session, "view", table)
+            return comment(session, true, table)
                     .map(text -> new TableInfo(true, text, List.of(), null, List.of(), List.of(), 0, 0, "", false));
         }
-        List<Column> columns = columns(session, table);
+        List<Column> columns = session.definitions().columns(session, table);
         String sql = "SELECT count(*), sum(" + rowHash(columns) + ")::VARCHAR FROM " + DUCKDB.table(table);
         return session
                 .select(
@@ -66,37 +58,36 @@ final class DuckTables {
                 .stream().map(column -> DUCKDB.name(column.name())).collect(joining(", ", "hash(", ")"));
     }
 
-    /** @param kind table or view */
-    static List<TableName> list(DuckSession session, String kind, TableName prefix) throws SQLException {
-        String sql =
-                "SELECT " + kind + "_name FROM duckdb_" + kind + "s() WHERE " + inSchema(prefix.dataset()) + " AND "
-                        + named("left(" + kind + "_name, length(" + DUCKDB.text(prefix.table()) + "))", prefix.table())
-                        + " ORDER BY 1";
-        return session.select(sql, row -> prefix.sibling(row.getString(1)));
+    static List<TableName> list(DuckSession session, boolean views, TableName prefix) throws SQLException {
+        return session.definitions().list(session, prefix).stream()
+                .filter(found -> found.isView() == views)
+                .map(found -> prefix.sibling(found.name()))
+                .toList();
     }
 
     static void describeAs(DuckSession session, TableName table, String description) throws SQLException {
         requirePresent(session, table);
         session.execute("COMMENT ON TABLE " + DUCKDB.table(table) + " IS " + literal(description));
+        session.definitions().commented(table, description);
     }
 
     static void keepAs(DuckSession session, TableName table, String backupName) throws SQLException {
         if (comment(session, table).isPresent()
                 && comment(session, table.sibling(backupName)).isEmpty()) {
-            session.execute(DUCKDB.rename(table, backupName));
+            session.define(DUCKDB.rename(table, backupName));
         }
     }
 
     /** Empty if there is no such table. */
     static Optional<String> comment(DuckSession session, TableName table) throws SQLException {
-        return comment(session, "table", table);
+        return comment(session, false, table);
     }
 
     static void create(DuckSession session, TableName table, List<Column> columns) throws SQLException {
         if (comment(session, table).isPresent()) {
             return;
         }
-        session.execute(columns.stream()
+        session.define(columns.stream()
                 .map(column -> DUCKDB.name(column.name()) + " "
                         + DuckType.of(column).sql() + (column.mode() == Column.Mode.REQUIRED ? " NOT NULL" : ""))
                 .collect(joining(", ", "CREATE TABLE " + DUCKDB.table(table) + " (", ")")));
@@ -109,8 +100,8 @@ final class DuckTables {
     static void createLike(DuckSession session, TableName table, TableName original, List<Successor> columns)
             throws SQLException {
         String description = comment(session, original).orElseThrow(() -> missing(original));
-        List<Column> before = columns(session, original);
-        session.execute(columns.stream()
+        List<Column> before = session.definitions().columns(session, original);
+        session.define(columns.stream()
                 .map(successor -> Optional.ofNullable(successor.former())
                                 .flatMap(former -> Column.find(before, former))
                                 .filter(successor::repeats)
@@ -124,7 +115,7 @@ final class DuckTables {
                         " FROM " + DUCKDB.table(original) + " AS t LIMIT 0")));
         for (Successor successor : columns) {
             if (successor.column().mode() == Column.Mode.REQUIRED) {
-                session.execute("ALTER TABLE " + DUCKDB.table(table) + " ALTER COLUMN "
+                session.define("ALTER TABLE " + DUCKDB.table(table) + " ALTER COLUMN "
                         + DUCKDB.name(successor.column().name()) + " SET NOT NULL");
             }
             explain(session, table, successor.column());
@@ -133,7 +124,7 @@ final class DuckTables {
     }
 
     static void addColumns(DuckSession session, TableName table, List<Column> wanted) throws SQLException {
-        List<Column> existing = columns(session, table);
+        List<Column> existing = session.definitions().columns(session, table);
         if (existing.isEmpty()) {
             throw missing(table);
         }
@@ -141,10 +132,9 @@ final class DuckTables {
     }
 
     static void drop(DuckSession session, TableName table) throws SQLException {
-        for (String kind : List.of("table", "view")) {
-            if (comment(session, kind, table).isPresent()) {
-                session.execute("DROP " + kind + " " + DUCKDB.table(table));
-            }
+        Optional<Definitions.Definition> found = session.definitions().find(session, table);
+        if (found.isPresent()) {
+            session.define((found.get().isView() ? "DROP VIEW " : "DROP TABLE ") + DUCKDB.table(table));
         }
     }
 
@@ -158,10 +148,6 @@ final class DuckTables {
         return CommonCode.NOT_FOUND.unavailable("The table " + table + " is gone.", "Run the export again.", null);
     }
 
-    static String inSchema(String schema) {
-        return "database_name = current_database() AND " + named("schema_name", schema);
-    }
-
     private static void add(
             DuckSession session, TableName table, String parent, List<Column> existing, List<Column> wanted)
             throws SQLException {
@@ -169,7 +155,7 @@ final class DuckTables {
         for (Column column : wanted) {
             Column old = byName.get(column.name().toLowerCase(Locale.ROOT));
             if (old == null) {
-                session.execute("ALTER TABLE " + DUCKDB.table(table) + " ADD COLUMN " + parent
+                session.define("ALTER TABLE " + DUCKDB.table(table) + " ADD COLUMN " + parent
                         + DUCKDB.name(column.name()) + " " + DuckType.of(column).sql());
                 if (parent.isEmpty()) {
                     explain(session, table, column);
@@ -183,35 +169,15 @@ final class DuckTables {
 
     private static void explain(DuckSession session, TableName table, Column column) throws SQLException {
         if (!column.description().isEmpty()) {
-            session.execute("COMMENT ON COLUMN " + DUCKDB.table(table) + "." + DUCKDB.name(column.name()) + " IS "
+            session.define("COMMENT ON COLUMN " + DUCKDB.table(table) + "." + DUCKDB.name(column.name()) + " IS "
                     + literal(column.description()));
         }
     }
 
-    private static List<Column> columns(DuckSession session, TableName table) throws SQLException {
-        return session.select(
-                "SELECT column_name, data_type, NOT is_nullable AND column_default IS NULL, comment, is_generated"
-                        + " FROM duckdb_columns() WHERE " + inSchema(table.dataset()) + " AND "
-                        + named("table_name", table.table()) + " ORDER BY column_index",
-                DuckTables::column);
-    }
-
-    private static Column column(ResultSet row) throws SQLException {
-        String description = requireNonNullElse(row.getString(4), "");
-        return row.getBoolean(5)
-                ? new Column(row.getString(1), ColumnType.OTHER, Column.Mode.NULLABLE, List.of(), description)
-                : TypeParser.parse(row.getString(2)).column(row.getString(1), row.getBoolean(3), description);
-    }
-
-    private static Optional<String> comment(DuckSession session, String kind, TableName table) throws SQLException {
-        String sql = "SELECT coalesce(comment, '') FROM duckdb_" + kind + "s() WHERE " + inSchema(table.dataset())
-                + " AND " + named(kind + "_name", table.table());
-        return session.select(sql, row -> row.getString(1)).stream().findFirst();
-    }
-
-    /** DuckDB ignores the case of ASCII letters in names, and of those only. */
-    private static String named(String column, String name) {
-        return "translate(" + column + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz') = "
-                + DUCKDB.text(Ascii.toLowerCase(name));
+    private static Optional<String> comment(DuckSession session, boolean ofView, TableName table) throws SQLException {
+        return session.definitions()
+                .find(session, table)
+                .filter(found -> found.isView() == ofView)
+                .map(Definitions.Definition::comment);
     }
 }

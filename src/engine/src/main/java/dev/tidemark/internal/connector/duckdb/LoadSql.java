@@ -14,20 +14,34 @@ import java.util.List;
 final class LoadSql {
     private LoadSql() {}
 
-    static String insert(TableName table, List<Column> columns, List<Path> files, int longestRow) {
+    /** @param compression as DuckDB names it */
+    record Input(List<Path> files, String compression) {}
+
+    static String insert(TableName table, List<Column> columns, Input input, int longestRow) {
         String names =
                 columns.stream().map(column -> DUCKDB.name(column.name())).collect(joining(", "));
         String values = columns.stream()
                 .map(column -> value(column, "staged." + DUCKDB.name(column.name()), 0))
                 .collect(joining(", "));
+        return "INSERT INTO " + DUCKDB.table(table) + " (" + names + ") SELECT " + values
+                + from(columns, input, longestRow);
+    }
+
+    static String leastOrder(Input input, int longestRow) {
+        return "SELECT coalesce(min(CAST(_order AS BIGINT)), 0)"
+                + from(List.of(Column.of("_order", ColumnType.INT64)), input, longestRow);
+    }
+
+    private static String from(List<Column> columns, Input input, int longestRow) {
         String types = columns.stream()
                 .map(column -> DUCKDB.name(column.name()) + ": "
                         + literal(DuckType.of(column).sql(LoadSql::asStaged)))
                 .collect(joining(", "));
-        String paths = files.stream().map(file -> literal(withoutGlobs(file))).collect(joining(", "));
-        return "INSERT INTO " + DUCKDB.table(table) + " (" + names + ") SELECT " + values + " FROM read_json([" + paths
-                + "], columns = {" + types + "}, format = 'newline_delimited', records = true, compression = 'gzip',"
-                + " hive_partitioning = false, maximum_object_size = " + longestRow + ") AS staged";
+        String paths =
+                input.files().stream().map(file -> literal(withoutGlobs(file))).collect(joining(", "));
+        return " FROM read_json([" + paths + "], columns = {" + types
+                + "}, format = 'newline_delimited', records = true, compression = '" + input.compression()
+                + "', hive_partitioning = false, maximum_object_size = " + longestRow + ") AS staged";
     }
 
     /** Left to itself, read_json would take base64 for the bytes, and round 5.7 into an integer. */

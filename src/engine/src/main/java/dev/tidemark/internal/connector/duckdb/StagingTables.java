@@ -1,20 +1,24 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.connector.duckdb.Instance.literal;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * DuckDB has neither jobs nor expiry, so a staging table's comment stands in for both. Its first line tells when the table
- * was last used, and each further one names a load and its rows.
+ * was last used. Each further one names a load and its rows, and for a slice of large rows its least {@code _order}.
  */
 final class StagingTables {
     private static final String LAST_USED = "Staging table, last used ";
@@ -27,13 +31,18 @@ final class StagingTables {
         note(session, table, loads(session, table));
     }
 
-    /** Runs the INSERT unless this job has been loaded, and returns the job's rows. */
-    static long loadOnce(DuckSession session, TableName table, String jobId, String insert) throws SQLException {
+    /**
+     * Runs the INSERT unless this job has been loaded, and returns the job's rows.
+     *
+     * @param first for a slice of large rows
+     */
+    static long loadOnce(DuckSession session, TableName table, String jobId, String insert, @Nullable Long first)
+            throws SQLException {
         List<String> loads = loads(session, table);
         Optional<String> earlier =
                 loads.stream().filter(load -> load.startsWith(jobId + " ")).findFirst();
         if (earlier.isPresent()) {
-            return Long.parseLong(earlier.get().substring(jobId.length() + 1));
+            return Long.parseLong(words(earlier.get()).get(1));
         }
         long rows = session.update(insert);
         note(
@@ -41,9 +50,43 @@ final class StagingTables {
                 table,
                 ImmutableList.<String>builder()
                         .addAll(loads)
-                        .add(jobId + " " + rows)
+                        .add(jobId + " " + rows + (first == null ? "" : " " + first))
                         .build());
         return rows;
+    }
+
+    /** The statements with each INSERT of large rows cut into slices. Empty if they fit in one transaction as they are. */
+    static Optional<List<String>> inSlices(DuckSession session, TableName beside, List<String> statements)
+            throws SQLException {
+        List<Definitions.Definition> staging =
+                session.definitions().list(session, beside.sibling(Warehouse.STAGING_PREFIX));
+        List<String> sliced = new ArrayList<>();
+        for (String statement : statements) {
+            List<String> starts = staging.stream()
+                    .filter(table -> statement.endsWith(DUCKDB.sliceable())
+                            && statement.contains(DUCKDB.table(beside.sibling(table.name()))))
+                    .flatMap(table -> table.comment().lines().skip(1))
+                    .flatMap(load -> words(load).stream().skip(2))
+                    .sorted(Comparator.comparing(Long::valueOf))
+                    .skip(1)
+                    .toList();
+            // Two slices are still little enough.
+            if (starts.size() < 2) {
+                sliced.add(statement);
+                continue;
+            }
+            for (int i = 0; i <= starts.size(); i++) {
+                sliced.add(statement
+                        + (i == 0 ? "" : " AND s._order >= " + starts.get(i - 1))
+                        + (i == starts.size() ? "" : " AND s._order < " + starts.get(i)));
+                sliced.add("CHECKPOINT");
+            }
+        }
+        return Optional.of(sliced).filter(all -> all.size() > statements.size());
+    }
+
+    private static List<String> words(String load) {
+        return Splitter.on(' ').splitToList(load);
     }
 
     private static List<String> loads(DuckSession session, TableName table) throws SQLException {
@@ -55,17 +98,17 @@ final class StagingTables {
     }
 
     private static void note(DuckSession session, TableName table, List<String> loads) throws SQLException {
-        session.execute("COMMENT ON TABLE " + DUCKDB.table(table) + " IS "
-                + literal(LAST_USED + Instant.now() + "\n" + String.join("\n", loads)));
+        DuckTables.describeAs(session, table, LAST_USED + Instant.now() + "\n" + String.join("\n", loads));
     }
 
     private static void sweep(DuckSession session, TableName beside) throws SQLException {
-        String abandoned = "SELECT table_name FROM duckdb_tables() WHERE " + DuckTables.inSchema(beside.dataset())
-                + " AND starts_with(table_name, " + literal(Warehouse.STAGING_PREFIX) + ")"
-                + " AND TRY_CAST(regexp_extract(comment, '^" + LAST_USED + "(\\S+)', 1) AS TIMESTAMPTZ)"
-                + " < current_timestamp - INTERVAL 1 DAY";
-        for (String name : session.select(abandoned, row -> row.getString(1))) {
-            session.execute("DROP TABLE " + DUCKDB.table(beside.sibling(name)));
+        // Times in UTC sort as text.
+        String abandoned = LAST_USED + Instant.now().minus(Duration.ofDays(1));
+        for (Definitions.Definition table :
+                session.definitions().list(session, beside.sibling(Warehouse.STAGING_PREFIX))) {
+            if (table.comment().startsWith(LAST_USED) && table.comment().compareTo(abandoned) < 0) {
+                DuckTables.drop(session, beside.sibling(table.name()));
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ public enum PlanCode implements Code {
     /** An adopted table's rows have no key, so nothing up to its first watermark can be read. */
     ADOPTED_WITHOUT_KEY,
     FEWER_BATCHES,
-    LARGE_DOCUMENTS,
+
     NOTHING_TO_COMPARE,
     COSTLY_FLUSHES
 }

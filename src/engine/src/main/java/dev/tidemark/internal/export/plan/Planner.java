@@ -121,11 +121,7 @@ public final class Planner {
             schema = sample.rows().isEmpty() ? schema : schema(known, sample.rows(), baseline, adoption);
         }
         long bytes = Math.round(averageSize(schema, scan.cursor(), sample.rows()) * (double) survey.documents());
-        if (export.destination().isEmbedded()) {
-            SampleWarnings.embeddedMemory(survey.documents(), bytes)
-                    .map(PlanCode.LARGE_DOCUMENTS::warning)
-                    .ifPresent(events::warn);
-        }
+
         List<Batch> batches = !reads
                 ? List.of()
                 : new BatchSeal(export, conversion.masker(), events)

@@ -93,6 +93,14 @@ public enum Dialect {
         return "* " + (this == BIGQUERY ? "EXCEPT (" : "EXCLUDE (") + column + ")";
     }
 
+    /**
+     * Ends an INSERT that treats each staged row {@code s} alone, and whose last clause is its WHERE. The warehouse may then
+     * run it once for each range of {@code s._order}.
+     */
+    public String sliceable() {
+        return this == BIGQUERY ? "" : " /* in slices */";
+    }
+
     public String uuid() {
         return this == BIGQUERY ? "GENERATE_UUID()" : "CAST(uuid() AS VARCHAR)";
     }

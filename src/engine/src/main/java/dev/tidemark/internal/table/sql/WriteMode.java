@@ -109,6 +109,7 @@ public sealed interface WriteMode permits WriteMode.Append, WriteMode.Merge, Cha
                 + names.stream().map(name -> "s." + name).collect(joining(", "))
                 + "\nFROM " + comparison.stagingTable() + " AS s WHERE s._order IN (SELECT c._order FROM " + CHANGES
                 + " AS c WHERE "
-                + comparison.mode().isInserted() + ")";
+                + comparison.mode().isInserted() + ")"
+                + comparison.target().dialect().sliceable();
     }
 }

@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -76,6 +77,7 @@ class DuckDbWarehouseTest extends WarehouseFixture {
         warehouse.defineView(target.sibling("latest"), "SELECT * FROM " + sql(target), "");
         assertThat(numbers(target.sibling("latest"))).containsExactly(5L);
 
+        warehouse.close();
         try (Connection theirs = DriverManager.getConnection("jdbc:duckdb:")) {
             String catalog = name.startsWith(schema) && !schema.equals("main") ? schema : "theirs";
             theirs.createStatement()
@@ -96,6 +98,7 @@ class DuckDbWarehouseTest extends WarehouseFixture {
         createStaging(N);
         fillStaging("{'n':1}");
         assertThat(numbers(staging)).containsExactly(1L);
+        warehouse.close();
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder(name, name + ".duckdb");
     }
 
@@ -156,6 +159,38 @@ class DuckDbWarehouseTest extends WarehouseFixture {
         createStaging(Column.of("s", ColumnType.STRING));
         fillStaging("{'s':'small'}", "{'s':'" + "x".repeat(99_999_000) + "'}");
         assertThat(values("SELECT max(length(s)) FROM " + sql(staging))).containsExactly(99_999_000L);
+    }
+
+    @Test
+    void largeRowsArePublishedInSlicesAndStillAllOrNone() {
+        Column order = Column.of("_order", ColumnType.INT64);
+        Column text = Column.of("s", ColumnType.STRING);
+        createStaging(order, text);
+        createTarget(order, text);
+        fillStaging(IntStream.range(0, 80)
+                .mapToObj(row -> "{'_order':" + row + ",'s':'" + "x".repeat(900_000) + "'}")
+                .toArray(String[]::new));
+        String insert = "INSERT INTO " + sql(target) + " SELECT * FROM " + sql(staging) + " AS s WHERE s._order != 7"
+                + warehouse.dialect().sliceable();
+
+        assertFails(Kind.NEEDS_FIX, () -> warehouse.transact(fresh(), List.of(insert, "SELECT error('too late')")))
+                .contains("too late");
+        assertThat(values("SELECT _order FROM " + sql(target))).isEmpty();
+
+        warehouse.transact(fresh(), List.of(insert));
+        assertThat(values("SELECT count(DISTINCT _order) || '/' || count(*) FROM " + sql(target)))
+                .containsExactly("79/79");
+        assertThat(values("SELECT count(DISTINCT row_group_id) FROM pragma_storage_info('orders')"))
+                .containsExactly(3L);
+        assertThat(folder.resolve("shop.duckdb.tidemark-spill")).doesNotExist();
+    }
+
+    @Test
+    void aQueryChangesNothingThoughTheFileIsHeldForWriting() {
+        warehouse.execute("CREATE SEQUENCE numbers");
+        createTarget(N);
+        assertFails(Kind.NEEDS_FIX, () -> warehouse.query("SELECT nextval('numbers')", 1))
+                .contains("read-only");
     }
 
     @Test
