@@ -22,6 +22,7 @@ public record Remedy(
     public static final Remedy REPAIR = new Remedy(Action.REPAIR, null, null);
     public static final Remedy MIGRATE = new Remedy(Action.MIGRATE, null, null);
     public static final Remedy FOLLOW = new Remedy(Action.FOLLOW, null, null);
+    public static final Remedy ADMIT = new Remedy(Action.ADMIT, null, null);
     public static final Remedy DEBUG = new Remedy(Action.DEBUG, null, null);
 
     /** The first seven are the {@link RunOptions} of those names. */
@@ -43,7 +44,9 @@ public record Remedy(
         /** Look at the logs and stack traces. */
         DEBUG,
         /** Reload with {@link RunOptions#withConfirmed}, once someone has seen what that removes. */
-        CONFIRM
+        CONFIRM,
+        /** Consent to a held member of a file of many. The value names it. */
+        ADMIT
     }
 
     public static Remedy set(String setting, String value) {

@@ -11,6 +11,8 @@ import dev.tidemark.workbench.discovery.Services;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.history.History;
+import dev.tidemark.workbench.members.Members;
+import dev.tidemark.workbench.members.Memberships;
 import dev.tidemark.workbench.operations.Deployments;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.operations.SideBySide;
@@ -20,6 +22,7 @@ import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 
@@ -32,6 +35,7 @@ public final class Workbench {
     private final Home home;
     private final Vault vault;
     private final Exports exports;
+    private final Members members;
     private final Connections connections;
     private final WebhookAddresses webhooks;
     private final Discovery discovery;
@@ -47,12 +51,14 @@ public final class Workbench {
         vault = new Vault(environment, keychain, users);
         ExportReader reader = new ExportReader(home, environment);
         Services services = new Services(home, environment, vault);
-        exports = new Exports(home, reader, environment);
+        Memberships memberships = new Memberships(home, reader);
+        exports = new Exports(home, reader, memberships, environment);
+        members = new Members(memberships, vault, backoff, Clock.systemUTC());
         connections = new Connections(home, exports, services, vault);
         webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);
         history = new History(home.history());
-        operations = new Operations(home, exports, vault, history, backoff);
+        operations = new Operations(home, exports, members, vault, history, backoff);
         schedules = new Schedules(home, environment, reader, operations, history, vault, backoff);
         deployments = new Deployments(home, reader, environment);
     }
@@ -73,6 +79,10 @@ public final class Workbench {
 
     public Exports exports() {
         return exports;
+    }
+
+    public Members members() {
+        return members;
     }
 
     public Operations operations() {

@@ -5,8 +5,11 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Terminal;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
+import dev.tidemark.workbench.members.Lineup;
+import dev.tidemark.workbench.members.Members;
 import dev.tidemark.workbench.text.ExitCodes;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +26,9 @@ abstract class ExportsCommand implements Callable<Integer> {
 
     final Invocation session;
 
-    @Parameters(paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
+    @Parameters(
+            paramLabel = "EXPORT",
+            description = "An export file, the name of one in the home, or a member such as shop.orders.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--all", description = "Take every export in the home.")
@@ -46,6 +51,11 @@ abstract class ExportsCommand implements Callable<Integer> {
     /** @return the exit code */
     int fail(String export, Throwable failure) {
         return session.fail(export, failure);
+    }
+
+    /** How a file's members are found. Only a command that writes may note them in the destination. */
+    Members.Depth depth() {
+        return Members.Depth.LOOK;
     }
 
     /** Whether results are so long that people need an empty line between them. */
@@ -96,7 +106,26 @@ abstract class ExportsCommand implements Callable<Integer> {
         processTogether(together);
     }
 
-    private void processTogether(List<ExportRef> exports) {
+    /** A file that cannot say what its members are fails as one. */
+    private List<ExportRef> members(ExportRef ref) {
+        ExportOutline outline = session.workbench().exports().describe(ref).outline();
+        if (outline == null || !outline.isSet()) {
+            return List.of(ref);
+        }
+        try {
+            session.waitingFor(ref.name() + ": finding its members");
+            Lineup lineup = session.workbench().members().find(ref, depth());
+            new LineupReport(session).print(ref, lineup);
+            return lineup.refs();
+        } catch (RuntimeException e) {
+            worst = ExitCodes.worse(worst, fail(ref.name(), e));
+            return List.of();
+        }
+    }
+
+    private void processTogether(List<ExportRef> named) {
+        List<ExportRef> exports =
+                named.stream().flatMap(ref -> members(ref).stream()).toList();
         boolean stopped = worst == ExitCodes.STOPPED || Thread.currentThread().isInterrupted();
         if (stopped || exports.size() == 1) {
             exports.forEach(export -> {

@@ -27,9 +27,9 @@ final class PreviewCommand extends ExportsCommand {
     int process(ExportRef export) {
         Exports exports = session.workbench().exports();
         String text = exports.read(export);
-        ExportOutline outline = exports.validate(export, text);
         session.waitingFor(export.name() + ": planning");
         Preview preview = session.workbench().operations().preview(export, text, plan.options());
+        ExportOutline outline = exports.validate(export, text);
 
         session.print(
                 () -> JsonLines.object(preview),

@@ -20,7 +20,10 @@ final class QueryCommand implements Callable<Integer> {
 
     private final Invocation session;
 
-    @Parameters(index = "0", paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
+    @Parameters(
+            index = "0",
+            paramLabel = "EXPORT",
+            description = "An export file, the name of one in the home, or a member such as shop.orders.")
     private String name;
 
     @Parameters(
@@ -43,15 +46,17 @@ final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        String export = name;
-        try {
-            ExportRef ref = session.workbench().exports().find(name);
-            export = ref.name();
-            print(export, query(ref));
-            return 0;
-        } catch (RuntimeException e) {
-            return session.fail(export, e);
+        return sql == null
+                ? new NamedTables(session).each(name, this::show)
+                : new NamedTables(session).whole(name, this::show);
+    }
+
+    private int show(ExportRef ref) {
+        if (!session.isJson() && ref.member() != null && !name.endsWith(ref.member())) {
+            session.terminal().result(Line.of(Line.Style.STRONG, ref.name()));
         }
+        print(ref.name(), query(ref));
+        return 0;
     }
 
     private QueryResult query(ExportRef ref) {

@@ -21,7 +21,9 @@ import picocli.CommandLine.Parameters;
 final class RemoveCommand implements Callable<Integer> {
     private final Invocation session;
 
-    @Parameters(paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
+    @Parameters(
+            paramLabel = "EXPORT",
+            description = "An export file, the name of one in the home, or a member such as shop.orders.")
     private String name;
 
     @Option(
@@ -34,23 +36,27 @@ final class RemoveCommand implements Callable<Integer> {
     @Option(names = "--yes", description = "Go ahead without asking.")
     private boolean yes;
 
+    private boolean removedState;
+    private boolean keptState;
+
     RemoveCommand(Invocation session) {
         this.session = session;
     }
 
     @Override
     public Integer call() {
-        String export = name;
-        try {
-            ExportRef ref = session.workbench().exports().find(name);
-            export = ref.name();
-            return remove(export, ref);
-        } catch (RuntimeException e) {
-            return session.fail(export, e);
+        return new NamedTables(session).each(name, this::remove, this::forgetMembers);
+    }
+
+    /** The list of a file's members goes with the state of the last of them. */
+    private void forgetMembers(ExportRef file) {
+        if (removedState && !keptState) {
+            session.workbench().members().forget(file);
         }
     }
 
-    private int remove(String export, ExportRef ref) {
+    private int remove(ExportRef ref) {
+        String export = ref.name();
         Operations operations = session.workbench().operations();
         session.waitingFor("Looking");
         List<Artifact> found = operations.artifacts(ref).stream()
@@ -77,6 +83,10 @@ final class RemoveCommand implements Callable<Integer> {
                                 "Remove the " + Artifacts.kind(artifact) + " " + artifact.name() + "?"))
                 .toList();
         List<Artifact> removed = chosen.isEmpty() ? List.of() : operations.remove(ref, chosen);
+        removedState |= removed.stream().anyMatch(RemoveCommand::isState);
+        keptState |= found.stream()
+                .filter(RemoveCommand::isState)
+                .anyMatch(state -> removed.stream().noneMatch(state::isSameAs));
         session.print(() -> json(export, found, removed), () -> List.of(Line.of(outcome(found, removed))));
         if (!removed.isEmpty()) {
             session.terminal()
@@ -85,6 +95,10 @@ final class RemoveCommand implements Callable<Integer> {
                             ref.file() + " stays. A run, a schedule or a follower makes again what it needs."));
         }
         return 0;
+    }
+
+    private static boolean isState(Artifact artifact) {
+        return artifact.kind() == Artifact.Kind.STATE;
     }
 
     private static List<Line> lines(List<Artifact> found) {

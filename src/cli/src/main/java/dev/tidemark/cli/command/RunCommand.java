@@ -8,6 +8,7 @@ import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.members.Members;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.Faults;
 import dev.tidemark.workbench.text.JsonLines;
@@ -37,6 +38,11 @@ final class RunCommand extends ExportsCommand {
 
     RunCommand(Invocation session) {
         super(session);
+    }
+
+    @Override
+    Members.Depth depth() {
+        return Members.Depth.REFRESH;
     }
 
     @Override

@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import dev.tidemark.cli.output.HistoryView;
 import dev.tidemark.cli.output.Line;
+import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.JsonLines;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +43,15 @@ final class RunsCommand implements Runnable {
     public void run() {
         History history = session.workbench().history();
         ExportRef export = name == null ? null : session.workbench().exports().find(name);
-        List<RunRecord> records = export == null ? history.recent(limit) : history.of(export, limit);
+        Map<ExportRef, List<RunRecord>> byFile = export == null
+                ? history.recent(limit).stream().collect(groupingBy(RunRecord::ref, LinkedHashMap::new, toList()))
+                : Maps.toMap(withMembers(export), ref -> history.of(ref, limit));
+        List<RunRecord> records = byFile.values().stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(RunRecord::started).reversed())
+                .limit(limit)
+                .toList();
         if (session.isJson()) {
-            Map<ExportRef, List<RunRecord>> byFile = export == null
-                    ? records.stream().collect(groupingBy(RunRecord::ref, LinkedHashMap::new, toList()))
-                    : Map.of(export, records);
             byFile.forEach((ref, runs) -> session.print(() -> json(ref, runs), List::of));
         } else if (records.isEmpty()) {
             session.terminal().note(Line.of("No runs yet."));
@@ -52,6 +59,14 @@ final class RunsCommand implements Runnable {
             session.terminal()
                     .result(HistoryView.lines(records, session.terminal().width()));
         }
+    }
+
+    private List<ExportRef> withMembers(ExportRef export) {
+        List<ExportFile> members =
+                export.member() == null ? session.workbench().exports().members(export) : List.of();
+        return members.isEmpty()
+                ? List.of(export)
+                : members.stream().map(ExportFile::ref).toList();
     }
 
     private static ObjectNode json(ExportRef ref, List<RunRecord> runs) {

@@ -23,7 +23,10 @@ import picocli.CommandLine.Parameters;
 abstract class TableChangeCommand implements Callable<Integer> {
     final Invocation session;
 
-    @Parameters(index = "0", paramLabel = "EXPORT", description = "An export file, or the name of one in the home.")
+    @Parameters(
+            index = "0",
+            paramLabel = "EXPORT",
+            description = "An export file, the name of one in the home, or a member such as shop.orders.")
     private String name;
 
     @Option(names = "--yes", description = "Go ahead without asking.")
@@ -49,15 +52,10 @@ abstract class TableChangeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        String export = name;
-        try {
-            ExportRef ref = session.workbench().exports().find(name);
-            export = ref.name();
+        return new NamedTables(session).each(name, ref -> {
             session.waitingFor("Looking at the table");
-            return change(export, preview(ref));
-        } catch (RuntimeException e) {
-            return session.fail(export, e);
-        }
+            return change(ref.name(), preview(ref));
+        });
     }
 
     private int change(String export, Shown preview) {

@@ -7,6 +7,7 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.members.Members;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
@@ -23,6 +24,11 @@ final class VerifyCommand extends ExportsCommand {
 
     VerifyCommand(Invocation session) {
         super(session);
+    }
+
+    @Override
+    Members.Depth depth() {
+        return repair ? Members.Depth.REFRESH : Members.Depth.LOOK;
     }
 
     @Override

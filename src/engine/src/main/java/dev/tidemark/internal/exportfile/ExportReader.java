@@ -12,24 +12,24 @@ import dev.tidemark.internal.settings.SourceSettings;
 import dev.tidemark.internal.settings.ViewSettings;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.yaml.Setting;
+import dev.tidemark.internal.spi.CatalogType;
 import dev.tidemark.internal.spi.ConnectorTypes;
 import dev.tidemark.internal.spi.SourceType;
 import dev.tidemark.internal.support.TextFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads an export file. It touches no service and fetches no secret. */
 public final class ExportReader {
 
     private final Home home;
     private final Map<String, String> environment;
-    private final ConnectionsReader connections;
 
     public ExportReader(Home home, Map<String, String> environment) {
         this.home = home;
         this.environment = environment;
-        this.connections = new ConnectionsReader(home.connections(), environment);
     }
 
     public Export read(Path file) {
@@ -47,29 +47,68 @@ public final class ExportReader {
 
     /** Reads the text as if it were the file's content. */
     public Job readJob(String yaml, Path file) {
-        Section root = new Section(Setting.parse(yaml, file, environment)
-                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
-                        file + " is empty.", "Give it a source and a destination.")));
-        return isUnload(root)
-                ? UnloadReader.read(nameOf(file), root, connections)
-                : export(root.allowing(ExportKeys.ALL), file);
+        Setting root = parse(yaml, file);
+        ConnectionsReader connections = connections(file);
+        return set(root, file, connections)
+                .<Job>map(SetFile::set)
+                .orElseGet(() -> single(new Section(root), file, connections));
     }
 
-    private boolean isUnload(Section root) {
+    /** Empty for a single export and for an unload. */
+    public Optional<SetFile> readSet(String yaml, Path file) {
+        return set(parse(yaml, file), file, connections(file));
+    }
+
+    /** Those that the file can name. */
+    public ConnectionsReader connections(Path file) {
+        return new ConnectionsReader(ConnectionsReader.filesFor(file, home), environment);
+    }
+
+    private Setting parse(String yaml, Path file) {
+        return Setting.parse(yaml, file, environment)
+                .orElseThrow(() -> CommonCode.INVALID_SETTING.needsFix(
+                        file + " is empty.", "Give it a source and a destination."));
+    }
+
+    private Optional<SetFile> set(Setting root, Path file, ConnectionsReader connections) {
+        Section settings = new Section(root);
+        return sourceType(settings, connections)
+                .flatMap(name -> ConnectorTypes.sources().stream()
+                        .filter(type -> type instanceof CatalogType
+                                && Setting.loose(type.name()).equals(name))
+                        .<CatalogType<?>>map(type -> (CatalogType<?>) type)
+                        .findFirst())
+                .filter(type -> new Section(settings.get(ExportKeys.SOURCE)).has(type.membersKey()))
+                .map(type -> new SetFile(
+                        nameOf(file), root, type, connections, (name, member) -> export(name, member, connections)));
+    }
+
+    private Job single(Section root, Path file, ConnectionsReader connections) {
+        if (sourceType(root, connections).equals(Optional.of(UnloadSourceReader.TYPE))) {
+            return UnloadReader.read(nameOf(file), root, connections);
+        }
+        root.refuse(
+                "is for a file of many members.",
+                "Write collections or indices in the source, or remove it.",
+                SetKeys.OVERRIDES,
+                SetKeys.NEW);
+        return export(nameOf(file), root.allowing(ExportKeys.ALL), connections);
+    }
+
+    private static Optional<String> sourceType(Section root, ConnectionsReader connections) {
         return root.find(ExportKeys.SOURCE)
                 .flatMap(source -> connections.resolve(source).find(ConnectionsReader.TYPE))
-                .filter(type -> Setting.loose(type).equals(UnloadSourceReader.TYPE))
-                .isPresent();
+                .map(Setting::loose);
     }
 
-    private Export export(Section root, Path file) {
+    private Export export(String name, Section root, ConnectionsReader connections) {
         Section sourceSection = connections.resolve(root.get(ExportKeys.SOURCE));
         SourceSettings source = SourceReader.read(sourceSection);
         SourceType<?> sourceType = ConnectorTypes.of(source);
         Section destinationSection = connections.resolve(root.get(ExportKeys.DESTINATION));
         Destination destination = DestinationReader.read(destinationSection);
         Export export = new Export(
-                nameOf(file),
+                name,
                 source,
                 root.orNull(ExportKeys.CURSOR),
                 root.find(ExportKeys.KEY).orElse(List.of()),

@@ -47,6 +47,11 @@ public record Home(Path folder) {
         return folder.resolve("history.db");
     }
 
+    /** Copies of what the destinations know about the members of files. */
+    public Path rosters() {
+        return folder.resolve("rosters");
+    }
+
     public Path staging() {
         return folder.resolve("staging");
     }

@@ -4,8 +4,8 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Warning;
 import java.util.List;
 
-/** What an export file describes: documents into a table, or BigQuery's rows into files. */
-public sealed interface Job permits Export, Unload {
+/** What an export file describes: documents into a table, many collections into a table each, or BigQuery's rows into files. */
+public sealed interface Job permits Export, ExportSet, Unload {
     String name();
 
     Unattended unattended();
@@ -17,6 +17,10 @@ public sealed interface Job permits Export, Unload {
     default Export asExport() {
         if (this instanceof Export export) {
             return export;
+        } else if (this instanceof ExportSet) {
+            throw CommonCode.INVALID_OPTION.needsFix(
+                    name() + " has many members, and this is done for one at a time.",
+                    "Name the member, as in " + name() + ".orders.");
         }
         throw CommonCode.INVALID_OPTION.needsFix(
                 name() + " is an unload, which has no table of its own.",

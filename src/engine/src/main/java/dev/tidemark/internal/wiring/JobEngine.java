@@ -7,7 +7,6 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
-import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Backoff;
@@ -18,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** What exports and unloads have in common. Interrupting the calling thread stops any of it within seconds. */
 public interface JobEngine {
     static JobEngine of(Job job, Home home, Secrets secrets, Backoff backoff) {
-        return job instanceof Export export
-                ? new Engine(export, home, secrets, backoff)
-                : new UnloadEngine((Unload) job, home, secrets, backoff);
+        return job instanceof Unload unload
+                ? new UnloadEngine(unload, home, secrets, backoff)
+                : new Engine(job.asExport(), home, secrets, backoff);
     }
 
     /** Reports instead of throwing, unless it is stopped. */

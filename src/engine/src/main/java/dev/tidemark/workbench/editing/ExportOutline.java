@@ -3,10 +3,12 @@ package dev.tidemark.workbench.editing;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.exportfile.ScheduleReader;
+import dev.tidemark.internal.exportfile.SetKeys;
 import dev.tidemark.internal.exportfile.UnloadSourceReader;
 import dev.tidemark.internal.exportfile.UnloadTargetReader;
 import dev.tidemark.internal.settings.CursorSettings;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.settings.Unload;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param lookback null without a cursor, or when the file says that the cursor counts steps
  * @param sharesState whether other machines can leave word of their runs in the destination
  * @param schedule null if it runs only when asked
+ * @param isSet whether it is a file of many members, whose settings these are where no override says otherwise
  * @param form the fields that Settings has for it
  * @param warnings what is legal in the file but unwise
  */
@@ -48,6 +51,7 @@ public record ExportOutline(
         boolean sharesState,
         @Nullable Timetable schedule,
         boolean paused,
+        boolean isSet,
         List<FormItem> form,
         List<String> warnings) {
     public static final List<String> MODES = List.copyOf(Forms.modes().keySet());
@@ -68,7 +72,7 @@ public record ExportOutline(
     }
 
     static ExportOutline of(Job job) {
-        return job instanceof Unload unload ? ofUnload(unload) : ofExport(job.asExport());
+        return job instanceof Unload unload ? ofUnload(unload) : ofTables(job);
     }
 
     private static ExportOutline ofUnload(Unload unload) {
@@ -90,18 +94,21 @@ public record ExportOutline(
                 false,
                 timetable(unload),
                 unload.unattended().paused(),
+                false,
                 Forms.ofJob(unload),
                 Warning.messages(unload.warnings()));
     }
 
-    private static ExportOutline ofExport(Export export) {
+    private static ExportOutline ofTables(Job job) {
+        Export export = job instanceof ExportSet set ? set.template() : job.asExport();
+        String entries = job instanceof ExportSet set ? String.join(", ", set.entries()) : "";
         CursorSettings cursor = export.cursor();
         return new ExportOutline(
                 export.source().type(),
-                export.source().label(),
+                export.source().label().replace(ExportSet.STAND_IN, entries),
                 export.destination().type(),
-                export.destination().label(),
-                export.destination().table(),
+                export.destination().label().replace(ExportSet.STAND_IN, SetKeys.PLACEHOLDER),
+                export.destination().table().replace(ExportSet.STAND_IN, SetKeys.PLACEHOLDER),
                 export.destination().mode().name().toLowerCase(Locale.ROOT),
                 cursor == null ? null : cursor.field().toString(),
                 cursor == null ? null : lookback(cursor),
@@ -115,8 +122,9 @@ public record ExportOutline(
                 !export.destination().isEmbedded(),
                 timetable(export),
                 export.unattended().paused(),
-                Forms.ofJob(export),
-                Warning.messages(export.warnings()));
+                job instanceof ExportSet,
+                Forms.ofJob(job),
+                Warning.messages(job.warnings()));
     }
 
     private static @Nullable Timetable timetable(Job job) {

@@ -1,8 +1,14 @@
 package dev.tidemark.workbench.editing;
 
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import com.google.common.base.Splitter;
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.exportfile.ExportKeys;
+import dev.tidemark.internal.exportfile.MemberNames;
+import dev.tidemark.internal.exportfile.SetKeys;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.Units;
 import dev.tidemark.workbench.form.FormItem;
@@ -11,6 +17,7 @@ import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The edits that the window makes to an export's text. A field is named as in a preview's {@code source}. Immutable, and
  * touches no file: give the result to {@link Exports#save} or {@link Operations#preview}, which judge the values.
+ *
+ * <p>For a member of a file of many, it reads the member's override and then the file, and writes the override.
+ *
+ * @param yaml the whole file
+ * @param own the path of the member's override; empty for the file itself
  */
-public record ExportText(YamlText yaml) {
+public record ExportText(YamlText yaml, List<String> own) {
     /** What {@link #withType} takes, alone or after {@code REPEATED}. */
     public static final List<String> TYPES = Stream.concat(
                     Stream.of(ColumnType.values())
@@ -34,30 +46,77 @@ public record ExportText(YamlText yaml) {
     private static final List<String> CHILDREN = List.of("views", "children");
     private static final List<String> HASH_KEY = List.of("fields", "hashKey");
 
+    private static final List<String> EXCEPT = List.of("source", SetKeys.EXCEPT.name());
+    private static final String OVERRIDES = SetKeys.OVERRIDES.name();
+
+    /** The sections that a single value may stand for, with the key of that value. */
+    private static final Map<String, String> SHORTHANDS = ExportKeys.ALL
+            .flattened()
+            .filter(nested -> nested.isShorthand() && nested.path().size() == 2)
+            .collect(toUnmodifiableMap(
+                    nested -> nested.path().get(0), nested -> nested.path().get(1)));
+
+    public ExportText(YamlText yaml) {
+        this(yaml, List.of());
+    }
+
     public static ExportText of(String text, ExportRef ref) {
-        return new ExportText(YamlText.of(text, ref.file()));
+        YamlText yaml = YamlText.of(text, ref.file());
+        String member = ref.member();
+        return new ExportText(yaml, member == null ? List.of() : List.of(OVERRIDES, overrideOf(member, yaml)));
+    }
+
+    /** The single value that holds at the path, such as {@code ["schedule", "run"]}, even if it is written in short. */
+    public Optional<String> get(List<String> path) {
+        return list(path).stream().findFirst();
+    }
+
+    /** The values that hold at the path. A single value counts as a list of one. */
+    public List<String> list(List<String> path) {
+        List<String> written = written(own, path);
+        if (own.isEmpty()) {
+            return written;
+        } else if (path.equals(EXCLUDE) || path.equals(HASH)) {
+            return Stream.concat(yaml.list(path).stream(), written.stream())
+                    .distinct()
+                    .toList();
+        }
+        return written.isEmpty() && yaml.keys(at(path)).isEmpty() ? written(List.of(), path) : written;
+    }
+
+    /** The keys of the map at the path. */
+    public List<String> keys(List<String> path) {
+        return Stream.concat(yaml.keys(path).stream(), yaml.keys(at(path)).stream())
+                .distinct()
+                .toList();
     }
 
     public String text() {
         return yaml.text();
     }
 
-    /** Any single setting, such as {@code ["destination", "mode"]}. A null or blank value removes it. */
+    /**
+     * Any single setting, such as {@code ["destination", "mode"]}. A null or blank value removes it, so that a member has
+     * the file's again.
+     */
     public ExportText with(List<String> path, @Nullable String value) {
-        YamlText spelledOut = path.size() > 1 && path.get(0).equals("cursor")
-                ? yaml.get(CURSOR)
-                        .map(field -> yaml.set(List.of("cursor", "field"), field))
-                        .orElse(yaml)
-                : yaml;
-        return new ExportText(value == null || value.isBlank() ? spelledOut.remove(path) : spelledOut.set(path, value));
+        boolean removes = value == null || value.isBlank();
+        if (!own.isEmpty()
+                && written(own, path).isEmpty()
+                && (removes || list(path).equals(List.of(value)))) {
+            // A form writes all its fields, and those that nobody changed should keep following the file.
+            return removes ? changed(yaml.remove(at(path))) : this;
+        }
+        YamlText spelledOut = path.size() > 1 ? spelledOut(path.get(0)) : yaml;
+        return changed(value == null || removes ? spelledOut.remove(at(path)) : spelledOut.set(at(path), value));
     }
 
     /** What the field of a form shows. */
     public String valueOf(FormItem item) {
         List<String> path = spelled(item);
-        List<String> values = yaml.list(path);
+        List<String> values = list(path);
         return values.isEmpty() && item.isShorthand()
-                ? yaml.get(path.subList(0, path.size() - 1)).orElse("")
+                ? get(path.subList(0, path.size() - 1)).orElse("")
                 : String.join(", ", values);
     }
 
@@ -65,13 +124,20 @@ public record ExportText(YamlText yaml) {
     public ExportText with(FormItem item, String value) {
         List<String> path = spelled(item);
         List<String> section = path.subList(0, path.size() - 1);
-        if (item.isList() && value.contains(",")) {
-            return new ExportText(yaml.set(
-                    path, Splitter.on(',').trimResults().omitEmptyStrings().splitToList(value)));
+        if (!own.isEmpty() && value.strip().equals(valueOf(item))) {
+            return this;
+        } else if (item.isList() && value.contains(",")) {
+            return changed(yaml.set(
+                    at(path), Splitter.on(',').trimResults().omitEmptyStrings().splitToList(value)));
         }
         return with(
-                item.isShorthand() && (value.isBlank() || yaml.keys(section).isEmpty()) ? section : path,
+                item.isShorthand() && (value.isBlank() || yaml.keys(at(section)).isEmpty()) ? section : path,
                 value.strip());
+    }
+
+    /** Leaves a collection out of a file of many. */
+    public ExportText withExcepted(String path) {
+        return yaml.list(EXCEPT).contains(path) ? this : changed(yaml.addItem(EXCEPT, path));
     }
 
     public ExportText withBatchBytes(long bytes) {
@@ -92,47 +158,49 @@ public record ExportText(YamlText yaml) {
 
     /** @param field null for full scans */
     public ExportText withCursor(@Nullable String field) {
-        return field == null || field.isBlank() ? with(CURSOR, null) : with(List.of("cursor", "field"), field);
+        return field == null || field.isBlank()
+                ? with(CURSOR, own.isEmpty() ? null : SetKeys.NO_CURSOR)
+                : with(List.of("cursor", "field"), field);
     }
 
     /** Excluded fields are absent from a preview, so a list of them comes from here. */
     public List<String> excluded() {
-        return yaml.list(EXCLUDE);
+        return list(EXCLUDE);
     }
 
     public List<String> hashed() {
-        return yaml.list(HASH);
+        return list(HASH);
     }
 
     /** The arrays and maps that have a view. */
     public List<String> viewed() {
-        return yaml.list(CHILDREN);
+        return list(CHILDREN);
     }
 
     public Optional<String> nameOf(String field) {
-        return yaml.get(rule("rename", field));
+        return get(rule("rename", field));
     }
 
     public Optional<String> typeOf(String field) {
-        return yaml.get(rule("types", field));
+        return get(rule("types", field));
     }
 
     public ExportText withExcluded(String field, boolean excluded) {
-        return new ExportText(listing(EXCLUDE, field, excluded));
+        return changed(listing(EXCLUDE, field, excluded));
     }
 
     /** @param hashKey from {@link Vault#hashKeyReference()}; written only if the export has no key yet */
     public ExportText withHashed(String field, String hashKey) {
         YamlText listed = listing(HASH, field, true);
-        return new ExportText(listed.get(HASH_KEY).isPresent() ? listed : listed.set(HASH_KEY, hashKey));
+        return changed(get(HASH_KEY).isPresent() ? listed : listed.set(at(HASH_KEY), hashKey));
     }
 
     public ExportText withoutHash(String field) {
-        return new ExportText(listing(HASH, field, false));
+        return changed(listing(HASH, field, false));
     }
 
     public ExportText withView(String field, boolean viewed) {
-        return new ExportText(listing(CHILDREN, field, viewed));
+        return changed(listing(CHILDREN, field, viewed));
     }
 
     /** @param column null for the name that Tidemark derives */
@@ -159,15 +227,70 @@ public record ExportText(YamlText yaml) {
                         .orElse(path.get(1)));
     }
 
+    /** A member's masks add to the file's, and its other lists take the place of the file's. */
     private YamlText listing(List<String> path, String field, boolean listed) {
-        if (!listed) {
-            return yaml.removeItems(path, item -> same(item, field));
+        List<String> items = list(path);
+        List<String> others = items.stream().filter(item -> !same(item, field)).toList();
+        if (listed == (others.size() < items.size())) {
+            return yaml;
         }
-        return yaml.list(path).stream().anyMatch(item -> same(item, field)) ? yaml : yaml.addItem(path, field);
+        boolean adds = path.equals(EXCLUDE) || path.equals(HASH);
+        boolean inherits = !own.isEmpty() && !yaml.list(path).isEmpty();
+        if (!listed
+                && inherits
+                && (adds ? yaml.list(path).stream().anyMatch(item -> same(item, field)) : others.isEmpty())) {
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    String.join(".", path) + " of the whole file applies to this member, which cannot take it back.",
+                    "Change it for the whole file, and give it to the members that need it.");
+        } else if (inherits && !adds) {
+            return yaml.set(
+                    at(path),
+                    listed ? Stream.concat(items.stream(), Stream.of(field)).toList() : others);
+        }
+        return listed ? yaml.addItem(at(path), field) : yaml.removeItems(at(path), item -> same(item, field));
+    }
+
+    private List<String> written(List<String> under, List<String> path) {
+        List<String> values =
+                yaml.list(Stream.concat(under.stream(), path.stream()).toList());
+        return values.isEmpty() && path.size() == 2 && path.get(1).equals(SHORTHANDS.get(path.get(0)))
+                ? written(under, path.subList(0, 1))
+                : values;
+    }
+
+    private YamlText spelledOut(String section) {
+        String key = SHORTHANDS.get(section);
+        return key == null
+                ? yaml
+                : yaml.get(at(List.of(section)))
+                        .map(value -> yaml.set(at(List.of(section, key)), value))
+                        .orElse(yaml);
+    }
+
+    private List<String> at(List<String> path) {
+        return Stream.concat(own.stream(), path.stream()).toList();
+    }
+
+    private ExportText changed(YamlText other) {
+        return new ExportText(other, own);
+    }
+
+    /** The key that the file already has for this member alone, or else its name. */
+    private static String overrideOf(String member, YamlText yaml) {
+        List<String> keys = yaml.keys(List.of(OVERRIDES));
+        List<String> indices = yaml.list(List.of("source", "indices"));
+        return keys.contains(member)
+                ? member
+                : keys.stream()
+                        .filter(key -> !key.contains("*") || indices.contains(key))
+                        .filter(key -> member.equals(yaml.get(List.of(OVERRIDES, key, SetKeys.NAME.name()))
+                                .orElseGet(() -> MemberNames.of(key))))
+                        .findFirst()
+                        .orElse(member);
     }
 
     private List<String> rule(String kind, String field) {
-        String spelling = yaml.keys(List.of("fields", kind)).stream()
+        String spelling = keys(List.of("fields", kind)).stream()
                 .filter(key -> same(key, field))
                 .findFirst()
                 .orElse(field);

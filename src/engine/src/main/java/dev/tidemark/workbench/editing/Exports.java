@@ -1,16 +1,26 @@
 package dev.tidemark.workbench.editing;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.exportfile.ConnectionsReader;
 import dev.tidemark.internal.exportfile.ExportReader;
+import dev.tidemark.internal.exportfile.MemberNames;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.support.FileNames;
 import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
+import dev.tidemark.workbench.members.Member;
+import dev.tidemark.workbench.members.Membership;
+import dev.tidemark.workbench.members.Memberships;
 import dev.tidemark.workbench.text.Shell;
 import dev.tidemark.workbench.yaml.SettingsFiles;
 import java.io.IOException;
@@ -22,18 +32,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileSystem;
+import org.jspecify.annotations.Nullable;
 
 /** Export files: those in the home, and any other by its path. Nothing here contacts a service. */
 public final class Exports {
     private final Home home;
     private final ExportReader reader;
+    private final Memberships memberships;
     private final Map<String, String> environment;
 
-    public Exports(Home home, ExportReader reader, Map<String, String> environment) {
+    /** The window asks every few seconds, and a membership is the same object for as long as nothing changes. */
+    private final LoadingCache<Membership, List<ExportFile>> described =
+            CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Exports::describeMembers));
+
+    public Exports(Home home, ExportReader reader, Memberships memberships, Map<String, String> environment) {
         this.home = home;
         this.reader = reader;
+        this.memberships = memberships;
         this.environment = environment;
     }
 
@@ -45,39 +63,58 @@ public final class Exports {
         return home.exports();
     }
 
-    /** The home's exports by name, broken ones included. */
+    /** The home's files by name, broken ones included. */
     public List<ExportFile> list() {
         return files(folder()).stream().map(ExportRef::of).map(this::describe).toList();
     }
 
-    public ExportFile describe(ExportRef ref) {
+    /** As {@link #list}, but with its {@link #members} in the place of each file that has any. */
+    public List<ExportFile> tables() {
+        return list().stream()
+                .flatMap(file -> {
+                    List<ExportFile> members =
+                            file.outline() != null && file.outline().isSet() ? members(file.ref()) : List.of();
+                    return members.isEmpty() ? Stream.of(file) : members.stream();
+                })
+                .toList();
+    }
+
+    /** The members of the file that this home knows of, held and vanished ones included. None for a broken file. */
+    public List<ExportFile> members(ExportRef ref) {
         try {
-            return new ExportFile(ref.name(), ref, ExportOutline.of(job(ref)), null);
+            return memberships.of(ref.file()).map(described::getUnchecked).orElse(List.of());
         } catch (TidemarkException e) {
-            return new ExportFile(ref.name(), ref, null, RunSummary.Failure.of(e));
+            return List.of();
         }
     }
 
+    public ExportFile describe(ExportRef ref) {
+        return (ref.member() == null ? List.<ExportFile>of() : members(ref))
+                .stream()
+                        .filter(member -> member.ref().equals(ref))
+                        .findFirst()
+                        .orElseGet(() -> describe(ref, null, () -> job(ref)));
+    }
+
+    /** For a member, it is the plain export that it stands for, as far as this home knows its cursor. */
     public Job job(ExportRef ref) {
         return job(ref, read(ref));
     }
 
     /** As if the file held this text. */
     public Job job(ExportRef ref, String text) {
-        return reader.readJob(text, ref.file());
+        String member = ref.member();
+        return member != null
+                ? memberships.require(ref.file(), text).export(member)
+                : memberships.job(ref.file(), text);
     }
 
-    /** The file, or the home's export of that name. */
+    /** The file, the home's export of that name, or a member of either, as in {@code shop.orders}. */
     public ExportRef find(String fileOrName) {
-        Path path = path(fileOrName);
-        if (Files.isRegularFile(path)) {
-            return ExportRef.of(path);
-        }
         List<Path> files = files(folder());
-        return files.stream()
-                .filter(file -> nameOf(file).equals(fileOrName) || file.endsWith(fileOrName))
-                .findFirst()
+        return findFile(fileOrName, files)
                 .map(ExportRef::of)
+                .or(() -> findMember(fileOrName, files))
                 .orElseThrow(() -> CommonCode.NOT_FOUND.needsFix(
                         fileOrName + " is neither a file nor the name of an export in " + folder() + ".",
                         Words.nearest(
@@ -119,9 +156,21 @@ public final class Exports {
         return ExportRef.of(file);
     }
 
-    /** Deletes the file. The table and its state stay. */
+    /** Deletes the file, or adds a member to its file's {@code except}. The table and its state stay. */
     public void delete(ExportRef ref) {
         Path file = ref.file();
+        String member = ref.member();
+        if (member != null) {
+            ExportRef whole = ExportRef.of(file);
+            String text = read(whole);
+            String path = memberships.require(file, text).member(member).path();
+            save(
+                    whole,
+                    ExportText.of(text, whole)
+                            .withExcepted(member.equals(MemberNames.of(path)) ? path : "/" + path)
+                            .text());
+            return;
+        }
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
@@ -133,7 +182,8 @@ public final class Exports {
     /** The same run for this system's usual shell. Touches no file. */
     public String command(ExportRef ref, RunOptions options) {
         Path file = ref.file();
-        String export = folder().equals(file.getParent()) ? nameOf(file) : file.toString();
+        String export = (folder().equals(file.getParent()) ? nameOf(file) : file.toString())
+                + (ref.member() == null ? "" : "." + ref.member());
         boolean chosenHome = !environment.getOrDefault("TIDEMARK_HOME", "").isBlank();
         return Shell.ofThisSystem().run(chosenHome ? home.folder() : null, export, options);
     }
@@ -153,6 +203,7 @@ public final class Exports {
     /** @return false, having changed nothing, if an export of that name is in the file's folder */
     static boolean writeNew(Path file, String text) {
         return !isDevice(nameOf(file))
+                && !nameOf(file).equalsIgnoreCase("connections")
                 && !Files.exists(file.resolveSibling(nameOf(file) + ".yml"))
                 && SettingsFiles.create(file, text);
     }
@@ -168,12 +219,59 @@ public final class Exports {
         }
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> String.valueOf(file.getFileName()).matches("(?is)[^.].*\\.ya?ml"))
-                    .filter(Files::isRegularFile)
+                    .filter(file -> Files.isRegularFile(file) && !ConnectionsReader.holdsConnections(file))
                     .sorted(Comparator.comparing(Exports::nameOf, String.CASE_INSENSITIVE_ORDER))
                     .toList();
         } catch (IOException e) {
             throw CommonCode.FILE_ERROR.needsFix(folder + " cannot be listed.", "Check that you may read it.", e);
         }
+    }
+
+    private static List<ExportFile> describeMembers(Membership membership) {
+        return membership.members().stream()
+                .map(member -> describe(
+                        member.ref(),
+                        member,
+                        () -> membership.export(requireNonNull(member.ref().member()))))
+                .toList();
+    }
+
+    private static ExportFile describe(ExportRef ref, @Nullable Member member, Supplier<Job> job) {
+        try {
+            return new ExportFile(ref.name(), ref, ExportOutline.of(job.get()), null, member);
+        } catch (TidemarkException e) {
+            return new ExportFile(ref.name(), ref, null, RunSummary.Failure.of(e), member);
+        }
+    }
+
+    private static Optional<Path> findFile(String fileOrName, List<Path> inHome) {
+        Path path = path(fileOrName);
+        if (ConnectionsReader.holdsConnections(path)) {
+            throw CommonCode.INVALID_OPTION.needsFix(path + " holds connections, and is no export.", "Leave it out.");
+        }
+        return Files.isRegularFile(path)
+                ? Optional.of(path)
+                : inHome.stream()
+                        .filter(file -> nameOf(file).equals(fileOrName) || file.endsWith(fileOrName))
+                        .findFirst();
+    }
+
+    /** The file's name may hold dots too, and may be given without its suffix. Its members are not asked for yet. */
+    private Optional<ExportRef> findMember(String name, List<Path> inHome) {
+        for (int dot = name.lastIndexOf('.', name.length() - 2); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
+            String whole = name.substring(0, dot);
+            String member = name.substring(dot + 1);
+            Optional<Path> file = Stream.of(whole, whole + ".yaml", whole + ".yml")
+                    .flatMap(each -> findFile(each, inHome).stream())
+                    .findFirst();
+            if (file.isPresent() && !member.matches("(?i)ya?ml")) {
+                // A member that is given by its path gets its name, so that its runs have one history.
+                return memberships
+                        .of(file.get())
+                        .map(known -> known.find(member).map(Member::ref).orElse(new ExportRef(file.get(), member)));
+            }
+        }
+        return Optional.empty();
     }
 
     private static Path path(String text) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.internal.exportfile.DestinationReader;
 import dev.tidemark.internal.exportfile.FileKeys;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Keys;
@@ -26,7 +27,8 @@ public final class Forms {
     }
 
     public static List<FormItem> ofJob(Job job) {
-        return items(FileKeys.of(job), false, input -> input.applies().test(job));
+        Job judged = job instanceof ExportSet set ? set.template() : job;
+        return items(FileKeys.of(job), false, input -> input.applies().test(judged));
     }
 
     /** For a file whose mistake hides its types. */

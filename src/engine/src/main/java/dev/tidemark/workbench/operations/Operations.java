@@ -13,6 +13,7 @@ import dev.tidemark.api.VerifySummary;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Backoff;
@@ -25,6 +26,7 @@ import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.history.ProgressTracker;
 import dev.tidemark.workbench.history.Recording;
 import dev.tidemark.workbench.history.RunRecord;
+import dev.tidemark.workbench.members.Members;
 import dev.tidemark.workbench.schedules.Webhook;
 import dev.tidemark.workbench.secrets.Vault;
 import java.time.Duration;
@@ -39,14 +41,16 @@ import java.util.stream.Stream;
 public final class Operations {
     private final Home home;
     private final Exports exports;
+    private final Members members;
     private final Vault vault;
     private final History history;
     private final Backoff backoff;
 
-    public Operations(Home home, Exports exports, Vault vault, History history, Backoff backoff) {
+    public Operations(Home home, Exports exports, Members members, Vault vault, History history, Backoff backoff) {
         this.backoff = backoff;
         this.home = home;
         this.exports = exports;
+        this.members = members;
         this.vault = vault;
         this.history = history;
     }
@@ -64,7 +68,7 @@ public final class Operations {
     }
 
     public CheckReport check(ExportRef ref) {
-        CheckReport report = withAny(exports.job(ref), JobEngine::check);
+        CheckReport report = withAny(forReading(ref), JobEngine::check);
         if (!report.passed()) {
             vault.forgetAnswersAfter(TidemarkException.Kind.NEEDS_FIX);
         }
@@ -72,12 +76,14 @@ public final class Operations {
     }
 
     public Preview preview(ExportRef ref, RunOptions options) {
-        return withAny(exports.job(ref), engine -> engine.preview(options));
+        return withAny(forReading(ref), engine -> engine.preview(options));
     }
 
     /** As if the file held this text. */
     public Preview preview(ExportRef ref, String text, RunOptions options) {
-        return withAny(exports.job(ref, text), engine -> engine.preview(options));
+        return withAny(
+                ref.member() == null ? exports.job(ref, text) : members.forReading(ref, text),
+                engine -> engine.preview(options));
     }
 
     /**
@@ -121,7 +127,7 @@ public final class Operations {
 
     /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
     public Optional<LastRun> lastRun(ExportRef ref) {
-        return exports.job(ref) instanceof Export export
+        return forReading(ref) instanceof Export export
                 ? with(export, Engine::lastPublish)
                         .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
                 : Optional.empty();
@@ -129,53 +135,64 @@ public final class Operations {
 
     /** The values that a run with these options would remove from backups for good, to be confirmed first. */
     public Optional<Warning> removals(ExportRef ref, RunOptions options) {
-        return options.reload() && exports.job(ref) instanceof Export export
+        return options.reload() && forReading(ref) instanceof Export export
                 ? with(export, Engine::reloadRemovals)
                 : Optional.empty();
     }
 
     public Migration previewMigration(ExportRef ref) {
-        return with(exports.job(ref).asExport(), Engine::previewMigration);
+        return with(forReading(ref).asExport(), Engine::previewMigration);
     }
 
     public Migration migrate(ExportRef ref, Migration confirmed, Consumer<RunEvent> listener) {
-        return with(exports.job(ref).asExport(), engine -> engine.migrate(confirmed, listener));
+        return with(forReading(ref).asExport(), engine -> engine.migrate(confirmed, listener));
     }
 
     public Erasure previewErasure(ExportRef ref, List<String> keys) {
-        return with(exports.job(ref).asExport(), engine -> engine.previewErasure(keys));
+        return with(forReading(ref).asExport(), engine -> engine.previewErasure(keys));
     }
 
     public Erasure erase(ExportRef ref, List<String> keys) {
-        return with(exports.job(ref).asExport(), engine -> engine.erase(keys));
+        return with(forReading(ref).asExport(), engine -> engine.erase(keys));
     }
 
     /** What exists for the export, with its runs in this machine's history. */
     public List<Artifact> artifacts(ExportRef ref) {
-        return Stream.concat(with(exports.job(ref).asExport(), Engine::artifacts).stream(), runsOf(ref).stream())
+        return Stream.concat(with(forReading(ref).asExport(), Engine::artifacts).stream(), runsOf(ref).stream())
                 .toList();
     }
 
     /** @return those of the chosen that it removed */
     public List<Artifact> remove(ExportRef ref, List<Artifact> chosen) {
-        List<Artifact> removed = with(exports.job(ref).asExport(), engine -> engine.remove(chosen));
+        List<Artifact> removed = with(forReading(ref).asExport(), engine -> engine.remove(chosen));
         Optional<Artifact> runs = runsOf(ref).filter(found -> chosen.stream().anyMatch(found::isSameAs));
         runs.ifPresent(found -> history.forget(ref));
         return Stream.concat(removed.stream(), runs.stream()).toList();
     }
 
+    /** For a file of many, names without a dataset are in that of its members. */
     public QueryResult query(ExportRef ref, String sql, int limit) {
-        return with(exports.job(ref).asExport(), engine -> query(engine, sql, limit));
+        Job job = forReading(ref);
+        return with(
+                job instanceof ExportSet set ? set.template() : job.asExport(), engine -> query(engine, sql, limit));
     }
 
     /** The destination table's newest rows. */
     public QueryResult peek(ExportRef ref, int limit) {
-        return with(exports.job(ref).asExport(), engine -> query(engine, engine.peekSql(), limit));
+        return with(forReading(ref).asExport(), engine -> query(engine, engine.peekSql(), limit));
     }
 
     /** The query behind {@link #peek}, as a start for the user's own. */
     public String peekSql(ExportRef ref) {
-        return with(exports.job(ref).asExport(), Engine::peekSql);
+        return with(forReading(ref).asExport(), Engine::peekSql);
+    }
+
+    private Job forReading(ExportRef ref) {
+        return ref.member() == null ? exports.job(ref) : members.forReading(ref);
+    }
+
+    private Job forWriting(ExportRef ref) {
+        return ref.member() == null ? exports.job(ref) : members.forWriting(ref);
     }
 
     private Optional<Artifact> runsOf(ExportRef ref) {
@@ -192,7 +209,7 @@ public final class Operations {
             BiFunction<Job, Consumer<RunEvent>, RunSummary> work) {
         RunSummary summary;
         try {
-            Job job = exports.job(ref);
+            Job job = forWriting(ref);
             try (Recording recording = startRecording(job, ref, kind, options, listener)) {
                 summary = recording.inViewOfHistory(recording.watch(() -> work.apply(job, recording)));
                 recording.finish(summary);
@@ -220,7 +237,7 @@ public final class Operations {
             RunOptions options,
             Consumer<RunEvent> listener,
             BiFunction<Engine, Consumer<RunEvent>, VerifySummary> comparison) {
-        Export export = exports.job(ref).asExport();
+        Export export = (kind == RunRecord.Kind.REPAIR ? forWriting(ref) : forReading(ref)).asExport();
         try (Recording recording = startRecording(export, ref, kind, options, listener)) {
             VerifySummary summary = recording.watch(() -> with(export, engine -> comparison.apply(engine, recording)));
             recording.finish(summary);

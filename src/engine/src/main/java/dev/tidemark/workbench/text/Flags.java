@@ -45,6 +45,7 @@ public final class Flags {
             case REPAIR -> "To repair, use verify --repair.";
             case MIGRATE -> "To migrate, use the command migrate.";
             case FOLLOW -> "To follow, use the command follow.";
+            case ADMIT -> "To export it, use the command admit " + requireNonNullElse(remedy.value(), "EXPORT") + ".";
             case SET -> "In the export file, set \"" + remedy.setting() + ": " + remedy.value() + "\".";
             case DEBUG -> "To print logs and stack traces, add --debug.";
         };

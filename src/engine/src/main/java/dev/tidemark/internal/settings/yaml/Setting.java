@@ -15,6 +15,7 @@ import dev.tidemark.internal.support.FileNames;
 import dev.tidemark.internal.support.Words;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -44,7 +47,25 @@ public final class Setting {
     private final int line;
     private final Node node;
 
+    /** In place of the node's, for a value that was put together from several places in the file. */
+    private final @Nullable Map<String, Setting> entries;
+
+    private final @Nullable List<Setting> items;
+
     private Setting(Path file, Map<String, String> environment, String name, int line, Node node) {
+        this(file, environment, name, line, node, null, null);
+    }
+
+    private Setting(
+            Path file,
+            Map<String, String> environment,
+            String name,
+            int line,
+            Node node,
+            @Nullable Map<String, Setting> entries,
+            @Nullable List<Setting> items) {
+        this.entries = entries;
+        this.items = items;
         this.file = file;
         this.environment = environment;
         this.name = name;
@@ -60,6 +81,35 @@ public final class Setting {
     /** A value that stands in no file, such as a default. */
     public Setting literal(String key, String text) {
         return new Setting(file, environment, key, NO_LINE, new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED));
+    }
+
+    /** A map in this value's place. Its entries keep their own names and lines. */
+    public Setting withEntries(Map<String, Setting> others) {
+        return new Setting(
+                file,
+                environment,
+                name,
+                line,
+                new MappingNode(Tag.MAP, List.of(), FlowStyle.AUTO),
+                new LinkedHashMap<>(others),
+                null);
+    }
+
+    /** A list in this value's place. */
+    public Setting withItems(List<Setting> others) {
+        return new Setting(
+                file,
+                environment,
+                name,
+                line,
+                new SequenceNode(Tag.SEQ, List.of(), FlowStyle.AUTO),
+                null,
+                List.copyOf(others));
+    }
+
+    /** Other text in this value's place. */
+    public Setting withText(String text) {
+        return new Setting(file, environment, name, line, new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED));
     }
 
     public String name() {
@@ -165,7 +215,9 @@ public final class Setting {
 
     /** A single value counts as a list of one. */
     public List<Setting> items() {
-        if (node instanceof SequenceNode sequence) {
+        if (items != null) {
+            return items;
+        } else if (node instanceof SequenceNode sequence) {
             return sequence.getValue().stream()
                     .map(item -> child(name, item, item))
                     .toList();
@@ -174,20 +226,23 @@ public final class Setting {
     }
 
     public Map<String, Setting> entries() {
+        if (entries != null) {
+            return Collections.unmodifiableMap(entries);
+        }
         if (!(node instanceof MappingNode mapping)) {
             throw error(
                     "must hold keys with values.",
                     "Write each as \"key: value\", with a space after the colon, indented below it.");
         }
-        Map<String, Setting> entries = new LinkedHashMap<>();
+        Map<String, Setting> found = new LinkedHashMap<>();
         for (NodeTuple entry : mapping.getValue()) {
             String key = child(name, entry.getKeyNode(), entry.getKeyNode()).raw();
             Setting value = child(name.isEmpty() ? key : name + "." + key, entry.getKeyNode(), entry.getValueNode());
-            if (entries.put(key, value) != null) {
+            if (found.put(key, value) != null) {
                 throw value.error("is given twice.", "Keep one.");
             }
         }
-        return entries;
+        return found;
     }
 
     /** With YAML's types: unquoted, {@code 5} is a number and {@code true} a boolean. Keys are sorted. */

@@ -14,13 +14,13 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** JSON as the state holds it: gzipped once it is long. It travels in a publish's SQL, of which BigQuery takes a megabyte. */
-final class PackedJson {
+public final class PackedJson {
     private static final int LONGEST_PLAIN = 50_000;
     private static final String PACKED = "gzip:";
 
     private PackedJson() {}
 
-    static String write(Object value) {
+    public static String write(Object value) {
         return write(value, LONGEST_PLAIN);
     }
 
@@ -38,7 +38,7 @@ final class PackedJson {
         return PACKED + Base64.getEncoder().encodeToString(packed.toByteArray());
     }
 
-    static <T> T read(String text, Class<T> type) {
+    public static <T> T read(String text, Class<T> type) {
         if (!text.startsWith(PACKED)) {
             return Json.read(text, type);
         }
