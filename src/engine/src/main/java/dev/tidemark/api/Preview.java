@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the table's data columns after the run, each record followed by its fields
  * @param timeline all of the source's documents by cursor value, those before the window too
  * @param samples some of the documents that the run reads, or of those that the table has if nothing is new
+ * @param sampled how many documents, from all over the source, the columns' fill rates are of
  * @param previewReads document reads that the source billed for this preview
  * @param followDollarsPerDay what following would cost at the recent rate of changes; null if it cannot be followed
  * @param unload null unless this is an unload, whose documents are rows and whose batches are read streams
@@ -32,6 +33,7 @@ public record Preview(
         List<Column> columns,
         List<Bucket> timeline,
         List<Sample> samples,
+        int sampled,
         Cost cost,
         long previewReads,
         @Nullable Double followDollarsPerDay,
@@ -72,12 +74,56 @@ public record Preview(
                 columns,
                 timeline,
                 samples,
+                samples.size(),
                 cost,
                 previewReads,
                 followDollarsPerDay,
                 unload,
                 null,
                 Warning.unspecified(warnings));
+    }
+
+    public Preview(
+            String export,
+            boolean fullScan,
+            boolean resumes,
+            @Nullable Watermark watermark,
+            @Nullable Watermark windowStart,
+            @Nullable Watermark nextWatermark,
+            long documents,
+            long bytes,
+            long untracked,
+            List<Batch> batches,
+            List<Column> columns,
+            List<Bucket> timeline,
+            List<Sample> samples,
+            Cost cost,
+            long previewReads,
+            @Nullable Double followDollarsPerDay,
+            @Nullable Unload unload,
+            @Nullable Checking checking,
+            List<Warning> warningDetails) {
+        this(
+                export,
+                fullScan,
+                resumes,
+                watermark,
+                windowStart,
+                nextWatermark,
+                documents,
+                bytes,
+                untracked,
+                batches,
+                columns,
+                timeline,
+                samples,
+                samples.size(),
+                cost,
+                previewReads,
+                followDollarsPerDay,
+                unload,
+                checking,
+                warningDetails);
     }
 
     public Preview withFollowDollarsPerDay(double dollars) {
@@ -95,6 +141,7 @@ public record Preview(
                 columns,
                 timeline,
                 samples,
+                sampled,
                 cost,
                 previewReads,
                 dollars,

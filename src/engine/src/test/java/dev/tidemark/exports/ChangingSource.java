@@ -8,6 +8,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -141,7 +142,7 @@ final class ChangingSource implements Source {
     }
 
     @Override
-    public List<Bucket> timeline(Cursor cursor, long atMost, int buckets) {
+    public List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
         return List.of();
     }
 

@@ -7,6 +7,7 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.Source;
@@ -37,7 +38,7 @@ record DiceSource(DiceType.Settings settings) implements Source {
     }
 
     @Override
-    public List<Bucket> timeline(Cursor cursor, long atMost, int buckets) {
+    public List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
         return List.of();
     }
 

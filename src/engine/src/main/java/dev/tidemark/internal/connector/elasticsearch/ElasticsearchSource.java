@@ -29,6 +29,7 @@ import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -147,8 +148,8 @@ public final class ElasticsearchSource implements Source {
     }
 
     @Override
-    public List<Bucket> timeline(Cursor cursor, long atMost, int buckets) {
-        return cursors.timeline(cursors.field(cursor), atMost, buckets);
+    public List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
+        return cursors.timeline(cursors.field(cursor), atMost, ruler);
     }
 
     @Override

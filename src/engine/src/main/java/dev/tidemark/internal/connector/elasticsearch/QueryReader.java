@@ -9,9 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code query}: one clause, or the whole body of a search as Kibana shows it. Both may be YAML or JSON. */
+/** Reads {@code query}: one clause, or the whole body of a search as Kibana shows it. Both may be YAML or JSON. A line in Lucene's syntax is a clause too. */
 final class QueryReader {
     private static final List<String> FILTERS = List.of("query", "post_filter");
 
@@ -40,6 +41,10 @@ final class QueryReader {
             "docvalue_fields",
             "stored_fields",
             "script_fields");
+
+    /** It starts with a field. A brace after that is YAML in quotes, which would be taken for a range. */
+    private static final Pattern LUCENE =
+            Pattern.compile("(?:NOT\\s++|[-+(])*+[\\p{L}\\p{N}_@.*-]++\\s*+:(?!\\s*+\\{[^}]*:\\s)");
 
     private QueryReader() {}
 
@@ -87,11 +92,17 @@ final class QueryReader {
 
     /** Kibana's console has the method and the path in the line above the body. */
     private static Value json(String text) {
+        if (LUCENE.matcher(text).lookingAt()) {
+            return object(
+                    "query_string",
+                    new Value.Struct(Map.of("query", new Value.Text(text), "default_operator", new Value.Text("AND"))));
+        }
         try {
             return JsonValues.parse(text.replaceFirst("^(GET|POST)\\s+[^\\s{]+", ""));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    "Write a query clause in YAML or JSON, such as {term: {status: paid}}.", e);
+                    "Write a query clause in YAML or JSON, such as {term: {status: paid}}, or a search such as status:paid.",
+                    e);
         }
     }
 

@@ -13,6 +13,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -22,6 +23,7 @@ import dev.tidemark.internal.spi.source.Tracker;
 import dev.tidemark.internal.support.Words;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
@@ -30,6 +32,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,26 +148,21 @@ public final class FileSource implements Source {
     }
 
     @Override
-    public List<Bucket> timeline(Cursor cursor, long atMost, int buckets) {
+    public List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
         LongSummaryStatistics seen = new LongSummaryStatistics();
         positions(cursor, Math.min(atMost, Long.MAX_VALUE - 1), seen);
         if (seen.getCount() == 0) {
             return List.of();
         }
-        // Unsigned, since two sequence numbers can be further apart than a long holds.
-        long least = seen.getMin();
-        long span = seen.getMax() - least;
-        long width = Long.divideUnsigned(span, buckets) + 1;
-        long[] counts = new long[(int) Long.divideUnsigned(span, width) + 1];
+        List<Long> edges = ruler.edges(seen.getMin(), seen.getMax());
+        long[] counts = new long[edges.size() - 1];
         positions(cursor, seen.getMax(), position -> {
-            counts[(int) Long.divideUnsigned(Math.max(least, position) - least, width)]++;
+            int found = Collections.binarySearch(edges, position);
+            counts[Math.max(0, found >= 0 ? found : -found - 2)]++;
         });
-        List<Bucket> timeline = new ArrayList<>();
-        for (int i = 0; i < counts.length; i++) {
-            long from = least + i * width;
-            timeline.add(new Bucket(from, i == counts.length - 1 ? seen.getMax() + 1 : from + width, counts[i]));
-        }
-        return timeline;
+        return IntStream.range(0, counts.length)
+                .mapToObj(i -> new Bucket(edges.get(i), edges.get(i + 1), counts[i]))
+                .toList();
     }
 
     @Override

@@ -33,6 +33,7 @@ import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.ChangeFeed;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -139,8 +140,8 @@ public final class FirestoreSource implements Source {
     }
 
     @Override
-    public List<Bucket> timeline(Cursor cursor, long atMost, int buckets) {
-        return cursors.timeline(cursor, atMost, buckets);
+    public List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
+        return cursors.timeline(cursor, atMost, ruler);
     }
 
     @Override

@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a Firestore {@code where}: a list of conditions, or a map of fields to the values that they must equal. */
+/** Reads a Firestore {@code where}: a line of text, a list of conditions, or a map of fields to the values that they must equal. */
 final class WhereReader {
     private static final String REMEDY =
             "Write a list of conditions such as [status, \"==\", paid] or {field: status, op: \"==\", value: paid}.";
-    private static final Set<String> LIST_OPERATORS = Set.of("in", "not-in", "array-contains-any");
+    static final Set<String> LIST_OPERATORS = Set.of("in", "not-in", "array-contains-any");
 
     private static final Key<FieldPath> FIELD = Key.of("field", Syntax.text(FieldPath::parse), "The field's path.");
     private static final Key<String> OPERATOR = Key.of("op", Syntax.of(WhereReader::operator), "The operator.");
@@ -28,7 +28,9 @@ final class WhereReader {
     private WhereReader() {}
 
     static List<FirestoreSettings.Condition> read(Setting where) {
-        if (where.isMap() && !isSpelledOut(where)) {
+        if (!where.isMap() && !where.isList()) {
+            return where.as(WhereText::parse);
+        } else if (where.isMap() && !isSpelledOut(where)) {
             return where.entries().entrySet().stream()
                     .map(entry -> new FirestoreSettings.Condition(
                             entry.getValue().asPath(entry.getKey()), "==", value(entry.getValue())))

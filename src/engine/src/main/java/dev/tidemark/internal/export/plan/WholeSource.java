@@ -8,7 +8,6 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.export.convert.Conversion;
 import dev.tidemark.internal.schema.Changelog;
-import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.RowMaker;
 import dev.tidemark.internal.settings.CursorSettings;
 import dev.tidemark.internal.spi.source.Batch;
@@ -59,10 +58,8 @@ public final class WholeSource {
         return source.survey(scan.get(), sampleSize, baseline.now());
     }
 
-    public List<Row> sample(int size) {
-        return new Sampler(source, conversion, scan.get(), Changelog.Operation.IMPORT, baseline.now())
-                .take(size)
-                .rows();
+    public Sampler.Sample sample(int size) {
+        return new Sampler(source, conversion, scan.get(), Changelog.Operation.IMPORT, baseline.now()).take(size);
     }
 
     /** What the source would bill for {@link #read}. */

@@ -32,6 +32,9 @@ final class ColumnProfile {
         final Set<String> examples = new LinkedHashSet<>();
         int rows;
         int lastRow = -1;
+
+        /** The least share of all documents that have it, by what else was seen. */
+        double leastShare;
     }
 
     private final Schema schema;
@@ -48,6 +51,20 @@ final class ColumnProfile {
         for (int row = 0; row < rows; row++) {
             count(root, sample.get(row).fields(), row);
         }
+    }
+
+    /**
+     * A field that has only just appeared is in the changed rows, and may be in none of the sample.
+     *
+     * @param documents how many the source has
+     */
+    ColumnProfile alsoSeeing(List<Row> changed, long documents) {
+        Tally seen = tally(schema.fields());
+        for (int row = 0; row < changed.size(); row++) {
+            count(seen, changed.get(row).fields(), row);
+        }
+        fillIn(root, seen, Math.max(1, Math.max(changed.size(), documents)));
+        return this;
     }
 
     List<Preview.Column> describe(List<Column> table, Findings findings) {
@@ -83,7 +100,7 @@ final class ColumnProfile {
                     field.type().name(),
                     mode.name(),
                     change,
-                    (double) tally.rows / Math.max(1, rows),
+                    tally.rows == 0 ? tally.leastShare : (double) tally.rows / rows,
                     List.copyOf(tally.examples),
                     misfit == null ? 0 : misfit.count()));
             describe(
@@ -95,6 +112,14 @@ final class ColumnProfile {
                     findings,
                     columns);
         }
+    }
+
+    private static void fillIn(Tally tally, Tally seen, long documents) {
+        if (tally.rows == 0) {
+            tally.leastShare = (double) seen.rows / (double) documents;
+            tally.examples.addAll(seen.examples);
+        }
+        tally.fields.forEach((name, inner) -> fillIn(inner, requireNonNull(seen.fields.get(name)), documents));
     }
 
     private static Tally tally(List<Field> fields) {

@@ -22,6 +22,8 @@ import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.Encoder;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.source.Ruler;
+import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RunIds;
@@ -36,12 +38,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the plan that a run would follow now. */
 public final class Previewer {
     private static final int BUCKETS = 48;
+    private static final int BUCKETS_OF_RUN = 24;
     private static final int SAMPLES_SHOWN = 50;
+
+    /** Enough for fill rates within three points, and a fraction of a cent where reads are billed. */
+    private static final int SPREAD_SAMPLE = 300;
 
     private final ManagedTable table;
     private final Source source;
@@ -80,19 +87,26 @@ public final class Previewer {
 
         Schema schema = new SchemaResolver(table, conversion, baseline, plan.blueprint()).resolve(draft.sample());
         Encoder encoder = conversion.finalEncoder(schema, plan.scan().cursor());
-        // A source with nothing new still has documents to show. The run stages none of them, so they earn no warning.
+        // What has changed says nothing of how well a field is filled, and may be nothing at all.
         boolean quiet = draft.sample().isEmpty() && plan.hadRows();
-        List<Row> shown =
-                quiet ? new WholeSource(table, source, conversion, baseline).sample(SAMPLES_SHOWN) : draft.sample();
+        Sampler.Sample spread = quiet || (plan.hadRows() && !plan.scan().whole())
+                ? new WholeSource(table, source, conversion, baseline).sample(SPREAD_SAMPLE)
+                : null;
+        List<Row> profiled = spread == null ? draft.sample() : spread.rows();
+        // The run stages none of a quiet source's documents, so they earn no warning.
+        List<Row> shown = quiet ? profiled : draft.sample();
         List<Preview.Sample> samples = samples(shown, encoder);
         if (!quiet) {
             encoder.findings().sampleWarnings().forEach(events::warn);
         }
         List<Preview.Column> columns = new ColumnProfile(
-                        schema, shown, table.layout().required())
+                        schema, profiled, table.layout().required())
+                .alsoSeeing(
+                        shown,
+                        spread == null ? plan.documents() : spread.survey().documents())
                 .describe(baseline.columns(), encoder.findings());
         foreseeViews(plan, baseline, schema);
-        List<Preview.Bucket> timeline = timeline(baseline, plan.scan().cursor());
+        List<Preview.Bucket> timeline = timeline(baseline, plan.scan());
         Estimates estimates = new Estimates(table, source);
         Preview.Checking checking = estimates.checking(plan, baseline, options);
         return new Preview(
@@ -109,6 +123,7 @@ public final class Previewer {
                 columns,
                 timeline,
                 samples,
+                profiled.size(),
                 estimates.of(plan, baseline, goal),
                 source.billedReads(),
                 null,
@@ -130,13 +145,21 @@ public final class Previewer {
                 .foresee(table.rows(planned, plan.export().adoption(), schema), schema, present.columns());
     }
 
-    private List<Preview.Bucket> timeline(Baseline baseline, @Nullable Cursor cursor) {
+    private List<Preview.Bucket> timeline(Baseline baseline, Scan scan) {
+        Cursor cursor = scan.cursor();
         return cursor == null
                 ? List.of()
-                : source.timeline(cursor, baseline.cap(cursor), BUCKETS).stream()
+                : source.timeline(cursor, baseline.cap(cursor), ruler(cursor, scan.from())).stream()
                         .map(bucket -> new Preview.Bucket(
                                 cursor.watermark(bucket.from()), cursor.watermark(bucket.until()), bucket.documents()))
                         .toList();
+    }
+
+    private static Ruler ruler(Cursor cursor, @Nullable Long start) {
+        IntFunction<Ruler> ruler = cursor.kind().isTime() ? Ruler::ofTimes : Ruler::even;
+        return start == null
+                ? ruler.apply(BUCKETS)
+                : ruler.apply(BUCKETS).finerFrom(start, ruler.apply(BUCKETS_OF_RUN));
     }
 
     /** Every row is encoded, so that the encoder's findings cover the whole sample. */

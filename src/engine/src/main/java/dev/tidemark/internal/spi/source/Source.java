@@ -63,8 +63,8 @@ public interface Source extends AutoCloseable {
      */
     List<Batch> split(Scan scan, Survey survey, int count);
 
-    /** All documents by cursor position, for a chart. Positions after {@code atMost} may be left out. */
-    List<Bucket> timeline(Cursor cursor, long atMost, int buckets);
+    /** All documents by cursor position, counted between the ruler's edges. Positions after {@code atMost} may be left out. */
+    List<Bucket> timeline(Cursor cursor, long atMost, Ruler ruler);
 
     /**
      * Begins reading.

@@ -20,6 +20,7 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.source.Survey;
@@ -156,7 +157,7 @@ class CursorsTest {
         assertThat(survey.warnings())
                 .map(Warning::message)
                 .anyMatch(text -> text.contains(name + "-c, " + name + "-d"));
-        assertThat(source.timeline(AT, CLOCK, 3))
+        assertThat(source.timeline(AT, CLOCK, Ruler.even(3)))
                 .extracting(Source.Bucket::documents)
                 .containsExactly(1L, 1L, 1L);
         assertThat(readAll(source, Scan.full(AT), 6))

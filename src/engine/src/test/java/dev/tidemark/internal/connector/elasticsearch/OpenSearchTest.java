@@ -19,6 +19,7 @@ import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Unload;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
@@ -92,7 +93,7 @@ class OpenSearchTest {
                 .always()
                 .rewrite(reply -> reply.replace(json("{'took'"), json("{'terminated_early':true,'took'")));
 
-        assertThat(sandbox.source(proxy).timeline(Sandbox.cursor("n", CursorKind.SEQUENCE), 99, 2))
+        assertThat(sandbox.source(proxy).timeline(Sandbox.cursor("n", CursorKind.SEQUENCE), 99, Ruler.even(2)))
                 .extracting(Source.Bucket::documents)
                 .containsExactly(10L, 10L);
     }

@@ -22,6 +22,7 @@ import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.spi.source.Batch;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -245,7 +246,7 @@ class FileSourceTest {
         save("a.jsonl", utf8("{\"n\":-9000000000000000000}\n{\"n\":1}\n{\"n\":9000000000000000000}"));
         Cursor cursor = new Cursor(FieldPath.of("n"), CursorKind.SEQUENCE);
 
-        assertThat(source("a.jsonl").timeline(cursor, Long.MAX_VALUE, 3))
+        assertThat(source("a.jsonl").timeline(cursor, Long.MAX_VALUE, Ruler.even(3)))
                 .extracting(Source.Bucket::documents)
                 .containsExactly(1L, 1L, 1L);
     }

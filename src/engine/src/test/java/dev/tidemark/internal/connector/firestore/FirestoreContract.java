@@ -16,6 +16,7 @@ import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.Source;
@@ -293,7 +294,7 @@ abstract class FirestoreContract extends SourceContract {
 
         assertThat(source.cursorKind(cursor.field(), null)).contains(kind);
         assertThat(source.greatest(cursor, Long.MAX_VALUE)).hasValue(position.apply(78));
-        assertThat(source.timeline(cursor, Long.MAX_VALUE, 5).stream()
+        assertThat(source.timeline(cursor, Long.MAX_VALUE, Ruler.even(5)).stream()
                         .mapToLong(Source.Bucket::documents)
                         .sum())
                 .isEqualTo(79);

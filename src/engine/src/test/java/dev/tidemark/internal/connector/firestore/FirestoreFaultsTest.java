@@ -22,6 +22,7 @@ import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.spi.source.Batch;
 import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Snapshot;
 import dev.tidemark.internal.spi.source.SnapshotLostException;
@@ -182,7 +183,7 @@ class FirestoreFaultsTest {
         assertThat(refusal.remedy()).contains("https://console.firebase.google.com/");
         assertThat(missing).hasSize(filtered ? 3 : 2);
         assertThat(orders.greatest(CURSOR, Long.MAX_VALUE)).hasValue(59_000_000);
-        assertThat(orders.timeline(CURSOR, Long.MAX_VALUE, 2)).hasSize(2);
+        assertThat(orders.timeline(CURSOR, Long.MAX_VALUE, Ruler.even(2))).hasSize(2);
         assertThat(readAll(orders, Scan.full(CURSOR), 2)).hasSize(60);
         assertThat(readAll(orders, Scan.startingAt(CURSOR, 0), 2)).hasSize(60);
         assertThat(fixture.retried).isEmpty();

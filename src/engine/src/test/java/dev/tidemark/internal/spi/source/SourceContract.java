@@ -65,7 +65,8 @@ public abstract class SourceContract {
         assertThat(survey.documents()).isZero();
         assertThat(survey.sample()).isEmpty();
         assertThat(source.greatest(cursor(), Times.micros(NOW))).isEmpty();
-        assertThat(source.timeline(cursor(), Times.micros(NOW), 10)).allMatch(bucket -> bucket.documents() == 0);
+        assertThat(source.timeline(cursor(), Times.micros(NOW), Ruler.even(10)))
+                .allMatch(bucket -> bucket.documents() == 0);
         assertThat(source.split(full(), survey, 4)).isNotEmpty();
         assertThat(read(full(), 4)).isEmpty();
     }
@@ -261,7 +262,7 @@ public abstract class SourceContract {
         List<Item> items = items(120);
         write(items);
 
-        List<Source.Bucket> timeline = source().timeline(cursor(), Times.micros(NOW), 8);
+        List<Source.Bucket> timeline = source().timeline(cursor(), Times.micros(NOW), Ruler.even(8));
 
         assertThat(timeline).hasSizeBetween(2, 10);
         assertThat(timeline.stream().mapToLong(Source.Bucket::documents).sum()).isEqualTo(120);

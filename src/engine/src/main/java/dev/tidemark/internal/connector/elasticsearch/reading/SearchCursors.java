@@ -18,11 +18,11 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.spi.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -138,7 +138,7 @@ public final class SearchCursors {
                 : OptionalLong.empty();
     }
 
-    public List<Source.Bucket> timeline(CursorField field, long atMost, int buckets) {
+    public List<Source.Bucket> timeline(CursorField field, long atMost, Ruler ruler) {
         OptionalLong greatest = greatestIndexed(field, atMost);
         OptionalLong least = least(field, SearchQuery.ALL);
         if (greatest.isEmpty() || least.isEmpty()) {
@@ -147,18 +147,17 @@ public final class SearchCursors {
         Scale scale = field.scale();
         long first = scale.tick(least.getAsLong());
         long end = Math.min(scale.tick(greatest.getAsLong()), scale.greatest() - 1) + 1;
-        long width =
-                LongMath.divide(Math.max(1, LongMath.saturatedSubtract(end, first)), buckets, RoundingMode.CEILING);
-        List<Long> edges = new ArrayList<>(List.of(first));
-        List<SearchQuery> filters = new ArrayList<>();
-        for (long from = first; from < end; from = edges.get(filters.size())) {
-            long until = filters.size() == buckets - 1 ? end : Math.min(end, LongMath.saturatedAdd(from, width));
-            edges.add(until);
-            filters.add(field.between(from, until));
-        }
-        if (filters.isEmpty()) {
+        if (first >= end) {
             return List.of();
         }
+        List<Long> wanted = ruler.edges(scale.position(first), scale.position(end - 1));
+        List<Long> edges = Stream.concat(
+                        wanted.stream().limit(wanted.size() - 1L).map(scale::tick), Stream.of(end))
+                .distinct()
+                .toList();
+        List<SearchQuery> filters = IntStream.range(1, edges.size())
+                .mapToObj(i -> field.between(edges.get(i - 1), edges.get(i)))
+                .toList();
         Map<String, Object> chart = Map.of("chart", Map.of("filters", Map.of("filters", filters)));
         JsonNode counts = indices.search(field.tracked(), Map.of("size", 0, "track_total_hits", false, "aggs", chart))
                 .at("/aggregations/chart/buckets");

@@ -12,6 +12,7 @@ import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.spi.source.Ruler;
 import dev.tidemark.internal.spi.source.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** What a cursor field holds: its kind, its extremes and its spread. */
 public final class CollectionCursors {
@@ -91,7 +91,7 @@ public final class CollectionCursors {
         return firstPosition(upTo(cursor, atMost).descending(), cursor, atMost);
     }
 
-    public List<Source.Bucket> timeline(Cursor cursor, long atMost, int buckets) {
+    public List<Source.Bucket> timeline(Cursor cursor, long atMost, Ruler ruler) {
         long limit = Math.min(atMost, Long.MAX_VALUE - 1);
         OptionalLong last = greatest(cursor, limit);
         if (last.isEmpty()) {
@@ -100,13 +100,12 @@ public final class CollectionCursors {
         long greatest = last.getAsLong();
         long least = Math.min(
                 greatest, firstPosition(upTo(cursor, limit), cursor, limit).orElse(greatest));
-        // Unsigned, since two sequence numbers can be further apart than a long holds.
-        long width = LongMath.saturatedAdd(Long.divideUnsigned(greatest - least, buckets), 1);
-        long lastBucket = Long.divideUnsigned(greatest - least, width);
+        List<Long> edges = ruler.edges(least, greatest);
+        int lastBucket = edges.size() - 2;
         Bounds bounds = new Bounds(cursor);
-        return Parallel.map(LongStream.rangeClosed(0, lastBucket).boxed().toList(), bucket -> {
-            long from = least + bucket * width;
-            long until = bucket == lastBucket ? greatest + 1 : from + width;
+        return Parallel.map(IntStream.rangeClosed(0, lastBucket).boxed().toList(), bucket -> {
+            long from = edges.get(bucket);
+            long until = edges.get(bucket + 1);
             List<Filter> range = List.of(
                     bounds.from(bucket == 0 ? Long.MIN_VALUE : from),
                     bucket == lastBucket ? bounds.upTo(limit) : bounds.before(until));
