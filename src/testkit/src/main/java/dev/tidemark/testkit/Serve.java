@@ -16,7 +16,8 @@ public final class Serve {
               elasticsearch       a real, empty Elasticsearch
               opensearch          a real, empty OpenSearch
               firestore [ORDERS]  the test kit's Firestore; with a number, demo-tidemark has that many in orders
-              google [count-only] the stand-in for BigQuery and Cloud Storage; with count-only, loads keep no rows
+              google [MODE]       the stand-in for BigQuery and Cloud Storage; with count-only, loads keep no rows,
+                                  and with recorded-times, statements take as long as on BigQuery
               s3                  a real S3 server, with the bucket lake""";
 
     private Serve() {}
@@ -34,9 +35,10 @@ public final class Serve {
                 server.project(PROJECT).generateOrders("orders", Integer.parseInt(arguments[1]));
             }
             address.put("endpoint", server.hostAndPort());
-        } else if (command.matches("google( count-only)?")) {
+        } else if (command.matches("google( count-only| recorded-times)?")) {
             GoogleServer server = GoogleServer.shared();
-            server.setCountOnly(arguments.length > 1);
+            server.setCountOnly(command.endsWith("count-only"));
+            server.setRecordedTimes(command.endsWith("recorded-times"));
             server.setRealRateWindows(true);
             address.put("endpoint", server.endpoint().toString());
             address.put("storageEndpoint", server.storageEndpoint().toString());

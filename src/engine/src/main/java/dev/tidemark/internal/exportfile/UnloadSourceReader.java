@@ -82,10 +82,8 @@ public final class UnloadSourceReader {
             Syntax.<GoogleLogin>of(file -> new GoogleLogin.KeyFile(file.path())).as(Syntax.Kind.GOOGLE_LOGIN),
             "A key file, in place of credentials.");
     private static final Key<URI> ENDPOINT = Key.of("endpoint", Syntax.url(), "Another address for BigQuery.");
-    private static final Key<URI> STORAGE_ENDPOINT = Key.of(
-            "storageEndpoint",
-            Syntax.of(UnloadSourceReader::storageEndpoint),
-            "Another address for its Storage Read API.");
+    private static final Key<URI> STORAGE_ENDPOINT =
+            Key.of("storageEndpoint", GoogleKeys.GRPC_ADDRESS, "Another address for its Storage Read API.");
 
     public static final Keys KEYS = ConnectionsReader.keys(TYPE)
             .and(Keys.of(
@@ -258,12 +256,5 @@ public final class UnloadSourceReader {
                 .or(() -> Optional.ofNullable(ALIASES.get(loose)))
                 .map(Key::name)
                 .orElse(key);
-    }
-
-    /** The connector takes a bare host and port, which means TLS. */
-    private static URI storageEndpoint(Setting setting) {
-        return setting.text().matches("[\\w.-]+:\\d{1,5}")
-                ? setting.as(text -> Addresses.url("https://" + text))
-                : Syntax.url().reader().apply(setting);
     }
 }

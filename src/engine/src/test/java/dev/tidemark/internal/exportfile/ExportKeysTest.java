@@ -237,6 +237,7 @@ class ExportKeysTest extends ReaderFixture {
                   maxBytesBilled: 10GB
                   credentials: none
                   endpoint: http://localhost:9050
+                  storageEndpoint: private.example:443
                 """);
 
         assertThat(export.destination())
@@ -253,7 +254,8 @@ class ExportKeysTest extends ReaderFixture {
                         List.of("shop", "_key"),
                         10_000_000_000L,
                         new GoogleLogin.None(),
-                        URI.create("http://localhost:9050")));
+                        URI.create("http://localhost:9050"),
+                        URI.create("https://private.example:443")));
     }
 
     @ParameterizedTest

@@ -9,7 +9,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
 import com.google.common.math.Quantiles;
 import dev.tidemark.testkit.google.GoogleServer;
-import dev.tidemark.testkit.google.read.Routing;
+import dev.tidemark.testkit.google.grpc.Routing;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;

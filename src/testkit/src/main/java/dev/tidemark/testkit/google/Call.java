@@ -24,6 +24,11 @@ public enum Call {
     READ_SESSION,
     /** {@code ReadRows}: one attempt at one stream. */
     READ_ROWS,
+    CREATE_WRITE_STREAM,
+    GET_WRITE_STREAM,
+    /** One request on a connection of {@code AppendRows}. A fault ends the connection. */
+    APPEND_ROWS,
+    FINALIZE_WRITE_STREAM,
     BUCKET_GET,
     BUCKET_PERMISSIONS,
     /** Completes an object: a one-request upload, or the last chunk of a resumable one. */

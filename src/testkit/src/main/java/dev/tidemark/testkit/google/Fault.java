@@ -1,9 +1,9 @@
 package dev.tidemark.testkit.google;
 
+import dev.tidemark.testkit.google.grpc.Statuses;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Disconnect;
 import dev.tidemark.testkit.google.http.Effect;
-import dev.tidemark.testkit.google.read.Statuses;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -165,7 +165,7 @@ public final class Fault {
             return new Fault(this, new Effect.MidStream(afterRows, flow -> hook.run()));
         }
 
-        /** Answers a call of the Storage Read API with RESOURCE_EXHAUSTED, and says when to try again. */
+        /** Answers a call of the Storage Read or Write API with RESOURCE_EXHAUSTED, and says when to try again. */
         public Fault rateLimit(Duration retryDelay) {
             return before(() -> {
                 throw Statuses.exhausted(retryDelay);

@@ -7,6 +7,8 @@ import dev.tidemark.testkit.google.api.DatasetApi;
 import dev.tidemark.testkit.google.api.JobApi;
 import dev.tidemark.testkit.google.api.QueryApi;
 import dev.tidemark.testkit.google.api.TableApi;
+import dev.tidemark.testkit.google.grpc.Dispatcher;
+import dev.tidemark.testkit.google.grpc.GrpcFront;
 import dev.tidemark.testkit.google.http.Controls;
 import dev.tidemark.testkit.google.http.Effect;
 import dev.tidemark.testkit.google.http.Front;
@@ -17,7 +19,7 @@ import dev.tidemark.testkit.google.job.Jobs;
 import dev.tidemark.testkit.google.job.Loads;
 import dev.tidemark.testkit.google.job.Queries;
 import dev.tidemark.testkit.google.job.Starter;
-import dev.tidemark.testkit.google.read.ReadServer;
+import dev.tidemark.testkit.google.read.ReadService;
 import dev.tidemark.testkit.google.sql.Evaluator;
 import dev.tidemark.testkit.google.sql.QuerySettings;
 import dev.tidemark.testkit.google.sql.Result;
@@ -29,6 +31,7 @@ import dev.tidemark.testkit.google.table.Catalog;
 import dev.tidemark.testkit.google.table.Duck;
 import dev.tidemark.testkit.google.table.Rows;
 import dev.tidemark.testkit.google.table.TableName;
+import dev.tidemark.testkit.google.write.WriteService;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -67,7 +70,10 @@ public final class GoogleServer implements AutoCloseable {
     private final Buckets buckets;
     private final Jobs jobs;
     private final Front front;
-    private final ReadServer reads;
+    private final Dispatcher dispatcher = new Dispatcher(controls, this::admit);
+    private final ReadService reads;
+    private final WriteService writes;
+    private final GrpcFront grpc;
 
     private GoogleServer() throws IOException {
         folder = Files.createTempDirectory("tidemark-google");
@@ -85,7 +91,9 @@ public final class GoogleServer implements AutoCloseable {
         new JobApi(jobs, starter, uploads).addTo(routes);
         new QueryApi(jobs, starter, catalog).addTo(routes);
         front = new Front(routes, this::admit, controls);
-        reads = new ReadServer(catalog, this::admit);
+        reads = new ReadService(catalog, dispatcher);
+        writes = new WriteService(catalog, dispatcher);
+        grpc = new GrpcFront(List.of(reads, writes));
         createStartingResources();
     }
 
@@ -108,9 +116,9 @@ public final class GoogleServer implements AutoCloseable {
         return front.endpoint();
     }
 
-    /** The address of the Storage Read API, which speaks gRPC without TLS. */
+    /** The address of the Storage Read and Write APIs, which speak gRPC without TLS. */
     public URI storageEndpoint() {
-        return reads.endpoint();
+        return grpc.endpoint();
     }
 
     public void createDataset(String project, String name, String location) {
@@ -127,8 +135,18 @@ public final class GoogleServer implements AutoCloseable {
      * byte[], Instant, LocalDate, LocalTime, LocalDateTime, List and Map; JSON and GEOGRAPHY come as text.
      */
     public List<Map<String, Object>> query(String googleSql) {
-        return catalog.using(
-                () -> run(googleSql).rows().map(rows -> Rows.toJava(duck, rows)).orElse(List.of()));
+        return answer(googleSql).rows();
+    }
+
+    record Answer(List<Map<String, Object>> rows, long bytesBilled) {}
+
+    Answer answer(String googleSql) {
+        return catalog.using(() -> {
+            Result result = run(googleSql);
+            return new Answer(
+                    result.rows().map(rows -> Rows.toJava(duck, rows)).orElse(List.of()),
+                    result.cost().billed());
+        });
     }
 
     public void execute(String script) {
@@ -148,7 +166,7 @@ public final class GoogleServer implements AutoCloseable {
         catalog.drop(name(dataset, table));
     }
 
-    /** Takes the rows that the table has as streamed into it just now. */
+    /** Takes the rows that the table has as streamed into it just now by {@code insertAll}, as the Firebase extension does. */
     public void markStreamed(String dataset, String table) {
         catalog.streaming().mark(catalog.get(name(dataset, table)));
     }
@@ -198,6 +216,20 @@ public final class GoogleServer implements AutoCloseable {
         return jobs.log();
     }
 
+    /** What clients have run up since the last reset or {@link #clearBill}. */
+    public Bill bill() {
+        return catalog.ledger().bill();
+    }
+
+    public void clearBill() {
+        catalog.ledger().clear();
+    }
+
+    /** Makes clients' statements, loads and appends take as long as they do on BigQuery. */
+    public void setRecordedTimes(boolean recorded) {
+        controls.setRecordedTimes(recorded);
+    }
+
     /** How long a load job stays RUNNING before it reads its files. */
     public void setLoadDuration(Duration duration) {
         controls.setLoadDuration(duration);
@@ -206,6 +238,11 @@ public final class GoogleServer implements AutoCloseable {
     /** How long a query job stays RUNNING before its first statement. */
     public void setQueryDuration(Duration duration) {
         controls.setQueryDuration(duration);
+    }
+
+    /** How long the Write API takes to notice a new column, or a new table under an old name. It is 2 minutes at first. */
+    public void setSchemaDelay(Duration delay) {
+        controls.setSchemaDelay(delay);
     }
 
     /** Gives a read session no more streams than this, however many it asks for. */
@@ -276,6 +313,7 @@ public final class GoogleServer implements AutoCloseable {
         clearFaults();
         jobs.clear();
         reads.clear();
+        writes.clear();
         controls.reset();
         catalog.clear();
         buckets.clear();
@@ -287,7 +325,8 @@ public final class GoogleServer implements AutoCloseable {
     public void close() {
         clearFaults();
         front.close();
-        reads.close();
+        grpc.close();
+        dispatcher.close();
         jobs.close();
         duck.close();
         try {

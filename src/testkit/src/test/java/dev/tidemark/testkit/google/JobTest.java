@@ -14,6 +14,7 @@ import com.google.cloud.bigquery.TableId;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +98,22 @@ class JobTest extends StandIn {
         assertThat(outcome(BIGQUERY.create(JobInfo.of(query))))
                 .startsWith("bytesBilledLimitExceeded")
                 .contains("10485760");
+    }
+
+    @Test
+    void theBillCountsAColumnOnceAndARewrittenTableWhole() {
+        SERVER.execute("CREATE TABLE raw.wide AS SELECT 1 AS n, 'eighteen letters..' AS text");
+
+        run(
+                "SELECT a.n FROM raw.wide a JOIN raw.wide b ON a.n = b.n; SELECT 1; ASSERT false; SELECT text FROM raw.wide");
+        run("MERGE raw.wide w USING raw.t ON w.n = t.n WHEN MATCHED THEN UPDATE SET text = 'short'");
+
+        Bill bill = SERVER.bill();
+        assertThat(bill.charges())
+                .extracting(Bill.Charge::bytes)
+                .containsExactly(Map.of("raw.wide", 8L), Map.of("raw.wide", 8L + 28, "raw.t", 8L));
+        assertThat(bill.bytesBilled()).isEqualTo(30 << 20);
+        assertThat(bill.scaled(1L << 40).dollars()).isEqualTo(6.25 * (8 + 44));
     }
 
     @Test

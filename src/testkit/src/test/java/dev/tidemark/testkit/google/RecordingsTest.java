@@ -70,13 +70,13 @@ class RecordingsTest extends StandIn {
         String name = recording.get("name").asText();
         SERVER.reset();
         boolean setUp = false;
-        List<Map<String, Object>> rows;
+        GoogleServer.Answer answer;
         try {
             if (recording.hasNonNull("setup")) {
                 SERVER.execute(recording.get("setup").asText());
             }
             setUp = true;
-            rows = SERVER.query(recording.get("query").asText());
+            answer = SERVER.answer(recording.get("query").asText());
         } catch (ApiError refusal) {
             return setUp && recording.has("error") && !refusal.reason().equals("notImplemented");
         }
@@ -86,12 +86,16 @@ class RecordingsTest extends StandIn {
                     name, recording.at("/error/message").asText());
             return true;
         }
+        all.assertThat(answer.bytesBilled())
+                .as("the bytes billed for " + name)
+                .isEqualTo(recording.path("bytesBilled").asLong());
         List<Object> expected = recording
                 .get("rows")
                 .valueStream()
                 .map(row -> record(row, recording.get("schema")))
                 .toList();
-        List<Object> actual = rows.stream().map(RecordingsTest::comparable).toList();
+        List<Object> actual =
+                answer.rows().stream().map(RecordingsTest::comparable).toList();
         if (recording.get("query").asText().matches("(?is).*\\bORDER BY\\b[^)]*")) {
             all.assertThat(actual).as(name).isEqualTo(expected);
         } else {

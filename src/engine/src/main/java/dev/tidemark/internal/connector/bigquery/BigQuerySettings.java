@@ -23,8 +23,14 @@ public record BigQuerySettings(
         @Nullable List<String> cluster,
         @Nullable Long maxBytesBilled,
         GoogleLogin login,
-        @Nullable URI endpoint)
+        @Nullable URI endpoint,
+        @Nullable URI storageEndpoint)
         implements Destination {
+    /** Rows for a local or private server must not be streamed to Google's public address. */
+    boolean reachesWriteApi() {
+        return storageEndpoint != null || (endpoint == null && !(login instanceof GoogleLogin.None));
+    }
+
     @Override
     public String type() {
         return "bigquery";

@@ -74,9 +74,11 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
     private static final Key<URI> ENDPOINT = Key.of(
                     "endpoint", Syntax.url(), "Another address for BigQuery and the staging bucket.")
             .shown(Input.connection("Endpoint").prompt(PRIVATE_SERVER));
-    private static final Key<String> STORAGE_ENDPOINT = Key.of(
-                    "storageEndpoint", Syntax.text(), "For a connection that unloads use too. An export ignores it.")
-            .shown(Input.connection("Storage Read endpoint").prompt(PRIVATE_SERVER));
+    private static final Key<URI> STORAGE_ENDPOINT = Key.of(
+                    "storageEndpoint",
+                    GoogleKeys.GRPC_ADDRESS,
+                    "Another address for the Storage API, through which a follower streams.")
+            .shown(Input.connection("Storage API endpoint").prompt(PRIVATE_SERVER));
 
     @Override
     public String name() {
@@ -138,7 +140,8 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
                 destination.orNull(CLUSTER),
                 destination.orNull(MOST_BILLED),
                 GoogleKeys.login(destination),
-                destination.orNull(ENDPOINT));
+                destination.orNull(ENDPOINT),
+                destination.orNull(STORAGE_ENDPOINT));
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.spi.warehouse.WarehouseCode;
+import dev.tidemark.internal.spi.warehouse.WriteStreams;
 import dev.tidemark.internal.support.Retries;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +47,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private final WriteChecks writes;
     private final Backups backups;
     private final Replacements replacements;
+    private final WriteStreams streams;
     private final ServerClock clock;
 
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
@@ -69,6 +71,7 @@ public final class BigQueryWarehouse implements Warehouse {
         this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
         this.backups = new Backups(datasets, tables, queries);
         this.replacements = new Replacements(tables, queries);
+        this.streams = new BigQueryStreams(destination, secrets, tables, retries);
         this.clock = new ServerClock(destination.endpoint(), queries);
     }
 
@@ -218,6 +221,11 @@ public final class BigQueryWarehouse implements Warehouse {
     @Override
     public Duration loadGap(int jobsSoFar) {
         return api.scaled(jobsSoFar < QUICK_JOBS ? FIRST_GAP : LATER_GAP);
+    }
+
+    @Override
+    public Optional<WriteStreams> writeStreams() {
+        return destination.reachesWriteApi() ? Optional.of(streams) : Optional.empty();
     }
 
     @Override

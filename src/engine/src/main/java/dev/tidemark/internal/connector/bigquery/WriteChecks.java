@@ -51,7 +51,7 @@ final class WriteChecks {
     static TidemarkException streamedInto(String problem) {
         return BigQueryCode.TABLE_STREAMED.unavailable(
                 problem,
-                "Stop what streams into the table, such as the Firebase extension, and run the export again later, or"
+                "Stop what streams into the table, such as the Firebase extension or a follower of a table in its layout, and run the export again later, or"
                         + " export to another table. After the last streamed row, BigQuery takes up to 90 minutes to allow"
                         + " changes to rows, and 5 hours or sometimes days to allow a rename or a wider column.",
                 null);

@@ -4,10 +4,17 @@ import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.GoogleLogin;
 import dev.tidemark.internal.settings.yaml.Setting;
+import java.net.URI;
 
 /** What all of Google's services share. */
 public final class GoogleKeys {
     public static final Syntax<String> PROJECT_ID = Syntax.text(Addresses::project);
+
+    /** A URL, or a bare host and port as Google's Spark connector takes it, which means TLS. */
+    public static final Syntax<URI> GRPC_ADDRESS =
+            Syntax.of(setting -> setting.text().matches("[\\w.-]+:\\d{1,5}")
+                    ? setting.as(text -> Addresses.url("https://" + text))
+                    : Syntax.url().reader().apply(setting));
 
     public static final Key<GoogleLogin> CREDENTIALS = Key.of(
                     "credentials",

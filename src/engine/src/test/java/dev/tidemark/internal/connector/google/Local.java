@@ -28,6 +28,7 @@ public final class Local {
     public String dataset = "raw";
     public String workDataset = dataset;
     public String location;
+    public URI storageEndpoint;
     public Long maxBytesBilled;
     public long uploadPartBytes = Long.MAX_VALUE;
     public String bucket = "staging";
@@ -55,7 +56,8 @@ public final class Local {
                 null,
                 maxBytesBilled,
                 login,
-                endpoint);
+                endpoint,
+                storageEndpoint);
         return new BigQueryWarehouse(destination, secrets(), retries(), uploadPartBytes);
     }
 

@@ -74,6 +74,7 @@ final class RealProject {
                 null,
                 null,
                 login,
+                null,
                 null);
         return new BigQueryWarehouse(destination, NO_SECRETS, retries);
     }

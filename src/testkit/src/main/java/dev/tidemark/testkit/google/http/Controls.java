@@ -1,5 +1,6 @@
 package dev.tidemark.testkit.google.http;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,16 +13,21 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Controls {
     private static final int USUAL_ROWS_PER_RESPONSE = 1000;
 
+    /** Google says that it takes minutes. */
+    private static final Duration USUAL_SCHEMA_DELAY = Duration.ofMinutes(2);
+
     private final Set<String> denied = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Duration> offset = new AtomicReference<>(Duration.ZERO);
     private final AtomicReference<CountDownLatch> hanging = new AtomicReference<>(new CountDownLatch(1));
     private volatile Duration loadDuration = Duration.ZERO;
     private volatile Duration queryDuration = Duration.ZERO;
+    private volatile Duration schemaDelay = USUAL_SCHEMA_DELAY;
     private volatile int mostReadStreams = Integer.MAX_VALUE;
     private volatile int rowsPerResponse = USUAL_ROWS_PER_RESPONSE;
     private volatile int readRate;
     private volatile boolean countOnly;
     private volatile boolean sandbox;
+    private volatile boolean recordedTimes;
     private volatile boolean realRateWindows;
 
     public Instant now() {
@@ -61,12 +67,13 @@ public final class Controls {
         sandbox = value;
     }
 
-    public void requireBilling() {
+    /** @param what such as "DML queries" */
+    public void requireBilling(String what) {
         if (sandbox) {
             throw new ApiError(
                     403,
                     "billingNotEnabled",
-                    "Billing has not been enabled for this project. DML queries are not allowed in the free tier.");
+                    "Billing has not been enabled for this project. " + what + " are not allowed in the free tier.");
         }
     }
 
@@ -84,6 +91,14 @@ public final class Controls {
 
     public void setQueryDuration(Duration value) {
         queryDuration = value;
+    }
+
+    public Duration schemaDelay() {
+        return schemaDelay;
+    }
+
+    public void setSchemaDelay(Duration value) {
+        schemaDelay = value;
     }
 
     public int mostReadStreams() {
@@ -126,6 +141,17 @@ public final class Controls {
         realRateWindows = value;
     }
 
+    public void setRecordedTimes(boolean value) {
+        recordedTimes = value;
+    }
+
+    /** Waits as long as BigQuery would, if a test has asked for that. */
+    public void spend(Latency latency) {
+        if (recordedTimes) {
+            Uninterruptibles.sleepUninterruptibly(latency.duration());
+        }
+    }
+
     public void releaseHanging() {
         hanging.getAndSet(new CountDownLatch(1)).countDown();
     }
@@ -137,6 +163,7 @@ public final class Controls {
 
     public void reset() {
         denied.clear();
+        schemaDelay = USUAL_SCHEMA_DELAY;
         offset.set(Duration.ZERO);
         loadDuration = Duration.ZERO;
         queryDuration = Duration.ZERO;
@@ -145,6 +172,7 @@ public final class Controls {
         readRate = 0;
         countOnly = false;
         sandbox = false;
+        recordedTimes = false;
         realRateWindows = false;
     }
 }

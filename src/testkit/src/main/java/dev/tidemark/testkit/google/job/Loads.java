@@ -3,6 +3,7 @@ package dev.tidemark.testkit.google.job;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Json;
+import dev.tidemark.testkit.google.http.Latency;
 import dev.tidemark.testkit.google.http.Uploads;
 import dev.tidemark.testkit.google.storage.Buckets;
 import dev.tidemark.testkit.google.table.Catalog;
@@ -70,6 +71,7 @@ public final class Loads {
             LoadedFiles.Counts counts = countOnly
                     ? input.count()
                     : input.validate(validator, load.path("maxBadRecords").asLong(), accepted);
+            catalog.controls().spend(Latency.LOAD);
             job.proceedAfter(Duration.ZERO);
             return catalog.using(() -> {
                 Segment rows = countOnly || counts.rows() == 0

@@ -3,6 +3,7 @@ package dev.tidemark.testkit.google.read;
 import com.google.cloud.bigquery.storage.v1.ReadRowsResponse;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
+import dev.tidemark.testkit.google.grpc.Statuses;
 import dev.tidemark.testkit.google.http.Controls;
 import dev.tidemark.testkit.google.http.Effect;
 import dev.tidemark.testkit.google.table.Catalog;

@@ -8,6 +8,7 @@ import com.google.cloud.bigquery.storage.v1.ReadStream;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
+import dev.tidemark.testkit.google.grpc.Statuses;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Controls;
 import dev.tidemark.testkit.google.table.Catalog;

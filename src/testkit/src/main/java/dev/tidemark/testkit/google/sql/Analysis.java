@@ -1,12 +1,10 @@
 package dev.tidemark.testkit.google.sql;
 
 import com.google.zetasql.SimpleTable;
-import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedInsertStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedOutputColumn;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedQueryStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedStatement;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedTableScan;
-import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedTruncateStmt;
 import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.table.Catalog;
 import dev.tidemark.testkit.google.table.Field;
@@ -19,12 +17,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** A statement that ZetaSQL has accepted, with the tables that its names stand for. */
 final class Analysis {
-    private static final long LEAST_BILLED = 10 * 1024 * 1024;
     private static final int DEEPEST_VIEW = 16;
 
     private final Scope scope;
@@ -127,32 +123,6 @@ final class Analysis {
             fields.add(Types.toField(column.getColumn().getType()).named(name));
         }
         return fields;
-    }
-
-    /** Checks that the statement may read what it reads, and prices it. No partition is taken to be pruned. */
-    Result.Cost admit() {
-        Result.Cost cost = Result.Cost.FREE;
-        for (ResolvedTableScan scan : Trees.find(statement, ResolvedTableScan.class)) {
-            Table table = table(scan);
-            if ((statement instanceof ResolvedInsertStmt insert
-                            && insert.getTableScan().equals(scan))
-                    || statement instanceof ResolvedTruncateStmt) {
-                continue;
-            }
-            scope.require("getData", table.name());
-            if (table.requiresPartitionFilter()) {
-                Restrictions.checkPartitionFilter(statement, scan, table);
-            }
-            long bytes = scan.getColumnIndexList().stream()
-                    .mapToLong(index -> table.bytes(index.intValue()))
-                    .sum();
-            cost = cost.plus(
-                    table.isView()
-                            ? viewOf(table).admit()
-                            : new Result.Cost(
-                                    bytes, bytes == 0 ? 0 : Math.max(bytes, LEAST_BILLED), Set.of(table.name())));
-        }
-        return cost;
     }
 
     private static SimpleTable describe(Table table) {

@@ -22,6 +22,7 @@ import dev.tidemark.testkit.google.table.Duck;
 import dev.tidemark.testkit.google.table.Field;
 import dev.tidemark.testkit.google.table.Segment;
 import dev.tidemark.testkit.google.table.Sql;
+import dev.tidemark.testkit.google.table.Streaming;
 import dev.tidemark.testkit.google.table.Table;
 import dev.tidemark.testkit.google.table.TableRules;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ final class Dml {
             throw ApiError.invalidQuery("TRUNCATE TABLE takes no WHERE clause");
         }
         return change("TRUNCATE_TABLE", truncate.getTableScan(), true, table -> {
-            scope.catalog().streaming().checkRewrite(table);
+            scope.catalog().streaming().checkTruncation(table);
             scope.write(table.rewritten(List.of()));
             return table.rows();
         });
@@ -150,7 +151,7 @@ final class Dml {
         }
         scope.require("updateData", table.name());
         if (scope.settings().restricted() && !scope.settings().dryRun()) {
-            scope.catalog().controls().requireBilling();
+            scope.catalog().controls().requireBilling("DML queries");
         }
         return scope.settings().dryRun()
                 ? Result.of(type)
@@ -163,9 +164,10 @@ final class Dml {
         String choice =
                 "CASE" + Sql.each(clauses, "", (clause, i) -> " WHEN " + clause.condition() + " THEN " + i) + " END";
         String rows = "(SELECT *, " + choice + " AS clause FROM " + from + ")";
-        List<Object> counts = duck.run(
-                        "SELECT count(*) FILTER (place IS NULL), count(place), count(DISTINCT place) FROM " + rows
-                                + " WHERE clause IS NOT NULL")
+        Streaming streaming = scope.catalog().streaming();
+        List<Object> counts = duck.run("SELECT count(*) FILTER (place IS NULL), count(place), count(DISTINCT place),"
+                        + " count(*) FILTER (" + streaming.isRecent(table, "place") + ") FROM " + rows
+                        + " WHERE clause IS NOT NULL")
                 .get(0);
         if (!counts.get(1).equals(counts.get(2))
                 && clauses.stream().anyMatch(clause -> clause.action() == ActionType.UPDATE)) {
@@ -188,12 +190,20 @@ final class Dml {
                 (clause, i) -> clause.action() == ActionType.DELETE ? " AND clause IS DISTINCT FROM " + i : "");
         Table after = table;
         if ((Long) counts.get(1) > 0) {
-            scope.catalog().streaming().checkRewrite(table);
-            after = after.rewritten(List.of(store(
-                    "SELECT " + values + " FROM (SELECT * FROM " + rows + " WHERE place IS NOT NULL"
-                            + " QUALIFY row_number() OVER (PARTITION BY place ORDER BY clause NULLS LAST) = 1) WHERE true"
-                            + deletions,
-                    table)));
+            streaming.checkRewrite(table);
+            if ((Long) counts.get(3) > 0 && scope.inTransaction()) {
+                throw Streaming.affectsBuffer(table);
+            }
+            String kept = "SELECT " + values + " FROM (SELECT * FROM " + rows + " WHERE place IS NOT NULL"
+                    + " QUALIFY row_number() OVER (PARTITION BY place ORDER BY clause NULLS LAST) = 1) WHERE true"
+                    + deletions;
+            String buffered = streaming.isBuffered(table, "place");
+            List<Segment> segments = Lists.newArrayList(store(kept + " AND NOT " + buffered, table));
+            streaming
+                    .newestBuffered(table)
+                    .ifPresent(time ->
+                            segments.add(store(kept + " AND " + buffered, table).streamedAt(time)));
+            after = after.rewritten(segments);
         }
         if ((Long) counts.get(0) > 0) {
             after = after.appended(List.of(store(

@@ -144,6 +144,11 @@ final class Scope implements AutoCloseable {
         }
     }
 
+    /** Whether the script has begun one. A lone statement's own does not count. */
+    boolean inTransaction() {
+        return temporaryAtBegin != null;
+    }
+
     void begin() {
         if (transaction != null) {
             throw ApiError.invalidQuery("Nested transactions are not supported.");
@@ -171,6 +176,7 @@ final class Scope implements AutoCloseable {
         if (transaction != null) {
             transaction.close();
             transaction = null;
+            temporaryAtBegin = null;
         }
     }
 }

@@ -20,7 +20,9 @@ import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedSetOptionsAction;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedStatement;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedTruncateStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedUpdateStmt;
+import dev.tidemark.testkit.google.Bill;
 import dev.tidemark.testkit.google.http.ApiError;
+import dev.tidemark.testkit.google.http.Latency;
 import dev.tidemark.testkit.google.table.Catalog;
 import dev.tidemark.testkit.google.table.Duck;
 import dev.tidemark.testkit.google.table.Field;
@@ -49,6 +51,9 @@ public final class Session {
             boolean alone = script.statements().size() == 1;
             Result.Cost cost = Result.Cost.FREE;
             Result last = null;
+            if (!alone) {
+                session.spend(Latency.SCRIPT);
+            }
             for (Script.Statement statement : script.statements()) {
                 settings.beforeStatement().run();
                 last = session.run(statement, alone);
@@ -80,7 +85,13 @@ public final class Session {
         }
         boolean readsNoRows =
                 statement instanceof ResolvedCreateViewStmt || statement instanceof ResolvedCreateTableStmt;
-        Result.Cost cost = readsNoRows ? Result.Cost.FREE : analysis.admit();
+        if (readsNoRows) {
+            spend(Latency.DDL);
+            return execute(analysis);
+        }
+        Metering metering = new Metering(scope, analysis);
+        Bill.Charge charge = metering.charge(source.sql());
+        Result.Cost cost = new Result.Cost(charge.processed(), charge.billed(), metering.tables());
         if (cost.billed() > settings.mostBytesBilled() && !settings.dryRun()) {
             throw new ApiError(
                     400,
@@ -88,8 +99,37 @@ public final class Session {
                     "Query exceeded limit for bytes billed: " + settings.mostBytesBilled() + ". " + cost.billed()
                             + " or higher required.");
         }
+        spend(latencyOf(statement));
         Result result = execute(analysis);
+        if (isBilled()) {
+            scope.catalog().ledger().add(charge);
+        }
         return result.as(result.type(), cost);
+    }
+
+    private boolean isBilled() {
+        return settings.restricted() && !settings.dryRun();
+    }
+
+    private void spend(Latency latency) {
+        if (isBilled()) {
+            scope.catalog().controls().spend(latency);
+        }
+    }
+
+    private static Latency latencyOf(ResolvedStatement statement) {
+        return switch (statement.nodeKind()) {
+            case RESOLVED_QUERY_STMT, RESOLVED_ASSERT_STMT -> Latency.QUERY;
+            case RESOLVED_BEGIN_STMT -> Latency.BEGIN;
+            case RESOLVED_COMMIT_STMT, RESOLVED_ROLLBACK_STMT -> Latency.COMMIT;
+            case RESOLVED_INSERT_STMT,
+                    RESOLVED_UPDATE_STMT,
+                    RESOLVED_DELETE_STMT,
+                    RESOLVED_MERGE_STMT,
+                    RESOLVED_TRUNCATE_STMT,
+                    RESOLVED_CREATE_TABLE_AS_SELECT_STMT -> Latency.DML;
+            default -> Latency.DDL;
+        };
     }
 
     private Result execute(Analysis analysis) {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,21 +33,31 @@ public final class Catalog {
     private final Set<TableName> claimed = new HashSet<>();
     private final Set<Table.Birth> rowSecured = new HashSet<>();
     private final Datasets datasets = new Datasets();
+    private final Ledger ledger = new Ledger();
     private final Duck duck;
     private final Controls controls;
     private final Quotas quotas;
     private final Streaming streaming;
+    private final Arrivals arrivals;
+    private final ListMultimap<Table.Birth, Superseded> schemas = ArrayListMultimap.create();
     private int users;
+
+    private record Superseded(List<Field> schema, Instant time) {}
 
     public Catalog(Duck duck, Controls controls) {
         this.duck = duck;
         this.controls = controls;
         this.quotas = new Quotas(controls);
         this.streaming = new Streaming(controls);
+        this.arrivals = new Arrivals(duck);
     }
 
     public Datasets datasets() {
         return datasets;
+    }
+
+    public Ledger ledger() {
+        return ledger;
     }
 
     public Duck duck() {
@@ -66,9 +77,40 @@ public final class Catalog {
     }
 
     public synchronized Optional<Table> find(TableName name) {
+        tables.computeIfPresent(name, (key, table) -> arrivals.settle(table));
+        return definition(name);
+    }
+
+    /** Like {@link #find}, but it may lack the newest streamed rows, and so it is quick. */
+    public synchronized Optional<Table> definition(TableName name) {
         datasets.of(name);
         tables.computeIfPresent(name, (key, table) -> table.expired(controls.now()) ? null : table);
         return Optional.ofNullable(tables.get(name));
+    }
+
+    /**
+     * Adds streamed rows, unless the table has been dropped or replaced.
+     *
+     * @param rows under the schema of {@code table}, in the form of {@link Sql#toJson}
+     */
+    public synchronized boolean stream(Table table, List<String> rows) {
+        boolean exists = definition(table.name())
+                .filter(found -> found.birth().equals(table.birth()))
+                .isPresent();
+        if (exists) {
+            arrivals.add(table, rows, controls.now());
+            streaming.noteAppend(table);
+        }
+        return exists;
+    }
+
+    /** The columns that the table had at that time, or its first ones. */
+    public synchronized List<Field> schemaAt(Table table, Instant time) {
+        return schemas.get(table.birth()).stream()
+                .filter(old -> old.time().isAfter(time))
+                .findFirst()
+                .map(Superseded::schema)
+                .orElse(table.schema());
     }
 
     /** The policy stays with the table through a rename, and a table that replaces it has none. */
@@ -90,6 +132,10 @@ public final class Catalog {
         if (time.isAfter(controls.now()) || time.isBefore(now.birth().time().truncatedTo(MILLIS))) {
             throw ApiError.invalid("Invalid snapshot time " + time.toEpochMilli() + " for table " + name);
         }
+        if (now.segments().stream()
+                .anyMatch(rows -> rows.streamed() != null && rows.streamed().isAfter(time))) {
+            throw ApiError.unsupported("a snapshot from before rows were streamed in");
+        }
         return Stream.concat(earlier.get(name).stream(), Stream.of(now))
                 .filter(state -> state.birth().equals(now.birth())
                         && !state.modified().truncatedTo(MILLIS).isAfter(time))
@@ -97,9 +143,10 @@ public final class Catalog {
                 .orElseThrow(() -> ApiError.unsupported("a snapshot more than " + EARLIER_STATES + " changes back"));
     }
 
-    public List<Table> list(String project, String dataset) {
+    public synchronized List<Table> list(String project, String dataset) {
         datasets.get(project, dataset);
-        return snapshot().values().stream()
+        return tables.values().stream()
+                .filter(table -> !table.expired(controls.now()))
                 .filter(table -> table.name().project().equals(project)
                         && table.name().dataset().equals(dataset))
                 .sorted(Comparator.comparing(table -> table.name().table()))
@@ -109,6 +156,7 @@ public final class Catalog {
     synchronized Map<TableName, Table> snapshot() {
         Instant now = controls.now();
         tables.values().removeIf(table -> table.expired(now));
+        tables.replaceAll((name, table) -> arrivals.settle(table));
         return new HashMap<>(tables);
     }
 
@@ -129,6 +177,8 @@ public final class Catalog {
         }
         Table stamped = after.touched(controls.now());
         tables.put(name, stamped);
+        before.filter(old -> !old.schema().equals(after.schema()))
+                .ifPresent(old -> schemas.put(old.birth(), new Superseded(old.schema(), controls.now())));
         List<Table> states = earlier.get(name);
         before.ifPresent(states::add);
         if (states.size() > EARLIER_STATES) {
@@ -202,7 +252,7 @@ public final class Catalog {
     private void tidy() {
         tables.replaceAll((name, table) -> table.segments().size() > SEGMENTS_BEFORE_COMPACTION
                         && table.segments().stream().allMatch(segment -> segment.id() != null)
-                ? table.withSegments(List.of(duck.store(table.select(), table.schema())), table.rewrites())
+                ? compacted(table)
                 : table);
         earlier.keySet().retainAll(tables.keySet());
         duck.dropAllBut(Stream.concat(tables.values().stream(), earlier.values().stream())
@@ -211,7 +261,27 @@ public final class Catalog {
                 .collect(Collectors.toSet()));
     }
 
+    /** Rows in the buffer join only those of the same ten minutes, so that they keep their age. */
+    private Table compacted(Table table) {
+        Map<Optional<Long>, List<Segment>> groups = table.segments().stream()
+                .collect(Collectors.groupingBy(
+                        segment -> streaming.bufferedSince(segment).map(time -> time.getEpochSecond() / 600),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        List<Segment> joined = groups.values().stream()
+                .map(group -> table.withSegments(group, table.rewrites()))
+                .map(part -> part.segments().size() == 1
+                        ? part.segments().get(0)
+                        : duck.store(part.select(), part.schema())
+                                .streamedAt(streaming.newestBuffered(part).orElse(null)))
+                .toList();
+        return table.withSegments(joined, table.rewrites());
+    }
+
     public synchronized void clear() {
+        ledger.clear();
+        arrivals.clear();
+        schemas.clear();
         tables.clear();
         earlier.clear();
         datasets.clear();

@@ -1,4 +1,4 @@
-package dev.tidemark.testkit.google.read;
+package dev.tidemark.testkit.google.grpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +14,8 @@ import io.grpc.ServerInterceptor;
 import io.grpc.stub.MetadataUtils;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The header by which Google finds the region of a table or a stream. A call without it is refused. */
@@ -34,16 +36,24 @@ public final class Routing implements ServerInterceptor {
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-        return Contexts.interceptCall(Context.current().withValue(SENT, headers.get(HEADER)), call, headers, next);
+        // Google's own writer sends the header twice, once empty.
+        String sent = String.join("&", Objects.requireNonNullElse(headers.getAll(HEADER), List.of()));
+        return Contexts.interceptCall(Context.current().withValue(SENT, sent), call, headers, next);
     }
 
     /** Whether the call that this thread serves names the resource in its header. */
     static boolean names(String parameter, String resource) {
-        return Stream.of(SENT.get().split("&"))
-                .anyMatch(pair -> URLDecoder.decode(pair, UTF_8).equals(parameter + "=" + resource));
+        return sent().contains(parameter + "=" + resource);
     }
 
-    private static ClientInterceptor sending(String parameter, String resource) {
+    /** The pairs in the header of the call that this thread serves, each as {@code name=value}. */
+    public static List<String> sent() {
+        return Stream.of(SENT.get().split("&"))
+                .map(pair -> URLDecoder.decode(pair, UTF_8))
+                .toList();
+    }
+
+    public static ClientInterceptor sending(String parameter, String resource) {
         Metadata headers = new Metadata();
         headers.put(HEADER, parameter + "=" + URLEncoder.encode(resource, UTF_8));
         return MetadataUtils.newAttachHeadersInterceptor(headers);

@@ -1,4 +1,4 @@
-package dev.tidemark.testkit.google.read;
+package dev.tidemark.testkit.google.grpc;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.util.Durations;
@@ -28,7 +28,7 @@ public final class Statuses {
         return failure;
     }
 
-    static StatusRuntimeException onStream(Status status, String stream, String problem) {
+    public static StatusRuntimeException onStream(Status status, String stream, String problem) {
         return status.withDescription("there was an error operating on '" + stream + "': " + problem)
                 .asRuntimeException();
     }

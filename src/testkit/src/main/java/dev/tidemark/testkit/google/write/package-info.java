@@ -1,0 +1,2 @@
+/** The committed streams of BigQuery's Storage Write API. */
+package dev.tidemark.testkit.google.write;
