@@ -9,9 +9,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Syntax;
+import dev.tidemark.internal.spi.CatalogType;
 import dev.tidemark.internal.spi.ConnectorTypes;
 import dev.tidemark.internal.support.Json;
 import java.io.IOException;
+import java.util.List;
 
 /** Derives the JSON Schema of an export file from the declared keys. */
 final class ExportSchema {
@@ -29,16 +31,50 @@ final class ExportSchema {
     private ObjectNode file() {
         ObjectNode file = object().put("$schema", "https://json-schema.org/draft/2020-12/schema")
                 .put("title", "Tidemark export")
-                .put("description", "One export: documents into a table, or BigQuery's rows into files.");
-        file.setAll(section(ExportKeys.ALL));
+                .put("description", "An export file: documents into one table or many, or BigQuery's rows into files.");
+        file.setAll(section(SetKeys.FILE));
         ArrayNode sources = file.withArray("/properties/source/anyOf");
         ConnectorTypes.sources().forEach(type -> sources.add(define(type.name(), SourceReader.keys(type))));
+        ConnectorTypes.sources().forEach(type -> {
+            if (type instanceof CatalogType<?> catalog) {
+                sources.add(
+                        define(type.name() + "Members", SourceReader.keys(type).and(SetKeys.selecting(catalog)))
+                                .set(
+                                        "required",
+                                        Json.MAPPER
+                                                .createArrayNode()
+                                                .add(catalog.membersKey().name())));
+            }
+        });
         sources.add(define("unloadSource", UnloadSourceReader.KEYS));
         ArrayNode destinations = file.withArray("/properties/destination/anyOf");
         ConnectorTypes.destinations()
                 .forEach(type -> destinations.add(define(type.name(), DestinationReader.keys(type))));
         destinations.add(define(UnloadTargetReader.TYPE, UnloadTargetReader.KEYS));
+        file.withObject("/properties/overrides").set("additionalProperties", override());
         return file.set("$defs", definitions);
+    }
+
+    /** Any key may be left to the file, so the sections are repeated without what they require. */
+    private ObjectNode override() {
+        ObjectNode override = section(SetKeys.OVERRIDE).without("required");
+        for (Key<?> key : SetKeys.OVERRIDE.all()) {
+            if (key.isRequired()) {
+                override.withObject("/properties").set(key.name(), object().put("$ref", "#/properties/" + key.name()));
+            } else if (key.equals(ExportKeys.FIELDS) || key.equals(ExportKeys.CURSOR)) {
+                ObjectNode lenient = section(key.syntax().members()).without(List.of("required", "dependentRequired"));
+                override.withObject("/properties")
+                        .set(
+                                key.name(),
+                                object().put("description", key.help())
+                                        .setAll(
+                                                key.syntax().members().shorthand() == null
+                                                        ? lenient
+                                                        : anyOf(object().put("type", "string"), lenient)));
+            }
+        }
+        definitions.set("override", override);
+        return object().put("$ref", "#/$defs/override");
     }
 
     private ObjectNode section(Keys keys) {
