@@ -8,20 +8,28 @@ import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.secret.SystemKeyring;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.status.HealthRule;
 import dev.tidemark.internal.support.Backoff;
+import dev.tidemark.internal.wiring.DestinationLog;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
+import dev.tidemark.workbench.status.LoggedWork;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One export or unload, for use from a program.
@@ -82,7 +90,8 @@ public final class Tidemark {
 
     /** Runs the export, or resumes a run that was interrupted. */
     public RunSummary run(RunOptions options, Consumer<RunEvent> listener) {
-        return JobEngine.of(job, home, secrets, backoff).run(options, listener);
+        JobEngine engine = JobEngine.of(job, home, secrets, backoff);
+        return job instanceof Export ? logged().run(engine, options, listener, null) : engine.run(options, listener);
     }
 
     /**
@@ -90,7 +99,7 @@ public final class Tidemark {
      * interrupted or on a failure that trying again cannot fix; the summary says which.
      */
     public RunSummary follow(Consumer<RunEvent> listener) {
-        return export().follow(listener);
+        return logged().follow(export(), listener);
     }
 
     public VerifySummary verify() {
@@ -99,7 +108,7 @@ public final class Tidemark {
 
     /** Compares source and table key by key. The listener hears the cost in {@link RunEvent.Planned}, before the scan. */
     public VerifySummary verify(Consumer<RunEvent> listener) {
-        return export().verify(listener);
+        return logged().verify(export(), listener);
     }
 
     /**
@@ -108,7 +117,17 @@ public final class Tidemark {
      * @param allowDeletes go ahead even if more than half of the table's keys are gone from the source
      */
     public VerifySummary repair(boolean allowDeletes, Consumer<RunEvent> listener) {
-        return export().repair(allowDeletes, listener);
+        return logged().repair(export(), allowDeletes, listener);
+    }
+
+    /** How the table stands, whichever machine has run it. It is stale once it has missed its schedule. Bills nothing. */
+    public TableStatus status() {
+        return statusBy(null);
+    }
+
+    /** @param maxAge the table is stale if its last check is older, whatever its schedule */
+    public TableStatus status(Duration maxAge) {
+        return statusBy(maxAge);
     }
 
     /** The steps that would bring the table and its backups in line with the {@code fields} settings. Writes nothing. */
@@ -151,6 +170,19 @@ public final class Tidemark {
      */
     public List<Artifact> remove(List<Artifact> chosen) {
         return export().remove(chosen);
+    }
+
+    private TableStatus statusBy(@Nullable Duration maxAge) {
+        HealthRule rule = new HealthRule(job.name(), job.unattended(), maxAge);
+        return rule.apply(log().inspect(rule), Instant.now());
+    }
+
+    private LoggedWork logged() {
+        return new LoggedWork(log());
+    }
+
+    private DestinationLog log() {
+        return new DestinationLog(job.asExport().destination(), secrets, backoff);
     }
 
     private Engine export() {

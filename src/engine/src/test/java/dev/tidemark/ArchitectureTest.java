@@ -30,6 +30,7 @@ class ArchitectureTest {
             List.of("internal.follow", "internal.deploy"),
             List.of("internal.unload", "internal.service"),
             List.of("internal.export", "internal.connector", "internal.exportfile"),
+            List.of("internal.status"),
             List.of("internal.table"),
             List.of("internal.spi"),
             List.of("internal.schema", "internal.home"),

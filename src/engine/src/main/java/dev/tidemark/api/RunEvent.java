@@ -68,6 +68,9 @@ public interface RunEvent {
     /** A repair has published what it could. These counts hold even if it fails now, as in the SQL under {@code after}. */
     record Compared(VerifySummary summary) implements RunEvent {}
 
+    /** A table that existed has been given these columns. One inside a record is written as {@code address.city}. */
+    record ColumnsAdded(List<String> columns) implements RunEvent {}
+
     record Warned(Warning warning) implements RunEvent {
         public Warned(String message) {
             this(CommonCode.UNSPECIFIED.warning(message));

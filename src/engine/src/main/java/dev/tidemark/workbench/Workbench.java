@@ -13,14 +13,21 @@ import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.members.Members;
 import dev.tidemark.workbench.members.Memberships;
+import dev.tidemark.workbench.notices.Notices;
 import dev.tidemark.workbench.operations.Deployments;
 import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.operations.RecordedWork;
 import dev.tidemark.workbench.operations.SideBySide;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
+import dev.tidemark.workbench.status.Logbooks;
+import dev.tidemark.workbench.status.MemberNews;
+import dev.tidemark.workbench.status.Monitor;
+import dev.tidemark.workbench.status.Statuses;
+import dev.tidemark.workbench.status.Subjects;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,6 +47,8 @@ public final class Workbench {
     private final WebhookAddresses webhooks;
     private final Discovery discovery;
     private final History history;
+    private final Notices notices;
+    private final Statuses statuses;
     private final Operations operations;
     private final Schedules schedules;
     private final Deployments deployments;
@@ -53,13 +62,19 @@ public final class Workbench {
         Services services = new Services(home, environment, vault);
         Memberships memberships = new Memberships(home, reader);
         exports = new Exports(home, reader, memberships, environment);
-        members = new Members(memberships, vault, backoff, Clock.systemUTC());
+        history = new History(home.history());
+        notices = new Notices(vault.secrets(), backoff);
+        Subjects subjects = new Subjects(exports, reader, environment);
+        Logbooks logbooks = new Logbooks(history.copies(), vault.secrets(), backoff);
+        Monitor monitor = new Monitor(logbooks, notices);
+        statuses = new Statuses(subjects, logbooks, monitor, notices);
+        members = new Members(memberships, new MemberNews(subjects, monitor), vault, backoff, Clock.systemUTC());
         connections = new Connections(home, exports, services, vault);
         webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);
-        history = new History(home.history());
-        operations = new Operations(home, exports, members, vault, history, backoff);
-        schedules = new Schedules(home, environment, reader, operations, history, vault, backoff);
+        operations = new Operations(
+                home, exports, members, vault, new RecordedWork(history, subjects, monitor), history, backoff);
+        schedules = new Schedules(home, environment, reader, operations, history, backoff);
         deployments = new Deployments(home, reader, environment);
     }
 
@@ -116,6 +131,14 @@ public final class Workbench {
 
     public Deployments deployments() {
         return deployments;
+    }
+
+    public Statuses statuses() {
+        return statuses;
+    }
+
+    public Notices notices() {
+        return notices;
     }
 
     public History history() {

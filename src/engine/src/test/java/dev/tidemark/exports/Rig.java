@@ -244,7 +244,8 @@ final class Rig implements AutoCloseable {
 
     RunSummary attempt(RunOptions options) {
         events.clear();
-        return tidemark().run(options, events::add);
+        return new Engine(export("home"), Home.find(environment("home")), secrets(), Impatient.BACKOFF)
+                .run(options, events::add);
     }
 
     RunSummary attempt(Tap tap) {

@@ -10,6 +10,7 @@ import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.members.Lineup;
 import dev.tidemark.workbench.members.Members;
+import dev.tidemark.workbench.notices.Pass;
 import dev.tidemark.workbench.text.ExitCodes;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,15 +65,19 @@ abstract class ExportsCommand implements Callable<Integer> {
     }
 
     @Override
+    @SuppressWarnings("try") // The pass is only held.
     public final Integer call() {
         if (all != names.isEmpty()) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     all ? "--all cannot be used together with names." : "No export was named.",
                     "Name export files or exports in the home, or give --all.");
-        } else if (all) {
-            processHome();
-        } else {
-            names.stream().distinct().forEach(this::processNamed);
+        }
+        try (Pass pass = session.workbench().notices().pass(session.terminal()::warn)) {
+            if (all) {
+                processHome();
+            } else {
+                names.stream().distinct().forEach(this::processNamed);
+            }
         }
         return worst;
     }

@@ -147,6 +147,11 @@ public final class Terminal {
         warn(message, Map.of());
     }
 
+    /** For one that is about no single export. */
+    public void warn(Warning warning) {
+        warn(Flags.message(warning), Map.of("code", warning.code()));
+    }
+
     public void warn(String export, Warning warning) {
         warn(export + ": " + Flags.message(warning), Map.of("code", warning.code()));
     }

@@ -20,7 +20,7 @@ public record Backoff(Duration firstDelay) implements Serializable {
         return new Retries(firstDelay.multipliedBy(2), 3, (problem, attempt, delay) -> {});
     }
 
-    Duration scaled(Duration usual) {
+    public Duration scaled(Duration usual) {
         return usual.multipliedBy(firstDelay.toMillis()).dividedBy(STANDARD.firstDelay.toMillis());
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.internal.wiring;
 import dev.tidemark.api.Artifact;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.Cost;
 import dev.tidemark.api.Erasure;
 import dev.tidemark.api.Migration;
 import dev.tidemark.api.Preview;
@@ -29,6 +30,7 @@ import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.status.LogTable;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RemoteExecutor;
@@ -61,6 +63,7 @@ public final class Engine implements JobEngine {
     private final Secrets secrets;
     private final Backoff backoff;
     private final Services services;
+    private volatile Supplier<Cost> billed = () -> new Cost(0, 0, 0);
 
     public Engine(Export export, Home home, Secrets secrets, Backoff backoff) {
         this(export, home, secrets, backoff, Connectors.of(export, secrets));
@@ -156,7 +159,8 @@ public final class Engine implements JobEngine {
     }
 
     public Migration migrate(Migration confirmed, Consumer<RunEvent> listener) {
-        return alone(() -> inSession(listener, session -> session.migrator().apply(confirmed)));
+        return alone(() -> inSession(
+                listener, session -> removing(session, () -> session.migrator().apply(confirmed))));
     }
 
     public Erasure previewErasure(List<String> keys) {
@@ -164,7 +168,8 @@ public final class Engine implements JobEngine {
     }
 
     public Erasure erase(List<String> keys) {
-        return inSession(event -> {}, session -> session.eraser().erase(keys));
+        return inSession(
+                event -> {}, session -> removing(session, () -> session.eraser().erase(keys)));
     }
 
     public List<Artifact> artifacts() {
@@ -188,6 +193,18 @@ public final class Engine implements JobEngine {
 
     public Optional<StateTable.LastPublish> lastPublish() {
         return inWarehouse(warehouse -> new StateTable(warehouse).lastPublish());
+    }
+
+    /** What the latest operation has been billed so far. */
+    public Cost billed() {
+        return billed.get();
+    }
+
+    /** For work that removes values, which the logbook's last failure may quote. */
+    private <T> T removing(Session session, Supplier<T> work) {
+        T result = work.get();
+        new LogTable(session.table().warehouse(), export.destination()).dropWords();
+        return result;
     }
 
     /** Keeps a second run on this machine from reading in vain. Correctness rests on the fence alone. */
@@ -232,7 +249,13 @@ public final class Engine implements JobEngine {
         try (Source source = services.source(retries);
                 Warehouse warehouse = services.warehouse(retries);
                 Store store = services.store(retries)) {
-            return work.apply(Session.of(id, export, source, warehouse, store, secrets, retries, events));
+            Session session = Session.of(id, export, source, warehouse, store, secrets, retries, events);
+            billed = () -> {
+                long reads = source.billedReads();
+                long bytes = warehouse.billedBytes();
+                return new Cost(reads, bytes, session.estimates().dollars((double) reads, (double) bytes));
+            };
+            return work.apply(session);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.status.LogCopies;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,6 +32,10 @@ public final class History {
 
     public History(Path file) {
         database = new HistoryDatabase(file);
+    }
+
+    public LogCopies copies() {
+        return new StoredCopies(database);
     }
 
     public List<RunRecord> recent(int limit) {
@@ -131,13 +136,14 @@ public final class History {
     public void forget(ExportRef export) {
         database.update("DELETE FROM details WHERE run IN (SELECT id FROM runs WHERE file = ?)", key(export));
         database.update("DELETE FROM runs WHERE file = ?", key(export));
+        database.update("DELETE FROM standings WHERE file = ?", key(export));
     }
 
-    private static String key(ExportRef export) {
+    static String key(ExportRef export) {
         return export.file() + (export.member() == null ? "" : MEMBER + export.member());
     }
 
-    private static ExportRef ref(String key) {
+    static ExportRef ref(String key) {
         int end = key.lastIndexOf(MEMBER);
         return end < 0
                 ? ExportRef.of(Path.of(key))

@@ -46,7 +46,8 @@ final class HistoryDatabase {
             COMMIT;
             """;
 
-    /** Format 2 gives each warning and failure a code and remedies, and a run its verdict. Two processes may both run this. */
+    /** Format 2 gives each warning and failure a code and remedies, and a run its verdict. It adds the copies of the
+     * logbooks. Two processes may both run this. */
     private static final String FROM_FORMAT_1 = "BEGIN IMMEDIATE;"
             + codeWarnings("runs", "summary", "$.warnings", "$.warningDetails")
             + codeWarnings("runs", "verification", "$.warnings", "$.warningDetails")
@@ -55,6 +56,7 @@ final class HistoryDatabase {
             + codeFailure("runs", "summary", "$.failure")
             + codeFailure("details", "progress", "$.summary.failure")
             + "CREATE INDEX IF NOT EXISTS runs_with_outcome ON runs (file, id) WHERE " + HAS_OUTCOME + ";"
+            + "CREATE TABLE IF NOT EXISTS standings (file TEXT PRIMARY KEY, logbook TEXT NOT NULL, status TEXT NOT NULL);"
             + "PRAGMA user_version = 2; COMMIT;";
 
     interface RowReader<T> {

@@ -39,7 +39,6 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     private final Consumer<RunEvent> listener;
     private final ProgressTracker tracker = new ProgressTracker();
     private @Nullable Future<?> reports;
-    private Consumer<RunSummary> ended = summary -> {};
 
     private Recording(History history, ExportRef ref, @Nullable Long id, Consumer<RunEvent> listener) {
         this.history = history;
@@ -61,12 +60,6 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
         Recording recording = new Recording(history, ref, id, listener);
         recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
         return recording;
-    }
-
-    /** The action hears the summary, also that of work which throws. */
-    public Recording whenEnded(Consumer<RunSummary> action) {
-        ended = action;
-        return this;
     }
 
     @Override
@@ -104,7 +97,6 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
         tracker.accept(new RunEvent.Finished(summary));
         report();
         write(run -> history.end(run, summary, tracker.compared().orElse(null)));
-        ended.accept(summary);
     }
 
     public void finish(VerifySummary verification) {

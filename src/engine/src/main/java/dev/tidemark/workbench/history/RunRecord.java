@@ -1,6 +1,7 @@
 package dev.tidemark.workbench.history;
 
 import dev.tidemark.api.DateRange;
+import dev.tidemark.api.PastRun;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
@@ -85,7 +86,11 @@ public record RunRecord(
         RUN,
         VERIFY,
         REPAIR,
-        FOLLOW
+        FOLLOW;
+
+        public PastRun.Kind past() {
+            return PastRun.Kind.valueOf(name());
+        }
     }
 
     public enum State {

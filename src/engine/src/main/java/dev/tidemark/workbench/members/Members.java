@@ -30,13 +30,22 @@ public final class Members {
         REFRESH
     }
 
+    /** Hears how each refresh of a file of many ends. */
+    public interface Observer {
+        void refreshed(ExportRef file, Lineup lineup);
+
+        void failed(ExportRef file, TidemarkException failure);
+    }
+
     private final Memberships memberships;
+    private final Observer observer;
     private final Vault vault;
     private final Backoff backoff;
     private final Clock clock;
 
-    public Members(Memberships memberships, Vault vault, Backoff backoff, Clock clock) {
+    public Members(Memberships memberships, Observer observer, Vault vault, Backoff backoff, Clock clock) {
         this.memberships = memberships;
+        this.observer = observer;
         this.vault = vault;
         this.backoff = backoff;
         this.clock = clock;
@@ -69,7 +78,19 @@ public final class Members {
 
     /** Before a pass: finds new and vanished members, and notes them in the destination. The caller tells the news. */
     public Lineup refresh(ExportRef ref) {
-        return lineup(ref, RosterUpdate::refresh);
+        Optional<Membership> known = whole(ref);
+        if (known.isEmpty()) {
+            return Lineup.ofOne(ref);
+        }
+        Lineup lineup;
+        try {
+            lineup = updating(known.get(), update -> update.lineup(update.refresh()));
+        } catch (TidemarkException e) {
+            observer.failed(ref, e);
+            throw e;
+        }
+        observer.refreshed(ref, lineup);
+        return lineup;
     }
 
     public Lineup find(ExportRef ref, Depth depth) {

@@ -24,15 +24,12 @@ import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.history.ProgressTracker;
-import dev.tidemark.workbench.history.Recording;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.members.Members;
-import dev.tidemark.workbench.schedules.Webhook;
 import dev.tidemark.workbench.secrets.Vault;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -43,15 +40,24 @@ public final class Operations {
     private final Exports exports;
     private final Members members;
     private final Vault vault;
+    private final RecordedWork recorded;
     private final History history;
     private final Backoff backoff;
 
-    public Operations(Home home, Exports exports, Members members, Vault vault, History history, Backoff backoff) {
+    public Operations(
+            Home home,
+            Exports exports,
+            Members members,
+            Vault vault,
+            RecordedWork recorded,
+            History history,
+            Backoff backoff) {
         this.backoff = backoff;
         this.home = home;
         this.exports = exports;
         this.members = members;
         this.vault = vault;
+        this.recorded = recorded;
         this.history = history;
     }
 
@@ -98,7 +104,7 @@ public final class Operations {
                 RunRecord.Kind.RUN,
                 options,
                 listener,
-                (job, events) -> withAny(job, engine -> engine.run(options, events)));
+                (job, logged, events) -> withAny(job, engine -> logged.run(engine, options, events, null)));
     }
 
     /** As {@link #run}, but it goes on until the thread is interrupted or something has to be fixed. */
@@ -108,21 +114,28 @@ public final class Operations {
                 RunRecord.Kind.FOLLOW,
                 RunOptions.DEFAULT,
                 listener,
-                (job, events) -> with(job.asExport(), engine -> engine.follow(events)));
+                (job, logged, events) -> with(job.asExport(), engine -> logged.follow(engine, events)));
     }
 
     /** The listener hears the cost in {@link RunEvent.Planned}, before the documents are read. */
     public VerifySummary verify(ExportRef ref, Consumer<RunEvent> listener) {
-        return compare(ref, RunRecord.Kind.VERIFY, RunOptions.DEFAULT, listener, Engine::verify);
+        return recorded.compare(
+                ref,
+                () -> forReading(ref),
+                RunRecord.Kind.VERIFY,
+                RunOptions.DEFAULT,
+                listener,
+                (job, logged, events) -> with(job.asExport(), engine -> logged.verify(engine, events)));
     }
 
     public VerifySummary repair(ExportRef ref, boolean allowDeletes, Consumer<RunEvent> listener) {
-        return compare(
+        return recorded.compare(
                 ref,
+                () -> forWriting(ref),
                 RunRecord.Kind.REPAIR,
                 RunOptions.DEFAULT.withAllowDeletes(allowDeletes),
                 listener,
-                (engine, events) -> engine.repair(allowDeletes, events));
+                (job, logged, events) -> with(job.asExport(), engine -> logged.repair(engine, allowDeletes, events)));
     }
 
     /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
@@ -206,14 +219,10 @@ public final class Operations {
             RunRecord.Kind kind,
             RunOptions options,
             Consumer<RunEvent> listener,
-            BiFunction<Job, Consumer<RunEvent>, RunSummary> work) {
+            RecordedWork.Work<RunSummary> work) {
         RunSummary summary;
         try {
-            Job job = forWriting(ref);
-            try (Recording recording = startRecording(job, ref, kind, options, listener)) {
-                summary = recording.inViewOfHistory(recording.watch(() -> work.apply(job, recording)));
-                recording.finish(summary);
-            }
+            summary = recorded.run(ref, () -> forWriting(ref), kind, options, listener, work);
         } catch (TidemarkException e) {
             summary = failed(ref.name(), e);
         }
@@ -222,27 +231,6 @@ public final class Operations {
         }
         listener.accept(new RunEvent.Finished(summary));
         return summary;
-    }
-
-    private Recording startRecording(
-            Job job, ExportRef ref, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
-        return Recording.start(history, ref, kind, options, listener)
-                .whenEnded(summary -> new Webhook(vault.secrets(), backoff)
-                        .report(job.unattended().webhook(), kind, summary, listener));
-    }
-
-    private VerifySummary compare(
-            ExportRef ref,
-            RunRecord.Kind kind,
-            RunOptions options,
-            Consumer<RunEvent> listener,
-            BiFunction<Engine, Consumer<RunEvent>, VerifySummary> comparison) {
-        Export export = (kind == RunRecord.Kind.REPAIR ? forWriting(ref) : forReading(ref)).asExport();
-        try (Recording recording = startRecording(export, ref, kind, options, listener)) {
-            VerifySummary summary = recording.watch(() -> with(export, engine -> comparison.apply(engine, recording)));
-            recording.finish(summary);
-            return summary;
-        }
     }
 
     private static QueryResult query(Engine engine, String sql, int limit) {

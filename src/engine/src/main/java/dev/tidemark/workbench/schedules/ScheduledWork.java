@@ -4,7 +4,6 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.exportfile.ExportReader;
-import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.service.Scheduler;
 import dev.tidemark.internal.service.Scheduler.Outcome;
@@ -37,7 +36,6 @@ final class ScheduledWork implements Scheduler.Work {
     private final ExportReader reader;
     private final Operations operations;
     private final History history;
-    private final Webhook webhook;
     private final Schedules.Listener listener;
 
     // What the listener has heard, so that it hears nothing again at each look.
@@ -52,14 +50,12 @@ final class ScheduledWork implements Scheduler.Work {
             ExportReader reader,
             Operations operations,
             History history,
-            Webhook webhook,
             Schedules.Listener listener) {
         this.home = home;
         this.environment = environment;
         this.reader = reader;
         this.operations = operations;
         this.history = history;
-        this.webhook = webhook;
         this.listener = listener;
     }
 
@@ -107,7 +103,6 @@ final class ScheduledWork implements Scheduler.Work {
         Schedules.Watcher watcher = listener.started(ExportRef.of(task.file()), ScheduleHistory.kind(task));
         RunSummary summary;
         try {
-            requireReadable(task, watcher);
             if (task.repair()) {
                 watcher.ended(operations.repair(ExportRef.of(task.file()), false, watcher));
                 return Outcome.SUCCEEDED;
@@ -134,20 +129,6 @@ final class ScheduledWork implements Scheduler.Work {
     public void report(TidemarkException failure) {
         if (reported.add(failure.problem()) && !reportedAtLastLook.contains(failure.problem())) {
             listener.report(failure);
-        }
-    }
-
-    /** A run tells the webhook of its own failures, but only once it has read its file. */
-    private void requireReadable(Task task, Schedules.Watcher watcher) {
-        try {
-            reader.readJob(task.file());
-        } catch (TidemarkException e) {
-            webhook.report(
-                    ScheduleReader.readAlone(task.file(), environment).webhook(),
-                    ScheduleHistory.kind(task),
-                    Operations.failed(Exports.nameOf(task.file()), e),
-                    watcher);
-            throw e;
         }
     }
 

@@ -24,7 +24,6 @@ import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.operations.Operations;
-import dev.tidemark.workbench.secrets.Vault;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -72,7 +71,6 @@ public final class Schedules {
     private final ExportReader reader;
     private final Operations operations;
     private final History history;
-    private final Webhook webhook;
     private final Service service;
     private final Clock clock = Clock.systemUTC();
 
@@ -82,14 +80,12 @@ public final class Schedules {
             ExportReader reader,
             Operations operations,
             History history,
-            Vault vault,
             Backoff backoff) {
         this.home = home;
         this.environment = environment;
         this.reader = reader;
         this.operations = operations;
         this.history = history;
-        this.webhook = new Webhook(vault.secrets(), backoff);
         this.service = new Service(home, environment, System.getProperty("os.name"), backoff);
     }
 
@@ -217,7 +213,7 @@ public final class Schedules {
 
     @SuppressWarnings("try") // The lock is only held.
     private void keep(Listener listener, Consumer<Scheduler> use) {
-        ScheduledWork work = new ScheduledWork(home, environment, reader, operations, history, webhook, listener);
+        ScheduledWork work = new ScheduledWork(home, environment, reader, operations, history, listener);
         try (HomeLock held = HomeLock.take(lock()).orElseThrow(this::taken);
                 Scheduler scheduler = new Scheduler(ledger(), work, clock)) {
             listener.began();

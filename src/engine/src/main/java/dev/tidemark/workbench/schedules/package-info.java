@@ -1,4 +1,4 @@
-/** Keeps the schedules of the home's exports, and tells their webhooks. */
+/** Keeps the schedules of the home's exports. */
 @NullMarked
 package dev.tidemark.workbench.schedules;
 

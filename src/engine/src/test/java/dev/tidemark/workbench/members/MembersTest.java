@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.cloud.firestore.Firestore;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.Impatient;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
@@ -206,6 +207,13 @@ class MembersTest {
         Home home = new Home(folder.resolve("home" + homes++));
         return new Members(
                 new Memberships(home, new ExportReader(home, Map.of())),
+                new Members.Observer() {
+                    @Override
+                    public void refreshed(ExportRef file, Lineup lineup) {}
+
+                    @Override
+                    public void failed(ExportRef file, TidemarkException failure) {}
+                },
                 new Vault(Map.of(), Keychain.none(), new SecretUsers(home)),
                 Impatient.BACKOFF,
                 Clock.offset(Clock.systemUTC(), later));

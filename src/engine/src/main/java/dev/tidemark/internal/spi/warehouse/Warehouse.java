@@ -2,6 +2,7 @@ package dev.tidemark.internal.spi.warehouse;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.store.Store;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +99,25 @@ public interface Warehouse extends AutoCloseable {
     /** Sets a table's description, of at most 16,384 characters, without a job. */
     void describeAs(TableName table, String description);
 
+    /** Empty for a missing table. */
+    default Optional<String> description(TableName table) {
+        return describe(table).map(TableInfo::description);
+    }
+
+    /**
+     * Changes a table's description, without a job. A table that is missing is made first, empty, and so are the datasets.
+     *
+     * @param change may be applied again, if someone else has changed the description meanwhile
+     */
+    default void amendDescription(TableName table, UnaryOperator<String> change) {
+        Optional<String> found = description(table);
+        if (found.isEmpty()) {
+            prepare();
+            create(table, List.of(Column.of("unused", ColumnType.BOOL)), new TableOptions(null, List.of()));
+        }
+        describeAs(table, change.apply(found.orElse("")));
+    }
+
     /** Takes away the table's expiration, which one that SQL created gets from its dataset. Does nothing if it is missing. */
     void retain(TableName table);
 
@@ -139,6 +160,11 @@ public interface Warehouse extends AutoCloseable {
 
     /** The job's page in the warehouse's console. */
     Optional<String> link(String jobId);
+
+    /** By the queries that were run through this object. */
+    default long billedBytes() {
+        return 0;
+    }
 
     /** Whether queries cost money. */
     boolean bills();
