@@ -64,10 +64,7 @@ class WriteApiTest {
     void googlesWriterUnderstandsEveryAnswer() throws Exception {
         WriteStream stream = client.createWriteStream(TABLE, COMMITTED);
         JSONArray row = new JSONArray("[{'value': 1, 'größe': {'cm': [1.5]}}]");
-        try (JsonStreamWriter writer = JsonStreamWriter.newBuilder(stream.getName(), stream.getTableSchema())
-                .setEndpoint(client.getSettings().getEndpoint())
-                .setChannelProvider(client.getSettings().getTransportChannelProvider())
-                .setCredentialsProvider(NoCredentialsProvider.create())
+        try (JsonStreamWriter writer = JsonStreamWriter.newBuilder(stream.getName(), stream.getTableSchema(), client)
                 .build()) {
             assertThat(writer.append(row, 0).get().hasAppendResult()).isTrue();
             assertThatThrownBy(writer.append(row, 0)::get).hasCauseInstanceOf(Exceptions.OffsetAlreadyExists.class);
@@ -107,7 +104,10 @@ class WriteApiTest {
                                 .setParent(TABLE)
                                 .build()))
                 .hasMessageContaining("Cannot route");
-        assertThatThrownBy(() -> append(stream, "other", Int64Value.of(1).toByteString()))
+        server.createDataset(GoogleServer.PROJECT, "far", "EU");
+        server.execute("CREATE TABLE far.t (value INT64)");
+        WriteStream far = client.createWriteStream(TABLE.replace("raw", "far"), COMMITTED);
+        assertThatThrownBy(() -> append(far, "other", Int64Value.of(1).toByteString()))
                 .hasMessageContaining("Cannot route");
         assertThatThrownBy(() -> append(stream, stream.getName(), ByteString.copyFrom(new byte[20_000_000])))
                 .hasMessageContaining("too large");

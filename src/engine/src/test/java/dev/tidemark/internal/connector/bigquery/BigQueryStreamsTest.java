@@ -20,12 +20,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+/** In a region, where an append without its routing header is refused. */
 class BigQueryStreamsTest extends WriteStreamsContract {
     private final GoogleServer server = GoogleServer.shared();
     private final Local settings = new Local(server.endpoint());
 
     BigQueryStreamsTest() {
         server.reset();
+        settings.dataset = "fresh";
+        settings.workDataset = "fresh";
+        settings.location = "europe-west3";
         settings.storageEndpoint = server.storageEndpoint();
     }
 

@@ -15,7 +15,6 @@ import io.grpc.stub.MetadataUtils;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The header by which Google finds the region of a table or a stream. A call without it is refused. */
@@ -36,9 +35,7 @@ public final class Routing implements ServerInterceptor {
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-        // Google's own writer sends the header twice, once empty.
-        String sent = String.join("&", Objects.requireNonNullElse(headers.getAll(HEADER), List.of()));
-        return Contexts.interceptCall(Context.current().withValue(SENT, sent), call, headers, next);
+        return Contexts.interceptCall(Context.current().withValue(SENT, headers.get(HEADER)), call, headers, next);
     }
 
     /** Whether the call that this thread serves names the resource in its header. */

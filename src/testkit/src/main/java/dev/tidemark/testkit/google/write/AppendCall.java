@@ -115,10 +115,10 @@ final class AppendCall implements StreamObserver<AppendRowsRequest> {
     /** Only the first request's schema counts. */
     private void open(AppendRowsRequest first) {
         String name = first.getWriteStream();
+        // A request without the header arrives in the multi-region US.
         if (!routing.contains("write_stream=" + name)
-                && !routing.contains("write_location=" + streams.get(name).location())) {
-            throw Refusals.invalid(
-                    "Cannot route: x-goog-request-params has neither the stream nor its location: " + routing, name);
+                && !streams.get(name).location().equals("US")) {
+            throw Refusals.invalid("Cannot route: x-goog-request-params does not give write_stream.", name);
         } else if (!first.getProtoRows().hasWriterSchema()) {
             throw Refusals.invalid("The first request of a connection must have the writer's schema.", name);
         }

@@ -23,7 +23,6 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** A stream whose rows are in the table as soon as they are acknowledged. */
 final class CommittedStream {
@@ -52,10 +51,8 @@ final class CommittedStream {
         return name;
     }
 
-    /** As a routing header names it. */
     String location() {
-        return "projects/" + table.project() + "/locations/"
-                + catalog.datasets().of(table).location().toLowerCase(Locale.ROOT);
+        return catalog.datasets().of(table).location();
     }
 
     Instant created() {

@@ -60,8 +60,9 @@ public final class WriteService extends BigQueryWriteGrpc.BigQueryWriteImplBase 
                 throw ApiError.unsupported("the default stream");
             }
             CommittedStream stream = streams.get(name);
-            String location = catalog.datasets().of(stream.table().name()).location();
-            WriteStream.Builder reply = describe(stream).setLocation(location.toLowerCase(Locale.ROOT));
+            stream.table();
+            WriteStream.Builder reply =
+                    describe(stream).setLocation(stream.location().toLowerCase(Locale.ROOT));
             if (request.getView() == WriteStreamView.FULL) {
                 reply.setTableSchema(StreamRegistry.describe(stream.noticedSchema()));
             }
