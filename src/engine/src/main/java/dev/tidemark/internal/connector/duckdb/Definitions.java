@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +39,10 @@ final class Definitions {
     }
 
     private record Stored(String name, String type, boolean required, String comment, boolean generated) {
-        Column column() {
+        Column column(String description) {
             return generated
-                    ? new Column(name, ColumnType.OTHER, Column.Mode.NULLABLE, List.of(), comment)
-                    : TypeParser.parse(type).column(name, required, comment);
+                    ? new Column(name, ColumnType.OTHER, Column.Mode.NULLABLE, List.of(), description)
+                    : TypeParser.parse(type).column(name, required, description);
         }
     }
 
@@ -89,8 +90,11 @@ final class Definitions {
                                     row.getBoolean(7))));
             columns = all;
         }
-        return columns.getOrDefault(Name.of(table), List.of()).stream()
-                .map(Stored::column)
+        List<Stored> stored = columns.getOrDefault(Name.of(table), List.of());
+        Map<String, String> descriptions =
+                ColumnComments.read(stored.stream().collect(Collectors.toMap(Stored::name, Stored::comment)));
+        return stored.stream()
+                .map(column -> column.column(descriptions.getOrDefault(column.name(), "")))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import static dev.tidemark.internal.connector.duckdb.Instance.literal;
 import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
@@ -91,9 +92,7 @@ final class DuckTables {
                 .map(column -> DUCKDB.name(column.name()) + " "
                         + DuckType.of(column).sql() + (column.mode() == Column.Mode.REQUIRED ? " NOT NULL" : ""))
                 .collect(joining(", ", "CREATE TABLE " + DUCKDB.table(table) + " (", ")")));
-        for (Column column : columns) {
-            explain(session, table, column);
-        }
+        ColumnComments.write(session, table, columns);
     }
 
     /** A column that stays keeps its own type, which may be one that Tidemark does not know. */
@@ -118,8 +117,8 @@ final class DuckTables {
                 session.define("ALTER TABLE " + DUCKDB.table(table) + " ALTER COLUMN "
                         + DUCKDB.name(successor.column().name()) + " SET NOT NULL");
             }
-            explain(session, table, successor.column());
         }
+        ColumnComments.write(session, table, Lists.transform(columns, Successor::column));
         describeAs(session, table, description);
     }
 
@@ -158,19 +157,14 @@ final class DuckTables {
                 session.define("ALTER TABLE " + DUCKDB.table(table) + " ADD COLUMN " + parent
                         + DUCKDB.name(column.name()) + " " + DuckType.of(column).sql());
                 if (parent.isEmpty()) {
-                    explain(session, table, column);
+                    ColumnComments.write(session, table, List.of(column));
                 }
+                // Until it commits, DuckDB keeps a copy of the table's definition for each change.
+                session.execute("COMMIT; BEGIN");
             } else if (old.type() == ColumnType.RECORD) {
                 String path = parent + DUCKDB.name(old.name()) + (old.repeated() ? ".element." : ".");
                 add(session, table, path, old.fields(), column.fields());
             }
-        }
-    }
-
-    private static void explain(DuckSession session, TableName table, Column column) throws SQLException {
-        if (!column.description().isEmpty()) {
-            session.define("COMMENT ON COLUMN " + DUCKDB.table(table) + "." + DUCKDB.name(column.name()) + " IS "
-                    + literal(column.description()));
         }
     }
 

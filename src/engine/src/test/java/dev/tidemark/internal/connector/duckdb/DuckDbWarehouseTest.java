@@ -194,6 +194,16 @@ class DuckDbWarehouseTest extends WarehouseFixture {
     }
 
     @Test
+    void aWideTableKeepsEveryDescription() {
+        List<Column> columns = IntStream.range(0, 150)
+                .mapToObj(i -> new Column(
+                        "c" + i, ColumnType.INT64, Column.Mode.NULLABLE, List.of(), i == 120 ? "" : "It's " + i))
+                .toList();
+        createTarget(columns.toArray(Column[]::new));
+        assertThat(warehouse.describe(target).orElseThrow().columns()).isEqualTo(columns);
+    }
+
+    @Test
     void sweepsOnlyStagingTablesAbandonedForADay() {
         createStaging(N);
         TableName old = warehouse.work(Warehouse.STAGING_PREFIX + "old");
