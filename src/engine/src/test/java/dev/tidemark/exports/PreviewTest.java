@@ -2,6 +2,7 @@ package dev.tidemark.exports;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tidemark.api.Preview;
@@ -9,6 +10,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.testkit.data.Orders;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -101,5 +103,38 @@ class PreviewTest extends OnBothWarehouses {
         assertThat(preview.previewReads()).isPositive();
         assertThat(preview.cost().sourceReads()).isGreaterThanOrEqualTo(2);
         assertThat(preview.cost().bytesBilled() > 0).isEqualTo(into == Rig.Into.BIGQUERY);
+    }
+
+    @Test
+    void aStartDateHoldsForEveryRunAndFillRatesAndCountsAreOfTheWholeSource() {
+        rig.firestore("orders");
+        rig.settings = "cursor: {field: at, start: " + T + "}";
+        rig.set("orders/old", Map.of("at", stamp(T.minus(Duration.ofDays(30))), "n", 0));
+        for (int n = 1; n <= 8; n++) {
+            rig.set("orders/" + n, Map.of("at", stamp(T.plusSeconds(n)), "n", n));
+        }
+        assertThat(rig.run().published()).isEqualTo(8);
+        rig.set("orders/new", Map.of("at", stamp(T.plusSeconds(600)), "rare", true));
+
+        Preview preview = rig.tidemark().preview();
+
+        assertThat(preview.documents()).isOne();
+        assertThat(preview.sampled()).isEqualTo(10);
+        assertThat(preview.columns())
+                .extracting(Preview.Column::name, Preview.Column::filled)
+                .contains(tuple("n", 0.9), tuple("rare", 0.1));
+        assertThat(preview.timeline().stream()
+                        .filter(bucket ->
+                                bucket.from().value() >= preview.windowStart().value())
+                        .mapToLong(Preview.Bucket::documents)
+                        .sum())
+                .isOne();
+        assertThat(rig.run().published()).isOne();
+
+        rig.settings = "cursor: {field: at, start: 2000-01-01}";
+        assertThat(rig.run().published()).isOne();
+        assertThat(rig.tidemark().preview().documents())
+                .as("once it has reached back")
+                .isZero();
     }
 }

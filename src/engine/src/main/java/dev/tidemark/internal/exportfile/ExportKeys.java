@@ -3,6 +3,7 @@ package dev.tidemark.internal.exportfile;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.CursorSettings;
 import dev.tidemark.internal.settings.Export;
@@ -29,9 +30,18 @@ public final class ExportKeys {
                     .hint("A field that grows with every change.")
                     .prompt("None"));
     private static final Key<CursorKind> CURSOR_KIND = Key.of(
-            "kind",
-            Syntax.choice(List.of(CursorKind.values()), CursorKind::spelling),
-            "How the field is stored. Left out: found from the data.");
+                    "kind",
+                    Syntax.choice(List.of(CursorKind.values()), CursorKind::spelling),
+                    "How the field is stored. Left out: found from the data.")
+            .shown(Input.export("Cursor kind")
+                    .prompt("Found from the data")
+                    .choices(
+                            "A timestamp",
+                            "ISO text",
+                            "Seconds since 1970",
+                            "Milliseconds since 1970",
+                            "A sequence number")
+                    .onlyFor(Export.class, export -> export.cursor() != null));
     private static final Key<CursorSettings.Lookback> LOOKBACK = Key.of(
                     "lookback",
                     Syntax.of(setting -> setting.as(ExportKeys::lookback), "integer", "string"),
@@ -39,8 +49,20 @@ public final class ExportKeys {
             .shown(Input.export("Lookback")
                     .hint("Read again, to catch late arrivals.")
                     .prompt(Units.writeDuration(CursorSettings.DEFAULT_LOOKBACK)));
-    private static final Key<String> CURSOR_SQL =
-            Key.of("sql", Syntax.text(), "A query for the first watermark of an adopted table.");
+    private static final Key<String> START = Key.of(
+                    "start",
+                    Syntax.text(ExportKeys::start),
+                    "Documents before this date, time or sequence number are left out of a new table.")
+            .shown(Input.export("Start date")
+                    .hint("Older documents are left out. An earlier date fetches them.")
+                    .prompt("The beginning")
+                    .onlyFor(Export.class, export -> export.cursor() != null));
+    private static final Key<String> CURSOR_SQL = Key.of(
+                    "sql", Syntax.text(), "A query for the first watermark of an adopted table.")
+            .shown(Input.export("First watermark")
+                    .hint("A query, for a table that another tool has filled.")
+                    .prompt("Automatic")
+                    .onlyFor(Export.class, export -> export.cursor() != null));
 
     private static final Key<FieldPath> DELETED_FIELD = Key.of("field", PATH, "The field's path.")
             .required()
@@ -71,12 +93,17 @@ public final class ExportKeys {
                     .wide());
     private static final Key<Duration> TRANSFORM_TIMEOUT = Key.of(
                     "timeout", Syntax.duration("1ms", "1h"), "The time limit of one request.")
-            .orElse("1m");
+            .orElse("1m")
+            .shown(Input.export("Time limit of a request").onlyFor(Export.class, export -> export.transform() != null));
     private static final Key<Integer> TRANSFORM_DOCUMENTS = Key.of(
                     "documents", Syntax.count(10_000), "The most in one request.")
-            .orElse("500");
-    private static final Key<Secret> BEARER =
-            Key.of("bearer", Syntax.secret(), "A secret that is sent as the bearer token.");
+            .orElse("500")
+            .shown(Input.export("Documents in a request").onlyFor(Export.class, export -> export.transform() != null));
+    private static final Key<Secret> BEARER = Key.of(
+                    "bearer", Syntax.secret(), "A secret that is sent as the bearer token.")
+            .shown(Input.export("Bearer token")
+                    .prompt("None")
+                    .onlyFor(Export.class, export -> export.transform() != null));
 
     static final Key<Setting> SOURCE = Key.of(
                     "source", Syntax.of(section -> section, "object"), "Where the documents are.")
@@ -87,10 +114,15 @@ public final class ExportKeys {
     static final Key<CursorSettings> CURSOR = Key.of(
             "cursor",
             Syntax.section(
-                    Keys.of(CURSOR_FIELD, CURSOR_KIND, LOOKBACK, CURSOR_SQL).orJust(CURSOR_FIELD), ExportKeys::cursor),
+                    Keys.of(CURSOR_FIELD, CURSOR_KIND, LOOKBACK, START, CURSOR_SQL)
+                            .orJust(CURSOR_FIELD),
+                    ExportKeys::cursor),
             "The field that tells when a document changed.");
-    static final Key<List<FieldPath>> KEY =
-            Key.of("key", FieldRulesReader.PATHS, "The fields that identify a document, where its own id does not.");
+    static final Key<List<FieldPath>> KEY = Key.of(
+                    "key", FieldRulesReader.PATHS, "The fields that identify a document, where its own id does not.")
+            .shown(Input.export("Key")
+                    .hint("The fields that identify a document.")
+                    .prompt("Its own id"));
     static final Key<Export.DeletedRule> DELETED = Key.of(
             "deleted",
             Syntax.section(Keys.of(DELETED_FIELD, DELETED_VALUES), ExportKeys::deleted),
@@ -136,7 +168,9 @@ public final class ExportKeys {
                             .orJust(TRANSFORM_URL),
                     ExportKeys::transform),
             "A function that rewrites documents before they are encoded.");
-    static final Key<List<String>> AFTER = Key.of("after", Syntax.text().list(), "SQL to run after a publish.");
+    static final Key<List<String>> AFTER = Key.of(
+                    "after", Syntax.text().list().as(Syntax.Kind.CODE), "SQL to run after a publish.")
+            .shown(Input.export("SQL to run after a publish").prompt("None").wide());
 
     public static final Keys ALL = Keys.of(
                     SOURCE,
@@ -168,7 +202,16 @@ public final class ExportKeys {
                 cursor.get(CURSOR_FIELD),
                 cursor.orNull(CURSOR_KIND),
                 cursor.orNull(LOOKBACK),
-                cursor.orNull(CURSOR_SQL));
+                cursor.orNull(CURSOR_SQL),
+                cursor.orNull(START));
+    }
+
+    private static String start(String text) {
+        if (!text.matches("-?\\d{1,18}") && Times.parse(text).isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Write a date such as 2026-03-01, a time such as 2026-03-01T12:00:00Z, or a sequence number.");
+        }
+        return text;
     }
 
     private static CursorSettings.Lookback lookback(String text) {

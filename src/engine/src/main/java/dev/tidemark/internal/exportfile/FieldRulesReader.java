@@ -5,6 +5,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.FieldRules;
+import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Rule;
@@ -32,12 +33,16 @@ final class FieldRulesReader {
     static final Syntax<List<FieldPath>> PATHS =
             Syntax.of(FieldRulesReader::path).list();
 
-    private static final Key<List<FieldPath>> INCLUDE = Key.of("include", PATHS, "Export only these paths.");
-    private static final Key<List<FieldPath>> EXCLUDE = Key.of("exclude", PATHS, "Leave out these paths.");
-    private static final Key<List<FieldPath>> HASH =
-            Key.of("hash", PATHS, "Replace the values of these paths with a keyed hash.");
-    private static final Key<Secret> HASH_KEY =
-            Key.of("hashKey", Syntax.secret(), "The secret for hash, such as ${env:NAME}.");
+    private static final Key<List<FieldPath>> INCLUDE = Key.of("include", PATHS, "Export only these paths.")
+            .shown(Input.export("Export only these fields").prompt("All").wide());
+    private static final Key<List<FieldPath>> EXCLUDE = Key.of("exclude", PATHS, "Leave out these paths.")
+            .shown(Input.export("Exclude").hint("A * stands for any one name.").prompt("None"));
+    private static final Key<List<FieldPath>> HASH = Key.of(
+                    "hash", PATHS, "Replace the values of these paths with a keyed hash.")
+            .shown(Input.export("Hash").prompt("None"));
+    private static final Key<Secret> HASH_KEY = Key.of(
+                    "hashKey", Syntax.secret(), "The secret for hash, such as ${env:NAME}.")
+            .shown(Input.export("Hash key").hint("Another key gives other hashes."));
     private static final Key<Map<FieldPath, String>> RENAME =
             Key.of("rename", byPath(Addresses::column), "Column names by path.");
     private static final Key<Map<FieldPath, FieldRules.TypeOverride>> TYPES = Key.of(
@@ -46,7 +51,8 @@ final class FieldRulesReader {
                     "new",
                     Syntax.choice(List.of(FieldRules.NewFields.values())),
                     "What happens to a field that an existing table has no column for.")
-            .orElse("add");
+            .orElse("add")
+            .shown(Input.export("When a field is new").choices("Add a column", "Put it into _extra", "Stop the run"));
 
     static final Syntax<FieldRules> SYNTAX = Syntax.section(
             Keys.of(INCLUDE, EXCLUDE, HASH, HASH_KEY, RENAME, TYPES, NEW)

@@ -32,10 +32,12 @@ final class FirebaseLayoutReader {
                     .onlyFor(Export.class, export -> export.source().paths().isPresent()));
     private static final Key<Boolean> OLD_DATA = Key.of(
                     "oldData", Syntax.onOff(), "With layout firebase: whether old_data is filled.")
-            .orElse("true");
+            .orElse("true")
+            .shown(ofChangelog("Fill old_data"));
     private static final Key<Boolean> PATH_PARAMS = Key.of(
                     "pathParams", Syntax.onOff(), "With layout firebase: whether path_params is filled.")
-            .orElse("false");
+            .orElse("false")
+            .shown(ofChangelog("Fill path_params"));
 
     private static final Key<String> TIME_NAME = Key.of(
                     "name",

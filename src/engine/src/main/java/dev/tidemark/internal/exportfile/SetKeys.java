@@ -27,7 +27,8 @@ public final class SetKeys {
                     "new",
                     Syntax.choice("add", "hold"),
                     "Whether a collection that appears later gets its table at once, or waits for your consent.")
-            .orElse("add");
+            .orElse("add")
+            .shown(Input.export("When a collection is new").choices("Export it", "Wait for my consent"));
     public static final Key<Setting> OVERRIDES = Key.of(
             "overrides", Syntax.of(map -> map, "object"), "Settings for single members, by their name or their path.");
     public static final Key<String> NAME = Key.of(

@@ -57,23 +57,29 @@ public final class UnloadTargetReader {
 
     private static final Key<Character> DELIMITER = Key.of(
                     "delimiter", Syntax.of(UnloadTargetReader::delimiter), "For CSV: a comma, a semicolon, | or tab.")
-            .orElse(",");
+            .orElse(",")
+            .shown(Input.export("Delimiter")
+                    .hint("A comma, a semicolon, | or tab.")
+                    .onlyFor(Unload.class, unload -> unload.target().encoding().format() == Format.CSV));
     private static final Key<Boolean> SPREADSHEET = Key.of(
                     "spreadsheet", Syntax.onOff(), "For CSV: keeps cells from acting as formulas.")
             .orElse("false")
             .shown(Input.export("For a spreadsheet: no cell can act as a formula")
                     .wide()
                     .onlyFor(Unload.class, unload -> unload.target().encoding().format() == Format.CSV));
-    private static final Key<URI> ENDPOINT = Key.of("endpoint", Syntax.url(), "The address of a compatible store.");
+    private static final Key<URI> ENDPOINT = Key.of("endpoint", Syntax.url(), "The address of a compatible store.")
+            .shown(forS3("Endpoint").prompt("If not Amazon’s"));
     private static final Key<String> PROFILE = Key.of("profile", Syntax.text(), "An AWS profile.")
             .shown(forS3("AWS profile").prompt("The usual credentials"));
     private static final Key<String> REGION = Key.of(
                     "region", Syntax.text(UnloadTargetReader::region), "The bucket's AWS region.")
             .shown(forS3("Region").prompt("Optional"));
-    private static final Key<Secret> KEY_ID =
-            Key.of("accessKeyId", Syntax.secret().as(Syntax.Kind.SECRET_ID), "A secret, in place of profile.");
-    private static final Key<Secret> SECRET_KEY =
-            Key.of("secretAccessKey", Syntax.secret(), "The secret that goes with accessKeyId.");
+    private static final Key<Secret> KEY_ID = Key.of(
+                    "accessKeyId", Syntax.secret().as(Syntax.Kind.SECRET_ID), "A secret, in place of profile.")
+            .shown(forS3("Access key ID").prompt("In place of a profile"));
+    private static final Key<Secret> SECRET_KEY = Key.of(
+                    "secretAccessKey", Syntax.secret(), "The secret that goes with accessKeyId.")
+            .shown(forS3("Secret access key"));
     private static final Key<GoogleLogin> CREDENTIALS = Key.of(
             GoogleKeys.CREDENTIALS.name(),
             GoogleKeys.CREDENTIALS.syntax(),

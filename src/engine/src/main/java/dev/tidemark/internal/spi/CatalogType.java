@@ -10,11 +10,17 @@ import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Globs;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
+import java.util.Optional;
 
 /** A kind of source that has connections, and lists what they offer for export. */
 public interface CatalogType<S extends SourceSettings> extends SourceType<S> {
     /** The key that takes the name of a {@link Catalog.Entry}. */
     Key<?> entryKey();
+
+    /** The key that narrows an entry to some of its documents, and takes a line of text. */
+    default Optional<Key<?>> filterKey() {
+        return Optional.empty();
+    }
 
     /** The key that takes the place of the {@link #entryKey} in a file of many. It is not among the {@link #keys}. */
     default Key<List<String>> membersKey() {

@@ -135,6 +135,12 @@ public record ExportText(YamlText yaml, List<String> own) {
                 value.strip());
     }
 
+    /** Whether the file has a map or a list where the field holds one value, so that typing there would discard it. */
+    public boolean isBeyond(FormItem item) {
+        List<String> path = spelled(item);
+        return !item.isList() && Stream.of(path, at(path)).anyMatch(yaml::isCollection);
+    }
+
     /** Leaves a collection out of a file of many. */
     public ExportText withExcepted(String path) {
         return yaml.list(EXCEPT).contains(path) ? this : changed(yaml.addItem(EXCEPT, path));

@@ -4,17 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.internal.exportfile.DestinationReader;
 import dev.tidemark.internal.exportfile.FileKeys;
+import dev.tidemark.internal.exportfile.SourceReader;
 import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.key.Input;
+import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Syntax;
 import dev.tidemark.internal.spi.ConnectorType;
 import dev.tidemark.internal.spi.ConnectorTypes;
+import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.discovery.Services;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -38,11 +43,37 @@ public final class Forms {
         return items(unload ? FileKeys.ofUnload() : FileKeys.ofExport(Keys.NONE, anyDestination), false, input -> true);
     }
 
+    /** The name of a setting's field, in whichever form has one. */
+    public static Optional<String> labelOf(String setting) {
+        Stream<Keys> exports = ConnectorTypes.sources().stream()
+                .flatMap(source -> ConnectorTypes.destinations().stream()
+                        .map(destination ->
+                                FileKeys.ofExport(SourceReader.keys(source), DestinationReader.keys(destination))));
+        return Stream.concat(exports, Stream.of(FileKeys.ofUnload()))
+                .flatMap(keys -> items(keys, false, input -> true).stream())
+                .filter(item -> item.key().equals(setting))
+                .map(FormItem::label)
+                .findFirst();
+    }
+
+    /** The field for what a source's export reads, such as its collection. */
+    public static Optional<FormItem> ofEntry(Connection source) {
+        return item(Services.sourceType(source).entryKey());
+    }
+
+    public static Optional<FormItem> ofFilter(Connection source) {
+        return Services.sourceType(source).filterKey().flatMap(Forms::item);
+    }
+
     /** An export's modes with their names, the default first. */
     public static Map<String, String> modes() {
         return items(Keys.of(DestinationReader.MODE), false, input -> true)
                 .get(0)
                 .choices();
+    }
+
+    private static Optional<FormItem> item(Key<?> key) {
+        return items(Keys.of(key), false, input -> true).stream().findFirst();
     }
 
     private static List<FormItem> items(Keys keys, boolean ofConnection, Predicate<Input> applies) {
@@ -74,7 +105,7 @@ public final class Forms {
                 input.login(),
                 Collections.unmodifiableMap(choices),
                 input.isWide(),
-                syntax.isList(),
+                syntax.isList() && syntax.kind() != Syntax.Kind.CODE,
                 nested.isShorthand(),
                 applies);
     }

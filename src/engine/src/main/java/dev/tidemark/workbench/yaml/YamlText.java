@@ -59,6 +59,11 @@ public final class YamlText {
                 .toList();
     }
 
+    /** Whether a map or a list is at the path. */
+    public boolean isCollection(List<String> path) {
+        return node(path).filter(node -> !(node instanceof ScalarNode)).isPresent();
+    }
+
     /** The keys of the map at the path. */
     public List<String> keys(List<String> path) {
         return node(path).stream()

@@ -80,7 +80,8 @@ class ExportKeysTest extends ReaderFixture {
                         FieldPath.of("meta", "changed"),
                         CursorKind.EPOCH_MILLIS,
                         new CursorSettings.Lookback.Time(Duration.ofHours(2)),
-                        "SELECT 1"));
+                        "SELECT 1",
+                        null));
         assertThat(export.key()).isEqualTo(paths("shop", "order.id"));
         assertThat(export.deleted())
                 .isEqualTo(new Export.DeletedRule(FieldPath.of("state"), List.of("gone", "0", "true")));
@@ -94,7 +95,7 @@ class ExportKeysTest extends ReaderFixture {
     @Test
     void readsShortCursorsAndSteps() {
         assertThat(read(MINIMAL + "cursor: at").cursor())
-                .isEqualTo(new CursorSettings(FieldPath.of("at"), null, null, null));
+                .isEqualTo(new CursorSettings(FieldPath.of("at"), null, null, null, null));
         assertThat(read(MINIMAL + "cursor: {field: n, lookback: 100}").cursor().lookback())
                 .isEqualTo(new CursorSettings.Lookback.Steps(100));
     }

@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.bigquery;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Addresses;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.settings.key.GoogleKeys;
 import dev.tidemark.internal.settings.key.Input;
@@ -29,11 +30,15 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
     private static final Pattern QUALIFIED = Pattern.compile("(?:(.+)[.:])?([^.:]+)\\.([^.]+)");
     private static final String PRIVATE_SERVER = "For a local or private server only";
 
-    private static final Key<String> COLUMN =
-            Key.of("column", Syntax.text(), "The column's name.").required();
+    private static final Key<String> COLUMN = Key.of("column", Syntax.text(), "The column's name.")
+            .required()
+            .shown(Input.export("Partition by").hint("For a new table.").prompt("Automatic"));
     private static final Key<String> UNIT = Key.of(
                     "by", Syntax.choice("hour", "day", "month", "year"), "The length of a partition.")
-            .orElse("day");
+            .orElse("day")
+            .shown(Input.export("Length of a partition")
+                    .choices("An hour", "A day", "A month", "A year")
+                    .onlyFor(Export.class, export -> export.destination().partition() != null));
 
     private static final Key<String> TABLE = Key.of(
                     "table", Syntax.text(), "project.dataset.table, or less where project and dataset are given.")
@@ -55,22 +60,33 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
                     "billingProject", GoogleKeys.PROJECT_ID, "The project that runs the jobs. Left out: the table's.")
             .shown(Input.connection("Billing project").prompt("Optional"));
     private static final Key<String> WORK_DATASET = Key.of(
-            "workDataset", Syntax.text(), "The dataset for the state and staging tables. Left out: the table's.");
+                    "workDataset",
+                    Syntax.text(),
+                    "The dataset for the state and staging tables. Left out: the table's.")
+            .shown(Input.export("Work dataset")
+                    .hint("For the state and staging tables.")
+                    .prompt("The table’s"));
     private static final Key<Destination.Partitioning> PARTITION = Key.of(
             "partition",
             Syntax.section(Keys.of(COLUMN, UNIT).orJust(COLUMN), BigQueryType::partition),
             "The partitioning of a new table.");
     private static final Key<List<String>> CLUSTER = Key.of(
-            "cluster",
-            Syntax.text()
-                    .list()
-                    .unless(
-                            columns -> columns.size() > 4,
-                            "names more than four columns.",
-                            "BigQuery clusters by four at most."),
-            "Up to four columns by which a new table is clustered.");
-    private static final Key<Long> MOST_BILLED =
-            Key.of("maxBytesBilled", Syntax.size(), "The most that one query may bill, such as 100GB.");
+                    "cluster",
+                    Syntax.text()
+                            .list()
+                            .unless(
+                                    columns -> columns.size() > 4,
+                                    "names more than four columns.",
+                                    "BigQuery clusters by four at most."),
+                    "Up to four columns by which a new table is clustered.")
+            .shown(Input.export("Cluster by")
+                    .hint("Up to four columns, for a new table.")
+                    .prompt("Automatic"));
+    private static final Key<Long> MOST_BILLED = Key.of(
+                    "maxBytesBilled", Syntax.size(), "The most that one query may bill, such as 100GB.")
+            .shown(Input.export("Most bytes billed")
+                    .hint("For one query, such as 100GB.")
+                    .prompt("No limit"));
     private static final Key<URI> ENDPOINT = Key.of(
                     "endpoint", Syntax.url(), "Another address for BigQuery and the staging bucket.")
             .shown(Input.connection("Endpoint").prompt(PRIVATE_SERVER));

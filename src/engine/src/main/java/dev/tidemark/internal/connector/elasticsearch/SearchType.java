@@ -7,6 +7,7 @@ import dev.tidemark.internal.connector.elasticsearch.client.Product;
 import dev.tidemark.internal.connector.elasticsearch.client.SearchSettings;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
@@ -23,21 +24,33 @@ public abstract sealed class SearchType implements CatalogType<SearchSettings>
         permits ElasticsearchType, OpenSearchType {
     /** With no name at all, the server would search every index. */
     private static final Key<String> INDEX = Key.of(
-            "index",
-            Syntax.text()
-                    .list()
-                    .map(SearchType::joined)
-                    .unless(String::isEmpty, "is empty.", "Name an index, an alias, a pattern or a data stream."),
-            "Names, aliases, patterns or data streams.");
+                    "index",
+                    Syntax.text()
+                            .list()
+                            .map(SearchType::joined)
+                            .unless(
+                                    String::isEmpty,
+                                    "is empty.",
+                                    "Name an index, an alias, a pattern or a data stream."),
+                    "Names, aliases, patterns or data streams.")
+            .shown(Input.export("Index").prompt("clicks, or logs-*").whileSet());
 
     private static final Key<List<String>> INDICES = Key.of(
-            "indices",
-            Syntax.text().list().unless(List::isEmpty, "is empty.", "Name some indices, or write \"*\" for all."),
-            "Names, aliases, patterns or data streams, each for a table of its own. * alone is all of them, with one table for a series of dated indices.");
+                    "indices",
+                    Syntax.text()
+                            .list()
+                            .unless(List::isEmpty, "is empty.", "Name some indices, or write \"*\" for all."),
+                    "Names, aliases, patterns or data streams, each for a table of its own. * alone is all of them, with one table for a series of dated indices.")
+            .shown(Input.export("Indices")
+                    .hint("Each gets a table. * is all of them.")
+                    .wide());
     private static final Key<Optional<String>> QUERY = Key.of(
-            "query",
-            Syntax.of(QueryReader::read, "object", "string"),
-            "One query clause or a whole search, in YAML or JSON.");
+                    "query",
+                    Syntax.of(QueryReader::read, "object", "string"),
+                    "One query clause or a whole search, in YAML or JSON, or a line in Lucene's syntax.")
+            .shown(Input.export("Filter")
+                    .prompt("status:paid AND total:>100, or JSON")
+                    .wide());
 
     private final Product product;
     private final Keys connection;
@@ -80,6 +93,11 @@ public abstract sealed class SearchType implements CatalogType<SearchSettings>
     @Override
     public Source open(SearchSettings settings, Export export, Secrets secrets, Retries retries) {
         return new ElasticsearchSource(settings, export, secrets, retries);
+    }
+
+    @Override
+    public Optional<Key<?>> filterKey() {
+        return Optional.of(QUERY);
     }
 
     @Override

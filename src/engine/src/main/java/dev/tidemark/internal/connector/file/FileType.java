@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.file;
 
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.key.Input;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
@@ -13,8 +14,11 @@ import dev.tidemark.internal.support.Retries;
 
 /** {@code type: file}. */
 public final class FileType implements SourceType<FileSettings> {
-    private static final Key<String> PATH =
-            Key.of("path", Syntax.text(FileNames::expandTilde), "A file or a glob; plain or .gz.");
+    private static final Key<String> PATH = Key.of(
+                    "path", Syntax.text(FileNames::expandTilde), "A file or a glob; plain or .gz.")
+            .shown(Input.export("Files")
+                    .hint("A file, or a pattern such as dumps/*.jsonl.gz.")
+                    .wide());
 
     @Override
     public String name() {

@@ -15,6 +15,7 @@ import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.support.Retries;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code type: firestore}. */
 public final class FirestoreType implements CatalogType<FirestoreSettings> {
@@ -27,23 +28,33 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
             .orElse("(default)")
             .shown(Input.connection("Database"));
     private static final Key<String> COLLECTION = Key.of(
-            "collection",
-            Syntax.text(FirestoreNames::collection),
-            "A path such as orders or shops/{shop}/orders. Each wildcard becomes a column.");
+                    "collection",
+                    Syntax.text(FirestoreNames::collection),
+                    "A path such as orders or shops/{shop}/orders. Each wildcard becomes a column.")
+            .shown(Input.export("Collection")
+                    .prompt("orders, or shops/{shop}/orders")
+                    .whileSet());
     private static final Key<List<String>> COLLECTIONS = Key.of(
-            "collections",
-            Syntax.text(CollectionPattern::checked)
-                    .list()
-                    .unless(List::isEmpty, "is empty.", "Name some collections, or write \"**\" for all."),
-            "Paths, each for a table of its own. * is every top-level collection, and ** also their subcollections.");
+                    "collections",
+                    Syntax.text(CollectionPattern::checked)
+                            .list()
+                            .unless(List::isEmpty, "is empty.", "Name some collections, or write \"**\" for all."),
+                    "Paths, each for a table of its own. * is every top-level collection, and ** also their subcollections.")
+            .shown(Input.export("Collections")
+                    .hint("** is all of them, with their subcollections.")
+                    .wide());
     private static final Key<String> GROUP = Key.of(
-            "collectionGroup",
-            Syntax.text(FirestoreNames::collectionId),
-            "Every collection with this id, at any depth.");
+                    "collectionGroup",
+                    Syntax.text(FirestoreNames::collectionId),
+                    "Every collection with this id, at any depth.")
+            .shown(Input.export("Collection group").whileSet());
     private static final Key<List<FirestoreSettings.Condition>> WHERE = Key.of(
-            "where",
-            Syntax.of(WhereReader::read, "array", "object"),
-            "Conditions such as [status, \"==\", paid], or a map of fields to the values that they must equal.");
+                    "where",
+                    Syntax.of(WhereReader::read, "array", "object", "string"),
+                    "Conditions such as status == paid and total > 100, a list of those such as [status, \"==\", paid], or a map of fields to the values that they must equal.")
+            .shown(Input.export("Filter")
+                    .prompt("status == paid and total > 100")
+                    .wide());
     private static final Key<Long> AUDIT = Key.of(
                     "audit",
                     Syntax.count(0, Long.MAX_VALUE),
@@ -108,6 +119,11 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
     @Override
     public Source open(FirestoreSettings settings, Export export, Secrets secrets, Retries retries) {
         return new FirestoreSource(settings, secrets, retries);
+    }
+
+    @Override
+    public Optional<Key<?>> filterKey() {
+        return Optional.of(WHERE);
     }
 
     @Override

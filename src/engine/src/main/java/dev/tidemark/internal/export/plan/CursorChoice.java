@@ -83,6 +83,17 @@ final class CursorChoice {
         return time ? TimeUnit.MICROSECONDS.convert(CursorSettings.DEFAULT_LOOKBACK) : 0;
     }
 
+    static long start(String text, Cursor cursor) {
+        try {
+            return position(Remedy.SINCE, text, cursor);
+        } catch (TidemarkException e) {
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    "cursor.start is " + text + ", which is no value of the cursor " + cursor.field() + ".",
+                    e.remedy(),
+                    e);
+        }
+    }
+
     /** @param option {@link Remedy#SINCE} or {@link Remedy#UNTIL} */
     static long position(Remedy option, String text, Cursor cursor) {
         boolean time = cursor.kind().isTime();

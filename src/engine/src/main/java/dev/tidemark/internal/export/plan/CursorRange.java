@@ -18,6 +18,7 @@ import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.Lineage;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.state.Coverage;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,7 @@ final class CursorRange {
     Start forRun(Inquiry.Reach wanted, RunOptions options) {
         Long since = options.since()
                 .map(text -> reachable(CursorChoice.position(Remedy.SINCE, text, cursor)))
+                .or(() -> statedStart(options))
                 .orElse(null);
         Long until = options.until()
                 .map(text -> CursorChoice.position(Remedy.UNTIL, text, cursor))
@@ -91,6 +93,18 @@ final class CursorRange {
                             requireNonNullElse(since, Long.MAX_VALUE)));
         }
         return start(reach, scan, watermark, since, coverage.origin(), next, coverage);
+    }
+
+    /** The export's own start counts for a new table, and once more whenever it is moved back. */
+    private Optional<Long> statedStart(RunOptions options) {
+        Long origin = lineage.coverage().origin();
+        return Optional.ofNullable(requireNonNull(table.export().cursor()).start())
+                .map(text -> CursorChoice.start(text, cursor))
+                .filter(start -> !baseline.hasRows()
+                        || (origin != null
+                                && start < origin
+                                && lineage.adoption() == null
+                                && options.until().isEmpty()));
     }
 
     /** It leaves the watermark alone if there is one, since the range need not join it. */

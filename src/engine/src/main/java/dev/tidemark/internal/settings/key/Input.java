@@ -59,6 +59,11 @@ public record Input(
         return new Input(ofConnection, label, hint, prompt, whenMissing, login, choices, true, applies);
     }
 
+    /** For one of several keys that do the same job: the form offers the one that the file has. */
+    public Input whileSet() {
+        return onlyFor(Job.class, job -> false);
+    }
+
     public <J extends Job> Input onlyFor(Class<J> kind, Predicate<J> test) {
         return new Input(
                 ofConnection,
