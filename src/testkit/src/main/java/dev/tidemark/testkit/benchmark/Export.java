@@ -28,7 +28,7 @@ final class Export {
         this.file = rig.emptyFolder("export").resolve("orders.yaml");
         Map<String, Object> settings = new HashMap<>(more);
         settings.put("source", origin.source());
-        settings.put("cursor", Map.of("field", "updatedAt"));
+        settings.putIfAbsent("cursor", Map.of("field", "updatedAt"));
         settings.putAll(sink.settings());
         // JSON is YAML too.
         JSON.writeValue(file.toFile(), settings);

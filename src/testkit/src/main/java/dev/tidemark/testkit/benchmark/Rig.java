@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,6 +37,14 @@ final class Rig implements AutoCloseable {
 
     int seconds() {
         return options.seconds();
+    }
+
+    /** @param type elasticsearch or opensearch */
+    ElasticsearchServer searchServer(String type) throws IOException {
+        // The server does not run as root, and has to pass through.
+        scratch.toFile().setExecutable(true, false);
+        return ElasticsearchServer.startForBenchmarks(
+                type, (options.keep() == null ? scratch : options.keep()).resolve(type));
     }
 
     /** Whatever was there before is removed. */

@@ -7,8 +7,11 @@ import java.util.stream.Stream;
 /** What can be measured. */
 enum Work {
     START("the time to start"),
-    ELASTICSEARCH("to staged files, beside elasticdump and a bare drain"),
-    FIRESTORE("to staged files, beside the usual script"),
+    ELASTICSEARCH("to staged files with an ordered and a scattered cursor, beside elasticdump"),
+    OPENSEARCH("the same from OpenSearch"),
+    MESSY("the same from Elasticsearch, for untidy documents with many optional fields"),
+    EDITS("runs after 1,000 edits and after 100 deletes in ten times the documents, beside a full read"),
+    FIRESTORE("to staged files, beside a script that reads partitions in parallel"),
     REMOTE("the same, with each stream held to 5,000 documents a second"),
     OVERLAP("a whole run with slow load jobs, beside its steps one after another"),
     MEMORY("peak memory and time into BigQuery's stand-in, also at ten times the documents"),
@@ -43,9 +46,12 @@ enum Work {
     void perform(Rig rig) throws IOException {
         switch (this) {
             case START -> rig.inTurn(new Contender("tidemark --version", () -> rig.tidemark("--version")));
-            case ELASTICSEARCH -> new Staging(rig).fromElasticsearch();
-            case FIRESTORE -> new Staging(rig).fromFirestore(0, 1.5);
-            case REMOTE -> new Staging(rig).fromFirestore(5_000, 4);
+            case ELASTICSEARCH -> new SearchStaging(rig, "elasticsearch").orders();
+            case OPENSEARCH -> new SearchStaging(rig, "opensearch").orders();
+            case MESSY -> new SearchStaging(rig, "elasticsearch").clicks();
+            case EDITS -> new Edits(rig).measure();
+            case FIRESTORE -> new Staging(rig).fromFirestore(0, 2);
+            case REMOTE -> new Staging(rig).fromFirestore(5_000, 0.9);
             case OVERLAP -> new Overlap(rig).measure();
             case MEMORY -> new Memory(rig).intoBigQuery();
             case DUCKDB -> new Memory(rig).intoDuckDb();

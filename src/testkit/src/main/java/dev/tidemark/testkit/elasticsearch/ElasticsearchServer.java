@@ -14,6 +14,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -36,6 +39,7 @@ public final class ElasticsearchServer implements AutoCloseable {
     private static final String OPENSEARCH = "opensearch";
     private static final String ALONE = "discovery.type: single-node\n";
     private static final String QUICK_START = "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1";
+    private static final String FULL_SPEED = "-Xms2g -Xmx2g";
     private static final String OPEN = "xpack.security.enabled: false\n";
     private static final String SECURED = """
             xpack.security.enabled: true
@@ -98,7 +102,21 @@ public final class ElasticsearchServer implements AutoCloseable {
 
     /** Starts more slowly and serves faster, as its JVM compiles fully. */
     public static ElasticsearchServer startForBenchmarks() {
-        return launch(ELASTICSEARCH, DEFAULT_VERSION, ALONE + OPEN, false, "-Xms2g -Xmx2g");
+        return launch(ELASTICSEARCH, DEFAULT_VERSION, ALONE + OPEN, false, FULL_SPEED);
+    }
+
+    /**
+     * Likewise, with indices that outlast the server.
+     *
+     * @param type elasticsearch or opensearch
+     * @param data a folder that the user nobody can reach, if this process is root's
+     */
+    public static ElasticsearchServer startForBenchmarks(String type, Path data) throws IOException {
+        Files.setPosixFilePermissions(Files.createDirectories(data), PosixFilePermissions.fromString("rwxrwxrwx"));
+        String settings = ALONE + "path.data: " + TextNode.valueOf(data.toString()) + "\n";
+        return type.equals(OPENSEARCH)
+                ? launch(OPENSEARCH, OPENSEARCH_VERSION, settings, false, FULL_SPEED)
+                : launch(ELASTICSEARCH, DEFAULT_VERSION, settings + OPEN, false, FULL_SPEED);
     }
 
     /** With TLS from a private {@link #authority()}, and basic authentication for each {@link Account}. */
@@ -114,6 +132,11 @@ public final class ElasticsearchServer implements AutoCloseable {
     /** Such as {@code http://127.0.0.1:40123}. */
     public String endpoint() {
         return endpoint;
+    }
+
+    /** What its process has used since it started. */
+    public Duration processorTime() {
+        return node.processorTime();
     }
 
     /** Null unless the server is secured. */

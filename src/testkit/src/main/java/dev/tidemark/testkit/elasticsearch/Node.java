@@ -120,6 +120,12 @@ final class Node implements AutoCloseable {
         return Files.readAllLines(home.resolve("logs/transport.ports")).get(0);
     }
 
+    Duration processorTime() {
+        return watchdog.descendants()
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
     /** Fails with the server's log if it ends first, or takes too long. */
     void await(BooleanSupplier ready) throws IOException {
         Instant deadline = Instant.now().plus(PATIENCE);
