@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** The field that tells when a document last changed. */
 public record Cursor(FieldPath field, CursorKind kind) {
     /** Null when the document has no value of the cursor's kind, or one outside the years 1 to 9999. */
-    public @Nullable Long positionIn(Value.Struct document) {
-        return position(field.find(document));
+    public @Nullable Long positionIn(Fields document) {
+        return position(field.find(document.around(field)));
     }
 
     /** Of several values the greatest counts, as it does in an Elasticsearch range query with no upper end. */

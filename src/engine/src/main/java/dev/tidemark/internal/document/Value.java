@@ -37,7 +37,17 @@ public sealed interface Value {
 
     record Array(List<Value> items) implements Value {}
 
-    record Struct(Map<String, Value> fields) implements Value {}
+    record Struct(Map<String, Value> fields) implements Value, Fields {
+        @Override
+        public Struct tree() {
+            return this;
+        }
+
+        @Override
+        public Struct around(FieldPath path) {
+            return this;
+        }
+    }
 
     /** Null, an empty array, or an object of such values: a column cannot tell these from an absent field. */
     default boolean isEmpty() {

@@ -1,12 +1,11 @@
 package dev.tidemark.internal.schema;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.document.JsonValues;
+import dev.tidemark.internal.document.Fields;
+import dev.tidemark.internal.document.ScannedFields;
 import dev.tidemark.internal.document.Value;
-import java.io.IOException;
+import dev.tidemark.internal.schema.CellNode.Index;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,45 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of an {@link Encoder} that puts a document's fields into their columns or {@code _extra}. */
 final class CellWriter {
-    /** A field with its name already in bytes, and its own fields by name. */
-    private final class Node {
-        final Field field;
-        final FieldPath path;
-        final SerializedString name;
-        final Map<String, Node> children = new HashMap<>();
-        final boolean provisional;
-
-        @Nullable
-        Shape shape;
-
-        Node(FieldPath path, Field field) {
-            this.field = field;
-            this.path = path;
-            this.name = new SerializedString(field.name());
-            this.provisional = field.provisional() && mayAdd != null;
-            field.fields().forEach(inner -> children.put(inner.source(), new Node(path.child(inner.source()), inner)));
-        }
-
-        /** Made at the first value, so that a field which no document has stays out of the findings. */
-        @Nullable
-        Shape shape() {
-            if (shape == null) {
-                shape = findings.unknown().at(path);
-            }
-            return shape;
-        }
-    }
+    private static final byte[] EXTRA = JsonLine.name(OwnColumns.EXTRA);
 
     private record Extra(String place, String field, Value value, Misfit misfit) {}
-
-    /** An array index on the way to a value, for naming it in {@code _extra}. */
-    private record Index(@Nullable Index outer, int depth, int index) {}
 
     private final boolean multiValued;
     private final @Nullable Predicate<FieldPath> mayAdd;
     private final Findings findings;
-    private final JsonGenerator out;
-    private final Node root;
+    private final JsonLine out;
+    private final CellCopier copier;
+    private final CellNode root;
 
     /** Lines may have to be read back by a {@link Decoder}. */
     private final boolean reversible;
@@ -67,65 +37,83 @@ final class CellWriter {
             boolean multiValued,
             @Nullable Predicate<FieldPath> mayAdd,
             Findings findings,
-            JsonGenerator out) {
+            JsonLine out) {
         this.multiValued = multiValued;
         this.mayAdd = mayAdd;
         this.findings = findings;
         this.out = out;
-        this.root = new Node(FieldPath.ROOT, new Field("", "", ColumnType.RECORD, false, false, 0, schema.fields()));
+        this.root = new CellNode(
+                FieldPath.ROOT,
+                new Field("", "", ColumnType.RECORD, false, false, 0, schema.fields()),
+                mayAdd == null,
+                findings.unknown());
+        this.copier = new CellCopier(this, out);
         this.reversible = mayAdd != null && root.field.hasProvisional();
     }
 
     /** @return false if the row has to wait until the schema is settled */
-    boolean write(Value.Struct document) throws IOException {
+    boolean write(Fields document) {
         extras.clear();
         waits = false;
-        writeFields(root, document, null);
+        if (document instanceof ScannedFields scanned) {
+            copier.copyFields(root, scanned, scanned.root(), null);
+        } else {
+            writeFields(root, document.tree(), null);
+        }
         if (waits || (reversible && !extras.isEmpty())) {
             return false;
         } else if (!extras.isEmpty()) {
-            out.writeObjectFieldStart(OwnColumns.EXTRA);
+            out.copy(EXTRA);
+            out.open('{');
             for (Extra extra : extras) {
-                out.writeFieldName(extra.place);
-                JsonValues.write(extra.value, out);
+                out.text(extra.place);
+                out.append(':');
+                out.value(extra.value);
                 findings.add(extra.field, extra.misfit);
             }
-            out.writeEndObject();
+            out.append('}');
         }
         return true;
     }
 
-    private void writeFields(Node parent, Value.Struct object, @Nullable Index index) throws IOException {
+    private void writeFields(CellNode parent, Value.Struct object, @Nullable Index index) {
         Map<String, Value> unknown = null;
         for (Map.Entry<String, Value> entry : object.fields().entrySet()) {
-            Node node = parent.children.get(entry.getKey());
-            Value value = entry.getValue();
-            boolean takesAnything = node != null && node.field.type() == ColumnType.JSON;
-            if (takesAnything ? value instanceof Value.Null : value.isEmpty()) {
-                continue;
-            }
-            if (node == null) {
-                FieldPath path = parent.path.child(entry.getKey());
-                if (parent.provisional || (mayAdd != null && mayAdd.test(path))) {
-                    unknown = unknown == null ? new HashMap<>() : unknown;
-                    unknown.put(entry.getKey(), value);
-                } else {
-                    extras.add(new Extra(place(path, index), path.toString(), value, Misfit.withoutColumn(1)));
-                }
-            } else if (node.provisional) {
-                writeProvisional(node, value, index);
-            } else if (!writeValue(node, value, index) && !(multiValued && writeCoerced(node, value, index))) {
-                extras.add(
-                        new Extra(place(node.path, index), node.path.toString(), value, Misfit.of(node.field, value)));
+            if (!writeField(parent, entry.getKey(), entry.getValue(), index)) {
+                unknown = unknown == null ? new HashMap<>() : unknown;
+                unknown.put(entry.getKey(), entry.getValue());
             }
         }
         if (unknown != null) {
-            noteUnknown(parent, new Value.Struct(unknown));
+            noteUnknown(parent, unknown);
         }
     }
 
-    private void noteUnknown(Node parent, Value.Struct unknown) {
+    /** @return false for a field that has no column and may yet get one */
+    boolean writeField(CellNode parent, String name, Value value, @Nullable Index index) {
+        CellNode node = parent.children.get(name);
+        boolean takesAnything = node != null && node.field.type() == ColumnType.JSON;
+        if (takesAnything ? value instanceof Value.Null : value.isEmpty()) {
+            return true;
+        }
+        if (node == null) {
+            FieldPath path = parent.path.child(name);
+            if (parent.provisional || (mayAdd != null && mayAdd.test(path))) {
+                return false;
+            }
+            extras.add(new Extra(place(path, index), path.toString(), value, Misfit.withoutColumn(1)));
+        } else if (node.provisional) {
+            writeProvisional(node, value, index);
+        } else if (!writeValue(node, value, index) && !(multiValued && writeCoerced(node, value, index))) {
+            extras.add(new Extra(place(node.path, index), node.path.toString(), value, Misfit.of(node.field, value)));
+        }
+        return true;
+    }
+
+    /** Takes all such fields of one object at once. */
+    void noteUnknown(CellNode parent, Map<String, Value> fields) {
         waits = true;
+        Value.Struct unknown = new Value.Struct(fields);
         Shape shape = parent.shape();
         if (shape != null && parent.provisional) {
             findings.unknown().addFields(shape, unknown, parent.path.segments().size());
@@ -134,7 +122,7 @@ final class CellWriter {
         }
     }
 
-    private void writeProvisional(Node node, Value value, @Nullable Index index) throws IOException {
+    private void writeProvisional(CellNode node, Value value, @Nullable Index index) {
         // A single value would come back from a repeated column as an array, which only an index takes for the same.
         boolean written = (multiValued || !node.field.repeated() || value instanceof Value.Array)
                 && writeValue(node, value, index);
@@ -150,17 +138,17 @@ final class CellWriter {
     }
 
     /** @return whether the column then holds all that the value says */
-    private boolean writeCoerced(Node node, Value value, @Nullable Index index) throws IOException {
+    private boolean writeCoerced(CellNode node, Value value, @Nullable Index index) {
         Coercion coercion = Coercion.of(node.field, value);
         return (coercion.value() == null || writeValue(node, coercion.value(), index)) && !coercion.lossy();
     }
 
     /** All of an array or none of it, so that positions are never lost. */
-    private boolean writeValue(Node node, Value value, @Nullable Index index) throws IOException {
+    private boolean writeValue(CellNode node, Value value, @Nullable Index index) {
         if (!node.field.repeated()) {
             Value cell = cell(node, value);
             if (cell != null) {
-                out.writeFieldName(node.name);
+                out.copy(node.name);
                 writeCell(node, cell, index);
             }
             return cell != null;
@@ -174,16 +162,16 @@ final class CellWriter {
             }
             cells.add(cell);
         }
-        out.writeFieldName(node.name);
-        out.writeStartArray();
+        out.copy(node.name);
+        out.open('[');
         for (int i = 0; i < cells.size(); i++) {
-            writeCell(node, cells.get(i), new Index(index, node.path.segments().size(), i));
+            writeCell(node, cells.get(i), node.index(index, i));
         }
-        out.writeEndArray();
+        out.append(']');
         return true;
     }
 
-    private @Nullable Value cell(Node node, Value value) {
+    private @Nullable Value cell(CellNode node, Value value) {
         Field field = node.field;
         if (field.type() == ColumnType.RECORD) {
             return value instanceof Value.Struct ? value : null;
@@ -206,21 +194,21 @@ final class CellWriter {
         return node.provisional && !Decoder.restores(field, value) ? null : cell;
     }
 
-    private void writeCell(Node node, Value cell, @Nullable Index index) throws IOException {
+    private void writeCell(CellNode node, Value cell, @Nullable Index index) {
         if (node.field.type() == ColumnType.RECORD) {
-            out.writeStartObject();
+            out.open('{');
             writeFields(node, (Value.Struct) cell, index);
-            out.writeEndObject();
+            out.append('}');
         } else {
-            JsonValues.write(cell, out);
+            out.value(cell);
         }
     }
 
     /** Such as {@code items[1].price}. */
     private static String place(FieldPath path, @Nullable Index innermost) {
         String[] parts = path.segments().stream().map(FieldPath::quote).toArray(String[]::new);
-        for (Index index = innermost; index != null; index = index.outer) {
-            parts[index.depth - 1] += "[" + index.index + "]";
+        for (Index index = innermost; index != null; index = index.outer()) {
+            parts[index.depth() - 1] += "[" + index.index() + "]";
         }
         return String.join(".", parts);
     }

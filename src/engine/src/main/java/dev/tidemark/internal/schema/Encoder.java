@@ -1,46 +1,39 @@
 package dev.tidemark.internal.schema;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the lines that a load job takes. Each thread needs its own. */
 public final class Encoder {
-    private static final SerializedString KEY = new SerializedString(OwnColumns.KEY);
-    private static final SerializedString ID = new SerializedString(OwnColumns.ID);
-    private static final SerializedString VERSION = new SerializedString(OwnColumns.VERSION);
-    private static final SerializedString CURSOR = new SerializedString(OwnColumns.CURSOR);
-    private static final SerializedString READ_AT = new SerializedString(OwnColumns.READ_AT);
-    private static final SerializedString DELETED = new SerializedString(OwnColumns.DELETED);
-    private static final SerializedString ORDER = new SerializedString(OwnColumns.ORDER);
+    private static final byte[] KEY = JsonLine.name(OwnColumns.KEY);
+    private static final byte[] ID = JsonLine.name(OwnColumns.ID);
+    private static final byte[] VERSION = JsonLine.name(OwnColumns.VERSION);
+    private static final byte[] CURSOR = JsonLine.name(OwnColumns.CURSOR);
+    private static final byte[] READ_AT = JsonLine.name(OwnColumns.READ_AT);
+    private static final byte[] DELETED = JsonLine.name(OwnColumns.DELETED);
+    private static final byte[] ORDER = JsonLine.name(OwnColumns.ORDER);
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
 
     private final CellWriter cells;
     private final boolean timeCursor;
     private final Findings findings = Findings.none();
-    private final LineBuffer line = new LineBuffer();
-    private final JsonGenerator out;
+    private final JsonLine out = new JsonLine();
     private Instant lastReadAt = Instant.EPOCH;
-    private SerializedString lastReadAtText = new SerializedString(Times.format(Instant.EPOCH));
+    private byte[] lastReadAtJson = json(Instant.EPOCH);
 
     /** @param mayAdd which unknown fields may yet get a column; null once the schema is settled and nothing can change */
     public Encoder(Schema schema, @Nullable Cursor cursor, boolean multiValued, @Nullable Predicate<FieldPath> mayAdd) {
         this.timeCursor = OwnColumns.cursorType(cursor) == ColumnType.TIMESTAMP;
-        try {
-            out = JsonValues.FACTORY.createGenerator(line).setRootValueSeparator(null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
         this.cells = new CellWriter(schema, multiValued, mayAdd, findings, out);
     }
 
@@ -53,43 +46,41 @@ public final class Encoder {
      *     is settled, for a reason that the findings then hold
      */
     public @Nullable ByteArrayOutputStream encode(Row row) {
-        line.reset();
-        try {
-            out.writeStartObject();
-            writeOwnColumns(row);
-            boolean complete = cells.write(row.fields());
-            out.writeEndObject();
-            out.writeRaw('\n');
-            out.flush();
-            LineBuffer encoded = line.take();
-            return complete ? encoded : null;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        out.reset();
+        out.open('{');
+        writeOwnColumns(row);
+        boolean complete = cells.write(row.content());
+        out.append('}');
+        out.append('\n');
+        ByteArrayOutputStream encoded = out.take();
+        return complete ? encoded : null;
     }
 
-    private void writeOwnColumns(Row row) throws IOException {
-        out.writeFieldName(KEY);
-        out.writeString(row.key());
-        out.writeFieldName(ID);
-        out.writeString(row.id());
-        out.writeFieldName(VERSION);
-        JsonValues.write(Cells.integer(row.version()), out);
+    private void writeOwnColumns(Row row) {
+        out.copy(KEY);
+        out.text(row.key());
+        out.copy(ID);
+        out.text(row.id());
+        out.copy(VERSION);
+        out.value(Cells.integer(row.version()));
         Long cursor = row.cursor();
         if (cursor != null) {
-            out.writeFieldName(CURSOR);
-            JsonValues.write(
-                    timeCursor ? new Value.Text(Times.format(Times.ofMicros(cursor))) : Cells.integer(cursor), out);
+            out.copy(CURSOR);
+            out.value(timeCursor ? new Value.Text(Times.format(Times.ofMicros(cursor))) : Cells.integer(cursor));
         }
         if (!row.readAt().equals(lastReadAt)) {
             lastReadAt = row.readAt();
-            lastReadAtText = new SerializedString(Times.format(lastReadAt));
+            lastReadAtJson = json(lastReadAt);
         }
-        out.writeFieldName(READ_AT);
-        out.writeString(lastReadAtText);
-        out.writeFieldName(DELETED);
-        out.writeBoolean(row.deleted());
-        out.writeFieldName(ORDER);
-        out.writeNumber(row.order());
+        out.copy(READ_AT);
+        out.copy(lastReadAtJson);
+        out.copy(DELETED);
+        out.copy(row.deleted() ? TRUE : FALSE);
+        out.copy(ORDER);
+        out.integer(row.order());
+    }
+
+    private static byte[] json(Instant time) {
+        return ('"' + Times.format(time) + '"').getBytes(UTF_8);
     }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.PathMatcher;
 import dev.tidemark.internal.document.Value;
@@ -83,6 +84,13 @@ public final class Masker {
 
     String hash(String text) {
         return requireNonNull(keyedHash).hashString(text, UTF_8).toString();
+    }
+
+    /** The same fields if there is no rule, so that no tree has to be built for them. */
+    Fields applyIfAny(Fields document) {
+        return rules.include().isEmpty() && excluded.exhausted() && hashed.exhausted()
+                ? document
+                : apply(document.tree());
     }
 
     public Value.Struct apply(Value.Struct document) {

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.schema;
 
+import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.Value;
 import java.time.Instant;
 import java.util.Map;
@@ -18,7 +19,10 @@ public record Row(
         Instant readAt,
         boolean deleted,
         long order,
-        Value.Struct fields) {
+        Fields content) {
+    public Value.Struct fields() {
+        return content.tree();
+    }
 
     /** All that a comparison needs. */
     public Row withoutFields() {

@@ -3,9 +3,11 @@ package dev.tidemark.internal.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.Warning;
+import dev.tidemark.internal.document.ContentHash;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
+import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.settings.DocumentPaths;
@@ -64,17 +66,18 @@ public final class RowMaker {
     }
 
     public Row row(Document document, long order) {
-        Value.Struct fields = masker.apply(document.fields());
-        Long position = cursor == null ? null : cursor.positionIn(document.fields());
+        Fields fields = masker.applyIfAny(document.content());
+        Long position = cursor == null ? null : cursor.positionIn(document.content());
         long version = document.version() != null ? document.version() : ContentHash.of(fields, position);
         String id = onId == Mask.HASHED ? masker.hash(document.id()) : document.id();
         String key = export.key().isEmpty() ? ownKey(document) : fieldKey(document, fields, id);
         if (copiesId) {
-            Map<String, Value> withId = new LinkedHashMap<>(fields.fields());
+            Map<String, Value> withId = new LinkedHashMap<>(fields.tree().fields());
             withId.put(OwnColumns.ID, new Value.Text(id));
             fields = new Value.Struct(withId);
         }
-        boolean deleted = export.deleted() != null && export.deleted().matches(document.fields());
+        Export.DeletedRule rule = export.deleted();
+        boolean deleted = rule != null && rule.matches(document.content().around(rule.field()));
         return new Row(key, idIsOwn() ? id : key, version, position, document.readAt(), deleted, order, fields);
     }
 
@@ -94,7 +97,7 @@ public final class RowMaker {
     /** For a document that is gone, which has only the fields that its path gives. */
     public Row tombstone(Document document, long order) {
         Row row = row(document, order);
-        return new Row(row.key(), row.id(), 0, null, row.readAt(), true, order, row.fields());
+        return new Row(row.key(), row.id(), 0, null, row.readAt(), true, order, row.content());
     }
 
     /** Firestore's full name for the document, or the row's key where there is none or it must not show. */
@@ -109,9 +112,8 @@ public final class RowMaker {
         return export.firebase() == null ? document.key() : root + document.key();
     }
 
-    private String fieldKey(Document document, Value.Struct masked, String id) {
-        Value.Struct fields =
-                export.fields().include().isEmpty() ? masked : masker.applyWithoutInclude(document.fields());
+    private String fieldKey(Document document, Fields masked, String id) {
+        Fields fields = export.fields().include().isEmpty() ? masked : masker.applyWithoutInclude(document.fields());
         List<String> parts = new ArrayList<>(export.key().size());
         for (FieldPath path : export.key()) {
             Value value = ownIds && path.equals(FieldPath.ID) ? new Value.Text(id) : find(path, fields);
@@ -128,9 +130,9 @@ public final class RowMaker {
     }
 
     /** A wildcard can be named as its column is. */
-    private static Value find(FieldPath path, Value.Struct fields) {
-        Value value = path.find(fields);
-        return value.isEmpty() ? path.asWildcard().find(fields) : value;
+    private static Value find(FieldPath path, Fields fields) {
+        Value value = path.find(fields.around(path));
+        return value.isEmpty() ? path.asWildcard().find(fields.tree()) : value;
     }
 
     /** 7 and 7.0 are one key, as they are one value in a column. */

@@ -50,12 +50,17 @@ final class SerializedValues {
 
     private SerializedValues() {}
 
+    /** False if no map that starts with this name is a time or a point. */
+    static boolean mayStartWith(String name) {
+        return NAMES.contains(name);
+    }
+
     /** A time, a point, or else the map itself. */
     static Value read(Value.Struct map) {
         Map<String, Value> fields = map.fields();
         if (fields.isEmpty()
                 || fields.size() > 3
-                || !NAMES.contains(fields.keySet().iterator().next())) {
+                || !mayStartWith(fields.keySet().iterator().next())) {
             return map;
         } else if (fields.size() == 1) {
             return requireNonNullElse(wrappedTime(fields), map);

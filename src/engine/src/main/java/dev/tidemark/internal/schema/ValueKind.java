@@ -4,8 +4,11 @@ import com.google.common.base.Ascii;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.CursorKind;
 import dev.tidemark.internal.document.IsoText;
+import dev.tidemark.internal.document.ScannedFields;
+import dev.tidemark.internal.document.ScannedValue;
 import dev.tidemark.internal.document.Value;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a value is, as finely as the choice of a column's type needs. Manifests store the names. */
 enum ValueKind {
@@ -66,6 +69,51 @@ enum ValueKind {
             set |= setOf(item) | (item instanceof Value.Array || item instanceof Value.Null ? IRREGULAR.bit() : 0);
         }
         return set;
+    }
+
+    /** The same for a scanned value, which is built only if its bytes leave a doubt. */
+    static int setOf(ScannedFields document, ScannedValue value) {
+        ScannedValue first = value.first();
+        int set =
+                switch (value.kind()) {
+                    case TEXT -> isSurelyText(document.bytes(), value.start() + 1, value.length() - 2) ? TEXT.bit() : 0;
+                    case INTEGER -> (CursorKind.isEpoch((double) value.bits()) ? EPOCH_INTEGER : INTEGER).bit();
+                    case FRACTION ->
+                        (CursorKind.isEpoch(Double.longBitsToDouble(value.bits())) ? EPOCH_FRACTION : FRACTION).bit();
+                    case TIME -> TIME.bit();
+                    case BOOL -> BOOL.bit();
+                    case OBJECT ->
+                        first != null
+                                        && SerializedValues.mayStartWith(
+                                                first.name().text())
+                                ? 0
+                                : OBJECT.bit();
+                    case ARRAY -> ofItems(document, first);
+                    case BUILT -> 0;
+                };
+        return set != 0 ? set : setOf(document.build(value));
+    }
+
+    private static int ofItems(ScannedFields document, @Nullable ScannedValue first) {
+        int set = ARRAY.bit();
+        for (ScannedValue item = first; item != null; item = item.next()) {
+            if (item.kind() == ScannedValue.Kind.ARRAY || item.kind() == ScannedValue.Kind.BUILT) {
+                return 0;
+            }
+            set |= setOf(document, item);
+        }
+        return set;
+    }
+
+    /** Neither a placeholder nor a time. */
+    private static boolean isSurelyText(byte[] bytes, int start, int length) {
+        return length > LONGEST_PLACEHOLDER
+                ? bytes[start + 4] != '-' || bytes[start + 7] != '-'
+                : length > 1
+                        && bytes[start] != 'n'
+                        && bytes[start] != 'N'
+                        && bytes[start] != 'u'
+                        && bytes[start] != 'U';
     }
 
     private static ValueKind of(Value value) {

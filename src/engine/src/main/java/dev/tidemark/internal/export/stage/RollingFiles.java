@@ -3,21 +3,17 @@ package dev.tidemark.internal.export.stage;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.store.Store;
-import dev.tidemark.internal.support.FastGzip;
 import dev.tidemark.internal.support.Words;
-import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes lines into the store, and starts a new file whenever one reaches the size limit. */
 public final class RollingFiles implements AutoCloseable {
-    private static final int BUFFER = 1 << 16;
 
-    private record Open(String name, Store.Upload upload, FastGzip gzip, OutputStream out) {}
+    private record Open(String name, Store.Upload upload, StagingGzip gzip) {}
 
     private final Store store;
     private final String prefix;
@@ -43,10 +39,9 @@ public final class RollingFiles implements AutoCloseable {
             if (open == null) {
                 String name = prefix + files.size() + ".json.gz";
                 Store.Upload upload = store.create(name);
-                FastGzip gzip = new FastGzip(upload);
-                open = new Open(name, upload, gzip, new BufferedOutputStream(gzip, BUFFER));
+                open = new Open(name, upload, new StagingGzip(upload));
             }
-            line.writeTo(open.out);
+            line.writeTo(open.gzip);
             rows++;
             bytes += line.size();
         } catch (IOException e) {
@@ -67,7 +62,6 @@ public final class RollingFiles implements AutoCloseable {
     @Override
     public void close() {
         if (open != null) {
-            open.gzip.release();
             open.upload.close();
             open = null;
         }
@@ -75,7 +69,6 @@ public final class RollingFiles implements AutoCloseable {
 
     private void commit() throws IOException {
         if (open != null) {
-            open.out.flush();
             open.gzip.finish();
             open.upload.commit();
             files.add(new StagedFile(open.name, batch, rows, bytes));

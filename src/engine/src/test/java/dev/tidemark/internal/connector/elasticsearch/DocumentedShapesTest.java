@@ -170,7 +170,7 @@ class DocumentedShapesTest {
                         new Indices(null, "i"),
                         new Mappings(new TreeMap<>(Map.of("i", mapping)), List.of(), List.of())))) {
             page.head();
-            return page.next().fields().fields();
+            return page.next().fields().tree().fields();
         }
     }
 }

@@ -1,12 +1,8 @@
 package dev.tidemark.internal.connector.elasticsearch.client;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.http.ContentTooLongException;
 import org.apache.http.HttpEntity;
@@ -23,14 +19,15 @@ import org.apache.http.protocol.HttpContext;
 
 /** Buffers a reply up to a limit. The client's own buffer limits only replies that state their length; searches do not. */
 final class BoundedReply extends AbstractAsyncResponseConsumer<HttpResponse> {
-    private static final int CHUNK = 64 * 1024;
 
     private final int limit;
+    private final ChunkPool pool;
     private final List<ByteBuffer> chunks = new ArrayList<>();
     private HttpResponse response = new BasicHttpResponse(HttpVersion.HTTP_1_1, 0, "");
     private long size;
 
-    BoundedReply(int limit) {
+    BoundedReply(int limit, ChunkPool pool) {
+        this.pool = pool;
         this.limit = limit;
     }
 
@@ -41,7 +38,7 @@ final class BoundedReply extends AbstractAsyncResponseConsumer<HttpResponse> {
 
     @Override
     protected void onEntityEnclosed(HttpEntity entity, ContentType type) {
-        chunks.add(ByteBuffer.allocate(CHUNK));
+        chunks.add(pool.take());
     }
 
     @Override
@@ -56,12 +53,8 @@ final class BoundedReply extends AbstractAsyncResponseConsumer<HttpResponse> {
 
     @Override
     protected HttpResponse buildResult(HttpContext context) {
-        List<InputStream> parts = chunks.stream()
-                .<InputStream>map(
-                        chunk -> new ByteArrayInputStream(chunk.array(), chunk.arrayOffset(), chunk.position()))
-                .toList();
         BasicHttpEntity body = new BasicHttpEntity();
-        body.setContent(new SequenceInputStream(Collections.enumeration(parts)));
+        body.setContent(pool.reading(chunks));
         body.setContentEncoding(response.getFirstHeader(HttpHeaders.CONTENT_ENCODING));
         response.setEntity(body);
         return response;
@@ -74,7 +67,7 @@ final class BoundedReply extends AbstractAsyncResponseConsumer<HttpResponse> {
 
     private ByteBuffer room() {
         if (!chunks.get(chunks.size() - 1).hasRemaining()) {
-            chunks.add(ByteBuffer.allocate(CHUNK));
+            chunks.add(pool.take());
         }
         return chunks.get(chunks.size() - 1);
     }

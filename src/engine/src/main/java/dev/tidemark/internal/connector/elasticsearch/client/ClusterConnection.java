@@ -127,7 +127,7 @@ public final class ClusterConnection implements AutoCloseable {
         Request request = new Request(call.method(), call.target());
         request.setJsonEntity(call.body());
         RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
-        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedReply(call.limit()));
+        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedReply(call.limit(), ChunkPool.SHARED));
         options.setRequestConfig(RequestConfig.custom()
                 .setConnectTimeout(CONNECT_MILLIS)
                 .setSocketTimeout((int) call.silence().toMillis())

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** The {@code format} of a date field: alternatives that are tried in order, as the server does. */
 public final class DateFormat {
     /** For a format that the role may not see. Only a full ISO date means the same under nearly all of them. */
-    static final DateFormat UNKNOWN = new DateFormat(List.of(requireNonNull(BuiltInDates.named("strict_date"))));
+    static final DateFormat UNKNOWN = new DateFormat(List.of(requireNonNull(BuiltInDates.named("strict_date"))), false);
 
     private static final String DEFAULT = "strict_date_optional_time||epoch_millis";
+    private static final Pattern ISO_FIRST = Pattern.compile("(strict_)?date_optional_time(_nanos)?(\\|\\|.*)?");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}(\\.\\d{0,9})?");
 
     interface Parser {
@@ -39,8 +40,10 @@ public final class DateFormat {
     }
 
     private final List<Parser> alternatives;
+    private final boolean isoFirst;
 
-    private DateFormat(List<Parser> alternatives) {
+    private DateFormat(List<Parser> alternatives, boolean isoFirst) {
+        this.isoFirst = isoFirst;
         this.alternatives = alternatives;
     }
 
@@ -56,10 +59,17 @@ public final class DateFormat {
 
     private static DateFormat of(String format, Locale locale) {
         // A leading 8 chose java.time over Joda-Time in version 6, and is still allowed.
-        return new DateFormat(Splitter.on("||")
-                .splitToStream(format.replaceFirst("^8", ""))
-                .map(alternative -> parser(alternative, locale))
-                .toList());
+        return new DateFormat(
+                Splitter.on("||")
+                        .splitToStream(format.replaceFirst("^8", ""))
+                        .map(alternative -> parser(alternative, locale))
+                        .toList(),
+                ISO_FIRST.matcher(format).matches());
+    }
+
+    /** Whether a full ISO time in UTC is sure to mean what it says. */
+    boolean readsIsoFirst() {
+        return isoFirst;
     }
 
     /** Whether the server indexes other times than those that were written. */

@@ -66,6 +66,13 @@ public record ExtraFields(List<String> asked, @Nullable FieldPath cursor, Predic
                 .toList();
     }
 
+    /** Whether the cursor is an alias, whose value {@link #addTo} copies from its field. */
+    public boolean copiesCursor(Mapping mapping) {
+        return cursor != null
+                && !mapping.aliases().isEmpty()
+                && mapping.aliases().containsKey(cursor.dotted());
+    }
+
     /**
      * @param stored the names that the search asked for
      * @param found a hit's {@code fields}

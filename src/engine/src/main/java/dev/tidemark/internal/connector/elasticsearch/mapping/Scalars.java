@@ -2,6 +2,7 @@ package dev.tidemark.internal.connector.elasticsearch.mapping;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.primitives.Longs;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 final class Scalars {
     private static final Pattern NUMBER =
             Pattern.compile("[+-]?(\\d{1,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,3})?");
+    private static final int LONGEST_WHOLE = 40;
     private static final double GREATEST_EXACT = 0x1p53;
 
     private Scalars() {}
@@ -29,8 +31,17 @@ final class Scalars {
             Instant time = field.format().parse(parser.getText());
             return time == null ? JsonValues.read(parser) : new Value.Time(time);
         }
-        Value written = JsonValues.read(parser);
-        return switch (field.kind()) {
+        return typed(JsonValues.read(parser), field.kind());
+    }
+
+    /** The same for a text that is read already. */
+    static Value ofText(String text, MappedField field) {
+        Instant time = field.kind() == FieldKind.DATE ? field.format().parse(text) : null;
+        return time == null ? typed(new Value.Text(text), field.kind()) : new Value.Time(time);
+    }
+
+    private static Value typed(Value written, FieldKind kind) {
+        return switch (kind) {
             case INTEGER, UNSIGNED -> whole(number(written));
             case FLOAT -> number(written);
             case BOOLEAN -> truth(written);
@@ -40,6 +51,10 @@ final class Scalars {
     }
 
     private static Value number(Value written) {
+        Long whole = written instanceof Value.Text text ? Longs.tryParse(text.value()) : null;
+        if (whole != null && JsonValues.text(written).length() <= LONGEST_WHOLE) {
+            return new Value.Int(whole);
+        }
         return written instanceof Value.Text text
                         && NUMBER.matcher(text.value().strip()).matches()
                 ? JsonValues.parse(new BigDecimal(text.value().strip()).toString())

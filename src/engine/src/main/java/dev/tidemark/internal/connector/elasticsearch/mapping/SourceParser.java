@@ -30,6 +30,11 @@ public final class SourceParser {
         return document;
     }
 
+    /** Whether a name, met once in an object of this field, stays in the document as it is. */
+    static boolean keepsAsWritten(MappedField parent, String name) {
+        return !name.equals(EMBEDDINGS) && (parent.children().containsKey(name) || MappedField.firstDot(name) < 0);
+    }
+
     static Value value(JsonParser parser, MappedField field, int level) throws IOException {
         JsonToken token = parser.currentToken();
         if (field.kind() == FieldKind.POINT) {

@@ -4,6 +4,7 @@ import dev.tidemark.internal.connector.elasticsearch.client.Cluster;
 import dev.tidemark.internal.connector.elasticsearch.mapping.Mapping;
 import dev.tidemark.internal.connector.elasticsearch.mapping.Mappings;
 import dev.tidemark.internal.connector.elasticsearch.mapping.ServerDates;
+import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.Value;
 import java.io.IOException;
 import java.util.Collections;
@@ -28,7 +29,7 @@ public interface Fetch {
         }
 
         @Override
-        public Value.Struct fields(String index, Value.@Nullable Struct source, Value found) {
+        public Fields fields(String index, @Nullable Fields source, Value found) {
             return new Value.Struct(Collections.emptyMap());
         }
     };
@@ -43,7 +44,7 @@ public interface Fetch {
     Mapping mapping(String index);
 
     /** @param found the hit's {@code fields} */
-    Value.Struct fields(String index, Value.@Nullable Struct source, Value found) throws IOException;
+    Fields fields(String index, @Nullable Fields source, Value found) throws IOException;
 
     /** @param stored the stored fields to ask for */
     record Documents(Indices indices, Mappings mappings, List<String> stored, Map<String, Mapping> known)
@@ -66,19 +67,26 @@ public interface Fetch {
         /** An index is new to the mappings if it was just made, or if an alias has moved on since the view was opened. */
         @Override
         public Mapping mapping(String index) {
-            return known.computeIfAbsent(
-                    index,
-                    unused -> MappingLoader.load(new Indices(indices.cluster(), index))
-                            .distinct()
-                            .get(0));
+            Mapping mapping = known.get(index);
+            return mapping != null
+                    ? mapping
+                    : known.computeIfAbsent(
+                            index,
+                            unused -> MappingLoader.load(new Indices(indices.cluster(), index))
+                                    .distinct()
+                                    .get(0));
         }
 
         @Override
-        public Value.Struct fields(String index, Value.@Nullable Struct source, Value found) throws IOException {
+        public Fields fields(String index, @Nullable Fields source, Value found) throws IOException {
             if (source == null && stored.isEmpty()) {
                 throw Cluster.sourceDisabled(index);
+            } else if (source != null
+                    && found instanceof Value.Null
+                    && !indices.extras().copiesCursor(mapping(index))) {
+                return source;
             }
-            Value.Struct fields = source == null ? new Value.Struct(new LinkedHashMap<>()) : source;
+            Value.Struct fields = source == null ? new Value.Struct(new LinkedHashMap<>()) : source.tree();
             indices.extras().addTo(fields, mapping(index), stored, found);
             if (found instanceof Value.Struct parsed) {
                 ServerDates.apply(parsed, fields);

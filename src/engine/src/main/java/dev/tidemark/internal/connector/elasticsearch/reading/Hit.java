@@ -1,6 +1,7 @@
 package dev.tidemark.internal.connector.elasticsearch.reading;
 
 import dev.tidemark.internal.document.Document;
+import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.Value;
 import java.time.Instant;
 import java.util.Map;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sort where the next page starts, if this hit is the last
  * @param bytes its size in the reply
  */
-public record Hit(String index, String id, @Nullable String routing, Value.Struct fields, Value sort, long bytes) {
+public record Hit(String index, String id, @Nullable String routing, Fields fields, Value sort, long bytes) {
     /**
      * With custom routing an id can repeat within one index, so the routing is part of the identity.
      *

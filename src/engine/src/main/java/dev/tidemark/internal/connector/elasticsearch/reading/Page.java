@@ -10,21 +10,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.elasticsearch.client.SearchCode;
+import dev.tidemark.internal.connector.elasticsearch.mapping.JsonBytes;
 import dev.tidemark.internal.connector.elasticsearch.mapping.SourceParser;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.DocumentMeter;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.support.Json;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The reply to a search, read one hit at a time. */
+/** The reply to a search, read one hit at a time: by a {@link HitScanner} while that can, and from there on by a parser. */
 public final class Page implements Closeable {
-    /** The reply, its {@code hits}, their array and a hit are around each document. */
-    private static final int ENVELOPE_LEVELS = 4;
+    /** The array of hits and a hit are around each document. */
+    private static final int ENVELOPE_LEVELS = 2;
 
     /** The server takes comments in a document, and returns them. */
     private static final JsonFactory FACTORY = JsonValues.FACTORY
@@ -37,15 +41,24 @@ public final class Page implements Closeable {
                     .maxNestingDepth(Document.DEPTH_LIMIT + ENVELOPE_LEVELS)
                     .build());
 
-    private final DocumentMeter meter;
-    private final JsonParser parser;
+    private final InputStream reply;
     private final Fetch fetch;
+    private final HitScanner scanner;
+    private DocumentMeter meter;
+    private JsonParser parser;
+    private boolean scanning = true;
     private String index = "";
 
     public Page(InputStream reply, Fetch fetch) throws IOException {
-        this.meter = new DocumentMeter(reply, () -> "A document in " + index);
-        this.parser = meter.parser(FACTORY);
+        this(reply, fetch, new HitScanner(fetch));
+    }
+
+    Page(InputStream reply, Fetch fetch, HitScanner scanner) throws IOException {
+        this.reply = reply;
         this.fetch = fetch;
+        this.scanner = scanner;
+        this.meter = new DocumentMeter(reply, () -> "The head of a reply");
+        this.parser = meter.parser(FACTORY);
     }
 
     /** Reads what comes before the hits, which tells whether they are complete. Call it first. */
@@ -57,6 +70,9 @@ public final class Page implements Closeable {
             if (!name.equals("hits")) {
                 head.set(name, Json.MAPPER.readTree(parser));
             } else if (parser.isExpectedStartArrayToken()) {
+                ByteArrayOutputStream unread = new ByteArrayOutputStream();
+                parser.releaseBuffered(unread);
+                scanner.start(new SequenceInputStream(new ByteArrayInputStream(unread.toByteArray()), reply));
                 return head;
             }
         }
@@ -66,6 +82,26 @@ public final class Page implements Closeable {
     /** Null after the last. */
     public @Nullable Hit next() throws IOException {
         meter.nextDocument();
+        if (scanning) {
+            try {
+                return scanner.next();
+            } catch (JsonBytes.Unusual e) {
+                parseTheRest();
+            }
+        }
+        return parseNext();
+    }
+
+    private void parseTheRest() throws IOException {
+        scanning = false;
+        parser.close();
+        meter = new DocumentMeter(scanner.rest(), () -> "A document in " + index);
+        parser = meter.parser(FACTORY);
+        parser.nextToken();
+        parser.nextToken();
+    }
+
+    private @Nullable Hit parseNext() throws IOException {
         if (parser.nextToken() == JsonToken.END_ARRAY) {
             return null;
         }
@@ -101,9 +137,9 @@ public final class Page implements Closeable {
         return new Hit(index, id, routing, fetch.fields(index, fields, found), sort, bytes);
     }
 
-    /** The bytes read so far. */
+    /** The bytes of the hits read so far. */
     long position() {
-        return parser.currentLocation().getByteOffset();
+        return scanner.position() + (scanning ? 0 : parser.currentLocation().getByteOffset());
     }
 
     /** Leaves out the id, which the export may mask. */
@@ -116,7 +152,9 @@ public final class Page implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (meter) {
+        DocumentMeter current = meter;
+        try (reply;
+                current) {
             parser.close();
         }
     }

@@ -34,6 +34,7 @@ public final class SearchPager {
     private final SearchTarget target;
     private final PageSize size;
     private final Fetch fetch;
+    private final HitScanner scanner;
     private final Map<String, Object> body;
     private @Nullable Value after;
 
@@ -44,6 +45,7 @@ public final class SearchPager {
         this.target = target;
         this.size = size;
         this.fetch = fetch;
+        this.scanner = new HitScanner(fetch);
         this.body = new HashMap<>(search);
         body.put("track_total_hits", false);
         body.putAll(fetch.options());
@@ -63,7 +65,7 @@ public final class SearchPager {
 
     private boolean attempt(Predicate<Hit> sink) {
         int asked = size.hits();
-        try (Page page = new Page(cluster.connection().send(call()), fetch)) {
+        try (Page page = new Page(cluster.connection().send(call()), fetch, scanner)) {
             JsonNode head = page.head();
             indices.requireComplete(head);
             target.answered(head);

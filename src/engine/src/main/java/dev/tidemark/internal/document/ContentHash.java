@@ -1,11 +1,9 @@
-package dev.tidemark.internal.schema;
+package dev.tidemark.internal.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
-import dev.tidemark.internal.document.JsonValues;
-import dev.tidemark.internal.document.Value;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +12,45 @@ import org.jspecify.annotations.Nullable;
  * The version of a document whose source has none. Tables store it, so the function is a format: changing it would make
  * every document look edited.
  */
-final class ContentHash {
+public final class ContentHash {
     private static final HashFunction TEXT = Hashing.farmHashFingerprint64();
 
     private ContentHash() {}
 
     /** The cursor counts even where a field rule leaves it out of the fields. */
-    static long of(Value.Struct fields, @Nullable Long cursor) {
-        return mix(of(fields), cursor == null ? 0 : cursor);
+    public static long of(Fields fields, @Nullable Long cursor) {
+        long hash = fields instanceof ScannedFields scanned ? of(scanned.bytes(), scanned.root()) : of(fields.tree());
+        return mix(hash, cursor == null ? 0 : cursor);
+    }
+
+    /** The same as for the value that it stands for. */
+    private static long of(byte[] bytes, ScannedValue value) {
+        return switch (value.kind()) {
+            case OBJECT -> {
+                long sum = 0;
+                for (ScannedValue field = value.first(); field != null; field = field.next()) {
+                    sum += mix(field.name().hash(), of(bytes, field));
+                }
+                yield mix(1, sum);
+            }
+            case ARRAY -> {
+                long hash = 2;
+                for (ScannedValue item = value.first(); item != null; item = item.next()) {
+                    hash = mix(hash, of(bytes, item));
+                }
+                yield hash;
+            }
+            case TEXT ->
+                mix(
+                        3,
+                        TEXT.hashBytes(bytes, value.start() + 1, value.length() - 2)
+                                .asLong());
+            case INTEGER -> mix(4, value.bits());
+            case FRACTION -> mix(5, value.bits());
+            case TIME -> mix(mix(6, value.bits() / 1_000_000), value.bits() % 1_000_000 * 1_000);
+            case BOOL -> mix(7, value.bits());
+            case BUILT -> of(value.built());
+        };
     }
 
     private static long of(Value value) {
@@ -55,7 +84,7 @@ final class ContentHash {
         return mix(9, of(JsonValues.text(value)));
     }
 
-    private static long of(String text) {
+    static long of(String text) {
         return TEXT.hashBytes(text.getBytes(UTF_8)).asLong();
     }
 
