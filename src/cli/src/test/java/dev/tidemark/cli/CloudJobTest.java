@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -36,17 +37,23 @@ class CloudJobTest extends ProcessFixture {
         String project = LocalFirestore.newProject();
         FirestoreServer.shared().project(project).generateOrders("orders", DOCUMENTS);
         String export = write("Jo's \"orders\".yaml", """
-                source: {type: firestore, project: %s, collection: orders, emulator: "%s"}
+                source: {type: firestore, project: %s, collection: orders, emulator: "${env:FIRESTORE}"}
                 cursor: updatedAt
                 fields: {hash: [receipt], hashKey: "${keychain:hash-key}"}
                 batch: {documents: 200}
                 readers: 1
                 staging: gs://staging/work
-                destination: {type: bigquery, table: demo-tidemark.raw.orders, credentials: none, endpoint: "%s"}
-                """.formatted(
-                        project, FirestoreServer.shared().hostAndPort(), google.endpoint()));
+                destination: {type: bigquery, table: demo-tidemark.raw.orders, credentials: none, endpoint: "${env:GOOGLE}"}
+                """.formatted(project));
+        // Loopback cannot be deployed, so the local servers come in only when the image is started.
+        environment.putAll(Map.of("FIRESTORE", "firestore.invalid:8080", "GOOGLE", "https://google.invalid"));
         Path image = folder.resolve("my job");
         tidemark("deploy", "cloud-run", export, "--folder", image.toString()).exits(0);
+        environment.putAll(Map.of(
+                "FIRESTORE",
+                FirestoreServer.shared().hostAndPort(),
+                "GOOGLE",
+                google.endpoint().toString()));
         environment.put("TIDEMARK_HASH_KEY", "from Secret Manager");
         google.reset();
 

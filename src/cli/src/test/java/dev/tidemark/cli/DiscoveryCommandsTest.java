@@ -73,9 +73,21 @@ class DiscoveryCommandsTest extends CommandFixture {
     }
 
     @Test
+    void initWritesOneFileForTheWholeDatabase() {
+        String[] init = {"init", "shop", "--all", "--one-file", "--to", "local", "--json"};
+        tidemark(init).exits(0).has("{'export':'shop','created':true,'entries':['**']}");
+        tidemark(init).exits(0).has("{'export':'shop','created':false}");
+
+        assertThat(tidemark("run", "shop", "--json").exits(0).lines())
+                .map(run -> run.get("export").asText() + " " + run.get("published"))
+                .containsExactly("shop.shops 1", "shop.shops_orders 1", "shop.tags 2");
+    }
+
+    @Test
     void initWritesExportsThatRun() {
         assertThat(tidemark("init", "shop", "--all", "--to", "local").exits(0).err())
                 .contains(
+                        "With --one-file",
                         "shops: createdAt looks like a creation time",
                         "tags: No field looks like the time of a change");
         tidemark(

@@ -93,6 +93,26 @@ class ExtensionTest extends CommandFixture {
     }
 
     @Test
+    void takesManyFilesAndPassesOverThoseOfOtherExtensions() throws IOException {
+        String orders = write("extensions/orders.env", PARAMETERS);
+        String chats = write("extensions/chats.env", "COLLECTION_PATH=rooms/{room}/{list}\nTABLE_ID=chats");
+        String images = write("extensions/resize.env", "IMG_SIZES=200x200");
+
+        Outcome words = tidemark("init", "--from-extension", orders, chats, images, "--project", "shop", "--json")
+                .exits(0);
+        assertThat(words.lines()).map(line -> line.get("export").asText()).containsExactly("orders", "chats");
+        assertThat(words.err()).contains("resize.env is passed over");
+        assertThat(init(folder.resolve("extensions").toString()).lines())
+                .map(line -> line.get("created").asBoolean())
+                .containsExactly(false, false);
+
+        String twin = write("twin.env", "COLLECTION_PATH=other\nTABLE_ID=chats");
+        assertThat(tidemark("init", "--from-extension", twin, "--project", "shop")
+                        .refusal(2))
+                .contains("another TABLE_ID");
+    }
+
+    @Test
     void saysWhatTheFileLacks() throws IOException {
         assertThat(tidemark("init", "--from-extension", write("a.env", PARAMETERS))
                         .refusal(2))

@@ -57,9 +57,13 @@ destination: {type: bigquery, table: dwh.raw.red}
         Deployments.Written job = Workbench.open(Map.of("TIDEMARK_HOME", home().toString()), Keychain.none())
                 .deployments()
                 .write(
-                        file,
+                        List.of(file),
                         new Deployments.Request(
-                                Deployments.Starter.CLOUD_SCHEDULER, folder.resolve("job"), null, null, List.of()));
+                                Deployments.Target.CLOUD_RUN,
+                                null,
+                                folder.resolve("job"),
+                                Deployments.Cloud.DEFAULT,
+                                List.of()));
 
         assertThat(job.folder().resolve("roles.sh")).content().contains("on_project 'casino' roles/dice.roller");
         assertThat(job.folder().resolve("home/exports/red.yaml"))

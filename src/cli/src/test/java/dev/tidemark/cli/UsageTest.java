@@ -44,7 +44,7 @@ class UsageTest extends CommandFixture {
             init shop --to dwh               | It is not clear what to export.
             init shop a --to dwh --mode sync | Write append, merge or replace.
             discover shop                    | There is no connection shop
-            deploy orders                    | TARGET is cloud-run or airflow, and not orders.
+            deploy orders                    | TARGET is cloud-run, airflow or compose, and not orders.
             help fly                         | There is no command fly.
             """)
     void refusesAWrongCommandLine(String line, String message) {

@@ -11,14 +11,17 @@ import dev.tidemark.internal.connector.bigquery.BigQuerySettings;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.GoogleLogin;
+import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.operations.Deployments;
-import dev.tidemark.workbench.operations.Deployments.Starter;
+import dev.tidemark.workbench.operations.Deployments.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,7 +46,7 @@ class DeploymentsTest extends WorkbenchFixture {
         Deployments.Written written = deploy(NAME, EXPORT + """
                 webhook: ${env:HOOK}
                 schedule: {run: every 15m, repair: "0 3 * * 0", zone: Europe/Berlin}
-                """, Starter.CLOUD_SCHEDULER);
+                """, Target.CLOUD_RUN);
         String job = written.job();
         String member = "serviceAccount:" + job + "@dwh.iam.gserviceaccount.com";
 
@@ -59,6 +62,7 @@ class DeploymentsTest extends WorkbenchFixture {
                         .endsWith("GRANT `roles/bigquery.dataEditor` ON SCHEMA `dwh.raw` TO \"" + member + "\""))
                 .noneSatisfy(call -> assertThat(call.toString()).contains("s3cret"));
         assertThat(calls(written, "job.sh"))
+                .filteredOn(call -> call.contains("deploy"))
                 .singleElement()
                 .satisfies(call -> assertThat(call)
                         .contains(
@@ -84,7 +88,7 @@ class DeploymentsTest extends WorkbenchFixture {
 
     @Test
     void theScriptsCanBeRunAgainAndThenEnableNothing() throws Exception {
-        Deployments.Written written = deploy("a", EXPORT + "webhook: ${env:HOOK}", Starter.CLOUD_SCHEDULER);
+        Deployments.Written written = deploy("a", EXPORT + "webhook: ${env:HOOK}", Target.CLOUD_RUN);
         List<String> scripts = List.of("roles.sh", "job.sh", "trigger.sh");
         for (String script : scripts) {
             calls(written, script);
@@ -97,8 +101,111 @@ class DeploymentsTest extends WorkbenchFixture {
     }
 
     @Test
+    void manyFilesShareOneImageAndOneAccount() throws Exception {
+        Deployments.Written written =
+                deployHome(Target.CLOUD_RUN, new Deployments.Cloud(null, null, "inner", "eu", null));
+
+        assertThat(written.secrets())
+                .containsExactly(
+                        "ROUTE",
+                        "TIDEMARK_ALERTS",
+                        "TIDEMARK_SEARCH_PASSWORD",
+                        "TIDEMARK_SHOP_STAFF_HASH_KEY",
+                        "TIDEMARK_SHOP_USERS_HASH_KEY");
+        assertThat(written.plainVariables()).containsExactly("SHOP", "TZ", "WHO");
+        assertThat(written.warnings()).isEmpty();
+        for (String file : written.files()) {
+            assertThat(written.folder().resolve(file)).content().doesNotContain("s3cret");
+        }
+        assertThat(calls(written, "roles.sh").toString())
+                .containsOnlyOnce("service-accounts, create, tidemark-prod")
+                .containsOnlyOnce("`dwh.raw`")
+                .contains("`dwh.private`", "add-iam-policy-binding, shop-prod");
+        assertThat(calls(written, "job.sh"))
+                .filteredOn(call -> call.contains("deploy"))
+                .allSatisfy(call ->
+                        assertThat(call).contains("--network=inner", "--subnet=eu", "--env-vars-file=variables.yaml"))
+                .satisfiesExactly(
+                        job -> assertThat(job).contains("jobs", "tidemark-prod", "--source=."),
+                        service -> assertThat(service)
+                                .contains(
+                                        "tidemark-prod-follow",
+                                        "--image=built@sha256:1",
+                                        "--no-cpu-throttling",
+                                        "--min-instances=1"));
+        assertThat(calls(written, "trigger.sh"))
+                .filteredOn(call -> call.contains("create"))
+                .singleElement()
+                .asString()
+                .contains("--schedule=15,40,45 * * * *", "[\"schedule\",\"--once\"]");
+
+        Home there = new Home(written.folder().resolve("home"));
+        Map<String, String> variables = Map.of("SHOP", "shop-prod", "ROUTE", "r");
+        ExportSet copy = (ExportSet)
+                new ExportReader(there, variables).readJob(there.exports().resolve("shop.yaml"));
+        assertThat(copy.overridden())
+                .map(member -> String.valueOf(member.fields().hashKey()))
+                .contains("${env:TIDEMARK_SHOP_USERS_HASH_KEY}", "${env:TIDEMARK_SHOP_STAFF_HASH_KEY}");
+    }
+
+    @Test
+    void aMigratedExtensionIsFollowedAndItsOldTriggerGoes() throws Exception {
+        Deployments.Written daily = deploy("a", EXPORT, Target.CLOUD_RUN);
+        for (String script : List.of("roles.sh", "job.sh", "trigger.sh")) {
+            calls(daily, script);
+        }
+        PathUtils.deleteDirectory(daily.folder());
+
+        Deployments.Written written = deploy("a", EXPORT.replace("EU}", "EU, layout: firebase}"), Target.CLOUD_RUN);
+
+        assertThat(written.job()).isNull();
+        assertThat(written.folder().resolve("home/exports/a.yaml")).content().contains("schedule: follow");
+        assertThat(calls(written, "job.sh"))
+                .filteredOn(call -> call.contains("deploy"))
+                .singleElement()
+                .asString()
+                .contains("tidemark-a-follow", "--source=.");
+        assertThat(folder.resolve("cloud/trigger-tidemark-a-run")).doesNotExist();
+    }
+
+    @Test
+    void oneEnvironmentDoesNotReplaceAnother() throws Exception {
+        Deployments.Written production = deploy("a", EXPORT, Target.CLOUD_RUN);
+        calls(production, "roles.sh");
+        PathUtils.deleteDirectory(production.folder());
+        Deployments.Written staging = deploy("a", EXPORT.replace(".raw.", ".staging."), Target.CLOUD_RUN);
+
+        for (String script : List.of("roles.sh", "job.sh", "trigger.sh")) {
+            assertThatThrownBy(() -> calls(staging, script)).hasMessageContaining("under another --name");
+        }
+    }
+
+    @Test
+    void composeKeepsValuesAsTextAndSecretsOut() throws IOException {
+        Deployments.Written written = deployHome(Target.COMPOSE, Deployments.Cloud.DEFAULT);
+
+        assertThat(written.folder().resolve("compose.yaml"))
+                .content()
+                .contains(
+                        "name: tidemark-prod",
+                        "\"WHO\": \"a \\\"b\\\", $$c\"",
+                        "\"${TIDEMARK_ALERTS:?",
+                        "roles/datastore.viewer on the project shop-prod")
+                .doesNotContain("s3cret");
+        assertThat(written.folder().resolve("Dockerfile")).content().contains("CMD [\"schedule\",\"--port\"");
+    }
+
+    @Test
+    void aPrivateAddressNeedsAVpc() throws IOException {
+        assertThat(deployHome(Target.AIRFLOW, Deployments.Cloud.DEFAULT).warnings())
+                .singleElement()
+                .asString()
+                .contains("10.0.0.7", "VPC");
+    }
+
+    @Test
     void theDagHoldsTheNameAsText() throws IOException {
-        Deployments.Written written = deploy(NAME, EXPORT + "schedule: {run: every 6h, zone: UTC}", Starter.AIRFLOW);
+        Deployments.Written written = deploy(NAME, EXPORT + "schedule: {run: every 6h, zone: UTC}", Target.AIRFLOW);
 
         assertThat(written.files()).doesNotContain("trigger.sh");
         assertThat(written.folder().resolve(written.job().replace('-', '_') + ".py"))
@@ -134,10 +241,10 @@ class DeploymentsTest extends WorkbenchFixture {
                 staging: gs://work/t
                 destination: {type: bigquery, table: dwh.raw.t, credentials: key.json}
                 """;
-        Deployments.Written written = deploy("clicks", yaml, Starter.CLOUD_SCHEDULER);
+        Deployments.Written written = deploy("clicks", yaml, Target.CLOUD_RUN);
 
         assertThat(written.job()).isEqualTo("tidemark-clicks");
-        assertThat(written.variables()).containsExactly("TIDEMARK_BEARER", "TIDEMARK_HASH_KEY", "TIDEMARK_PASSWORD");
+        assertThat(written.secrets()).containsExactly("TIDEMARK_BEARER", "TIDEMARK_HASH_KEY", "TIDEMARK_PASSWORD");
 
         for (String file : written.files()) {
             assertThat(written.folder().resolve(file))
@@ -157,9 +264,9 @@ class DeploymentsTest extends WorkbenchFixture {
     @Test
     void anUnloadMayOnlyReadItsTable() throws IOException {
         Deployments.Written written = deploy(
-                "out", UNLOAD + "destination: {uri: s3://lake/t, accessKeyId: a, secretAccessKey: b}", Starter.AIRFLOW);
+                "out", UNLOAD + "destination: {uri: s3://lake/t, accessKeyId: a, secretAccessKey: b}", Target.AIRFLOW);
 
-        assertThat(written.variables()).containsExactly("TIDEMARK_ACCESS_KEY_ID", "TIDEMARK_SECRET_ACCESS_KEY");
+        assertThat(written.secrets()).containsExactly("TIDEMARK_ACCESS_KEY_ID", "TIDEMARK_SECRET_ACCESS_KEY");
         assertThat(written.folder().resolve("roles.sh"))
                 .content()
                 .contains(
@@ -176,6 +283,9 @@ class DeploymentsTest extends WorkbenchFixture {
             SOURCE destination: {type: duckdb, path: a, table: t}  | BigQuery destination
             UNLOAD destination: {uri: out}                         | s3:// or gs://
             UNLOAD destination: {uri: s3://lake/t, profile: me}    | accessKeyId
+            EXPORT transform: http://LOCALHOST:5001/f              | has on the network
+            EXPORT transform: {url: "http://[::1]/f"}              | has on the network
+            UNLOAD destination: {uri: s3://lake/t, endpoint: "http://127.0.0.2:9000"} | has on the network
             EXPORT schedule: {run: every 45m}                      | divides an hour
             EXPORT schedule: {run: every 5h}                       | divides an hour
             EXPORT schedule: {run: every 1h, zone: "+02:00"}       | such as Europe/Berlin
@@ -186,7 +296,7 @@ class DeploymentsTest extends WorkbenchFixture {
                 .replace("UNLOAD ", UNLOAD)
                 .replace("EXPORT ", EXPORT);
 
-        assertThatThrownBy(() -> deploy("a", yaml, Starter.CLOUD_SCHEDULER))
+        assertThatThrownBy(() -> deploy("a", yaml, Target.CLOUD_RUN))
                 .isInstanceOf(TidemarkException.class)
                 .hasMessageContaining(remedy);
         assertThat(folder.resolve("my job")).doesNotExist();
@@ -194,19 +304,54 @@ class DeploymentsTest extends WorkbenchFixture {
 
     @Test
     void overwritesNothing() throws IOException {
-        Path script = deploy("a", EXPORT, Starter.CLOUD_SCHEDULER).folder().resolve("job.sh");
+        Path script = deploy("a", EXPORT, Target.CLOUD_RUN).folder().resolve("job.sh");
         Files.writeString(script, "edited");
 
-        assertThatThrownBy(() -> deploy("a", EXPORT, Starter.CLOUD_SCHEDULER)).hasMessageContaining("exists already");
+        assertThatThrownBy(() -> deploy("a", EXPORT, Target.CLOUD_RUN)).hasMessageContaining("exists already");
         assertThat(script).hasContent("edited");
     }
 
-    private Deployments.Written deploy(String name, String yaml, Starter starter) throws IOException {
+    private Deployments.Written deploy(String name, String yaml, Target target) throws IOException {
         return workbench
                 .deployments()
                 .write(
-                        Files.writeString(folder.resolve(name + ".yaml"), yaml),
-                        new Deployments.Request(starter, folder.resolve("my job"), null, null, List.of()));
+                        List.of(Files.writeString(folder.resolve(name + ".yaml"), yaml)),
+                        new Deployments.Request(
+                                target, null, folder.resolve("my job"), Deployments.Cloud.DEFAULT, List.of()));
+    }
+
+    /** Two secrets of one key, a member that is followed, a migrated extension, and two cadences. */
+    private Deployments.Written deployHome(Target target, Deployments.Cloud cloud) throws IOException {
+        Path exports = Files.createDirectories(folder.resolve("repository"));
+        Files.writeString(exports.resolve("connections.yaml"), """
+shop: {type: firestore, project: "${env:SHOP}"}
+search: {type: elasticsearch, url: "https://10.0.0.7:9200", user: "${env:WHO}", password: s3cret}
+dwh: {type: bigquery, project: dwh, dataset: raw, location: EU}
+""");
+        Files.writeString(exports.resolve("shop.yaml"), """
+source: {connection: shop, collections: ["**"]}
+destination: {connection: dwh, table: "{name}"}
+staging: gs://work/t
+schedule: every 30m
+webhook: ${keychain:alerts}
+overrides:
+  users: {fields: {hash: [email], hashKey: s3cret-1}}
+  staff: {fields: {hash: [email], hashKey: s3cret-2}, destination: {table: private.staff}}
+  orders: {schedule: follow, transform: "https://f.example/${env:ROUTE}"}
+""");
+        Files.writeString(exports.resolve("clicks.yaml"), """
+source: {connection: search, index: clicks}
+destination: {connection: dwh, table: clicks}
+staging: gs://work/t
+schedule: {run: "10 6 * * *", zone: Asia/Kolkata}
+webhook: ${keychain:alerts}
+""");
+        Map<String, String> environment = Map.of("SHOP", "shop-prod", "WHO", "a \"b\", $c", "ROUTE", "s3cret");
+        Home here = new Home(home);
+        return new Deployments(here, new ExportReader(here, environment), environment)
+                .write(
+                        Exports.files(exports),
+                        new Deployments.Request(target, "prod", folder.resolve("my job"), cloud, List.of()));
     }
 
     /** The arguments of each call that the script makes. The project stays as earlier scripts have left it. */
@@ -219,7 +364,7 @@ class DeploymentsTest extends WorkbenchFixture {
                         mock + ". \"$0\"",
                         written.folder().resolve(script).toString())
                 .redirectErrorStream(true);
-        builder.environment().put("TIDEMARK_WEBHOOK", "s3cret");
+        written.secrets().forEach(name -> builder.environment().put(name, "s3cret"));
         builder.environment().put("CLOUD", cloud.toString());
         Files.deleteIfExists(cloud.resolve("calls"));
         Process process = builder.start();

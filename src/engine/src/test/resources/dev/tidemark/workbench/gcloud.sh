@@ -41,7 +41,8 @@ gcloud() {
   case "$*" in
     "services list "*) for each in "$CLOUD"/api-*; do [ ! -e "$each" ] || echo "${each##*/api-}"; done ;;
     "services enable "*) for each; do [[ $each != *.googleapis.com ]] || touch "$CLOUD/api-$each"; done ;;
-    "iam service-accounts describe "*) needs iam && [ -e "$CLOUD/account" ] ;;
+    "iam service-accounts describe "*) needs iam && cat "$CLOUD/account" ;;
+    "iam service-accounts update "*) needs iam && for each; do [[ $each != --description=* ]] || echo "${each#*=}" >"$CLOUD/account"; done ;;
     "iam service-accounts create "*) needs iam && [ ! -e "$CLOUD/account" ] && touch "$CLOUD/account" ;;
     "builds get-default-service-account "*) needs cloudbuild && echo "projects/123/serviceAccounts/$builder" ;;
     "projects add-iam-policy-binding "*" --member=serviceAccount:$builder --role=roles/run.builder "*)
@@ -51,12 +52,15 @@ gcloud() {
     "secrets describe "*) needs secretmanager && [ -e "$CLOUD/secret-$3" ] ;;
     "secrets create "*) needs secretmanager && [ ! -e "$CLOUD/secret-$3" ] && cat >"$CLOUD/secret-$3" ;;
     "secrets add-iam-policy-binding "*) needs secretmanager && knows_account ;;
-    "run jobs deploy "*)
+    "run jobs describe "*) needs run && echo built@sha256:1 ;;
+    "run services describe "*) needs run && false ;;
+    "run jobs deploy "* | "run deploy "*)
       needs run cloudbuild artifactregistry &&
         { [ -e "$CLOUD/builder" ] || refuse "The build's service account is missing required IAM permissions"; } ;;
     "run jobs add-iam-policy-binding "*) needs run ;;
     "scheduler jobs describe "*) needs cloudscheduler && [ -e "$CLOUD/trigger-$4" ] ;;
     "scheduler jobs create "*) needs cloudscheduler && [ ! -e "$CLOUD/trigger-$5" ] && touch "$CLOUD/trigger-$5" ;;
+    "scheduler jobs delete "*) needs cloudscheduler && rm "$CLOUD/trigger-$4" ;;
     "scheduler jobs update "*) needs cloudscheduler && [ -e "$CLOUD/trigger-$5" ] ;;
     *) refuse "Invalid choice: $*" ;;
   esac

@@ -1,5 +1,8 @@
 package dev.tidemark.cli.command;
 
+import static java.util.stream.Collectors.partitioningBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
@@ -11,17 +14,22 @@ import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.editing.ExtensionParameters;
 import dev.tidemark.workbench.editing.NewExports;
+import dev.tidemark.workbench.text.Figures;
 import dev.tidemark.workbench.text.JsonLines;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "init", description = "Write an export file for each collection or index, with a suggested cursor.")
+@Command(
+        name = "init",
+        description = "Write an export file for each collection or index, or one file for a whole source.")
 final class InitCommand implements Runnable {
     private final Invocation session;
 
@@ -34,8 +42,15 @@ final class InitCommand implements Runnable {
             description = "A collection's path, or an index, alias or pattern.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--all", description = "Take all that discover lists, except aliases.")
+    @Option(
+            names = "--all",
+            description = "Take all that discover lists, except aliases. Dated indices become one pattern.")
     private boolean all;
+
+    @Option(
+            names = "--one-file",
+            description = "Write one file for all. With --all it takes subcollections and later collections too.")
+    private boolean oneFile;
 
     @Option(names = "--to", paramLabel = "CONNECTION", description = "A connection to a destination.")
     private @Nullable String to;
@@ -43,8 +58,9 @@ final class InitCommand implements Runnable {
     @Option(
             names = "--from-extension",
             paramLabel = "FILE",
-            description = "Carry over the Firebase extension's .env file. The connections are then optional.")
-    private @Nullable Path extension;
+            description =
+                    "Carry over the Firebase extension's .env files, or a folder of them. The connections are then optional.")
+    private List<Path> extensions = new ArrayList<>();
 
     @Option(names = "--project", paramLabel = "ID", description = "The Firebase project, for --from-extension.")
     private @Nullable String project;
@@ -61,7 +77,7 @@ final class InitCommand implements Runnable {
     @Option(names = "--cursor", paramLabel = "FIELD", description = "Use this cursor instead of the suggested one.")
     private @Nullable String cursor;
 
-    @Option(names = "--no-cursor", description = "Make every run a full scan.")
+    @Option(names = "--no-cursor", description = "Write the exports without a cursor.")
     private boolean noCursor;
 
     @Option(
@@ -80,8 +96,8 @@ final class InitCommand implements Runnable {
     @Override
     public void run() {
         refuseIf(noCursor && cursor != null, "--cursor cannot be used together with --no-cursor.", "Keep one.");
-        if (extension != null) {
-            fromExtension(extension);
+        if (!extensions.isEmpty()) {
+            fromExtensions();
         } else if (from == null || to == null) {
             throw CommonCode.INVALID_OPTION.needsFix(
                     "init needs a source connection, and a destination in --to.",
@@ -91,23 +107,35 @@ final class InitCommand implements Runnable {
         }
     }
 
-    private void fromExtension(Path file) {
+    private void fromExtensions() {
+        // A shell expands *.env into many words, of which the flag takes only the first.
+        Map<Boolean, List<String>> words = Stream.concat(Stream.ofNullable(from), names.stream())
+                .collect(partitioningBy(word -> word.endsWith(".env") || new File(word).isFile()));
+        List<String> connections = words.getOrDefault(false, List.of());
         refuseIf(
-                all || !names.isEmpty() || dataset != null || !mode.equals("append"),
+                all || oneFile || connections.size() > 1 || dataset != null || !mode.equals("append"),
                 "The extension's file names the collection, the dataset and the table.",
-                "Leave out names, --all, --dataset and --mode.");
-        ExtensionParameters parameters = ExtensionParameters.read(file.toAbsolutePath());
+                "Leave out names, --all, --one-file, --dataset and --mode.");
+        List<ExtensionParameters> instances = ExtensionFiles.read(
+                Stream.concat(
+                                extensions.stream(),
+                                words.getOrDefault(true, List.of()).stream().map(Path::of))
+                        .toList(),
+                session.terminal());
         ExtensionParameters.Additions additions = new ExtensionParameters.Additions(
                 project,
-                connection(from, ExtensionParameters.SOURCE),
+                connection(connections.isEmpty() ? null : connections.get(0), ExtensionParameters.SOURCE),
                 connection(to, ExtensionParameters.DESTINATION),
                 cursor,
                 absolute(staging));
-        refuseIf(
-                parameters.project(additions).isEmpty(),
-                file + " does not name the Firebase project.",
-                "Give --project, or a Firestore connection.");
-        print(session.workbench().newExports().replace(parameters, additions, folder()), parameters.warnings());
+        for (ExtensionParameters instance : instances) {
+            refuseIf(
+                    instance.project(additions).isEmpty(),
+                    instance.file() + " does not name the Firebase project.",
+                    "Give --project, or a Firestore connection.");
+        }
+        instances.forEach(instance ->
+                print(session.workbench().newExports().replace(instance, additions, folder()), instance.warnings()));
     }
 
     private @Nullable Connection connection(@Nullable String name, Connection.Type type) {
@@ -139,10 +167,50 @@ final class InitCommand implements Runnable {
         Connection destination = workbench.connections().find(to);
         refuseIf(destination.type().isSource(), destination + " is a source.", "Name a destination in --to.");
 
-        List<NewExports.Choice> choices =
-                entries(source).stream().map(entry -> choose(source, entry)).toList();
-        refuseIf(choices.isEmpty(), source + " has nothing to export.", "Check its address and credentials.");
+        refuseIf(
+                oneFile && (noCursor || cursor != null),
+                "In one file, each member gets a cursor of its own.",
+                "Leave out --cursor and --no-cursor. An override in the file can set one.");
+        List<String> entries = entries(source);
+        refuseIf(entries.isEmpty(), source + " has nothing to export.", "Check its address and credentials.");
         NewExports.Target target = new NewExports.Target(destination, dataset, mode, absolute(staging));
+        if (oneFile || acceptsOneFile(entries.size())) {
+            writeOne(source, entries, target);
+        } else {
+            writeEach(source, entries, target);
+        }
+    }
+
+    /** A script that was written for a file each must keep getting that, so it is only told of the other way. */
+    private boolean acceptsOneFile(int entries) {
+        if (!all || noCursor || cursor != null) {
+            return false;
+        } else if (session.isJson() || !Confirmation.isPossible()) {
+            session.terminal()
+                    .note(Line.of(
+                            "Writing a file for each. With --one-file, one file holds them all, with one schedule."));
+            return false;
+        }
+        return Confirmation.ask(
+                session.terminal(),
+                "Write one file for the whole source, in place of " + Figures.count(entries, "file") + "?");
+    }
+
+    private void writeOne(Connection source, List<String> entries, NewExports.Target target) {
+        List<String> patterns = all && source.type().hasChildren() ? List.of("**") : entries;
+        NewExports.Created created = session.workbench()
+                .newExports()
+                .createWhole(source.name(), NewExports.wholeText(source, patterns, List.of(), target, null), folder());
+        session.print(
+                () -> json(created, null, List.of()).set("entries", JsonLines.value(patterns)),
+                () -> List.of(Line.of((created.isNew() ? "Wrote " : "Kept ") + created.file())
+                        .and(Style.FAINT, created.isNew() ? " (" + String.join(", ", patterns) + ")" : "")));
+    }
+
+    private void writeEach(Connection source, List<String> entries, NewExports.Target target) {
+        Workbench workbench = session.workbench();
+        List<NewExports.Choice> choices =
+                entries.stream().map(entry -> choose(source, entry)).toList();
         List<NewExports.Created> created = workbench.newExports().create(source, choices, target, folder());
         for (int i = 0; i < created.size(); i++) {
             print(created.get(i), Stream.ofNullable(choices.get(i).note()).toList());
@@ -153,8 +221,7 @@ final class InitCommand implements Runnable {
         if (!all) {
             return names.stream().distinct().toList();
         }
-        return session.workbench().discovery().list(source).stream()
-                .filter(entry -> !entry.kind().equals("alias"))
+        return session.workbench().discovery().whole(source).stream()
                 .map(Discovery.Entry::name)
                 .toList();
     }
@@ -180,15 +247,19 @@ final class InitCommand implements Runnable {
         String field = outline == null ? null : outline.cursor();
         List<String> warnings = created.isNew() ? notes : List.of();
         session.print(
-                () -> JsonLines.about(export)
-                        .put("file", created.file().toString())
-                        .put("source", created.entry())
-                        .put("created", created.isNew())
-                        .put("cursor", field)
-                        .set("warnings", JsonLines.value(warnings)),
+                () -> json(created, field, warnings),
                 () -> List.of(Line.of((created.isNew() ? "Wrote " : "Kept ") + created.file())
                         .and(Style.FAINT, field == null ? " (no cursor)" : " (cursor " + field + ")")));
         warnings.forEach(warning -> session.terminal().warn(export + ": " + warning));
+    }
+
+    private static ObjectNode json(NewExports.Created created, @Nullable String cursor, List<String> warnings) {
+        return JsonLines.about(Exports.nameOf(created.file()))
+                .put("file", created.file().toString())
+                .put("source", created.entry())
+                .put("created", created.isNew())
+                .put("cursor", cursor)
+                .set("warnings", JsonLines.value(warnings));
     }
 
     /** In the file, a relative path would start at the file and not here. */

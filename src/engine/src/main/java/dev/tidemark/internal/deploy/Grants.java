@@ -1,22 +1,59 @@
 package dev.tidemark.internal.deploy;
 
 import dev.tidemark.api.TidemarkException;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.GoogleProject;
 import dev.tidemark.internal.settings.Grant;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Unload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The roles that a job's service account needs. */
+/** The roles that a deployment's service account needs. */
 final class Grants {
     private Grants() {}
 
     /** Refuses a job that needs something of this machine. */
-    static List<Grant> neededBy(Job job) {
-        List<Grant> grants = job instanceof Unload unload ? ofUnload(unload) : ofExport(job.asExport());
-        return grants.stream().distinct().toList();
+    static List<Grant> neededBy(List<Job> jobs) {
+        return jobs.stream()
+                .flatMap(Grants::of)
+                .filter(grant -> !isPerMember(grant))
+                .distinct()
+                .toList();
+    }
+
+    /** What {@link #neededBy} cannot know of one file. */
+    static Optional<Warning> gap(List<Job> file) {
+        String name = file.get(0).name();
+        if (file.get(0) instanceof Unload unload && unload.source().selection() instanceof Unload.Query) {
+            return Optional.of(DeployCode.GRANTS_INCOMPLETE.warning(
+                    "Also grant roles/bigquery.dataViewer on each dataset that the query of " + name + " reads."));
+        }
+        return file.stream()
+                .flatMap(Grants::of)
+                .filter(Grants::isPerMember)
+                .findFirst()
+                .map(grant -> DeployCode.GRANTS_INCOMPLETE.warning("Also grant " + grant.role() + " on the "
+                        + grant.scope() + " of each member of " + name + "."));
+    }
+
+    /** Cloud Run has no disk, and keeps files in memory. */
+    static void requireBucket(Job job) {
+        if (job instanceof Export export && !(export.staging() instanceof Export.Staging.Bucket)) {
+            throw local(export, "stages in a folder", "Add \"staging: gs://BUCKET/FOLDER\", so that a job can resume.");
+        }
+    }
+
+    private static Stream<Grant> of(Job job) {
+        return (job instanceof Unload unload ? ofUnload(unload) : ofExport(job.asExport())).stream();
+    }
+
+    private static boolean isPerMember(Grant grant) {
+        return grant.resource().contains(ExportSet.STAND_IN);
     }
 
     static GoogleProject projectOf(Export export) {
@@ -31,10 +68,9 @@ final class Grants {
             throw local(export, "reads files", "Deploy an export of a database or a cluster.");
         }
         List<Grant> grants = new ArrayList<>(projectOf(export).grants());
-        if (!(export.staging() instanceof Export.Staging.Bucket staging)) {
-            throw local(export, "stages in a folder", "Add \"staging: gs://BUCKET/FOLDER\", so that a job can resume.");
+        if (export.staging() instanceof Export.Staging.Bucket staging) {
+            grants.addAll(Grant.onBucket(staging.bucket()));
         }
-        grants.addAll(Grant.onBucket(staging.bucket()));
         grants.addAll(export.source().grants());
         return grants;
     }
@@ -69,6 +105,6 @@ final class Grants {
 
     private static TidemarkException local(Job job, String what, String remedy) {
         return DeployCode.NOT_DEPLOYABLE.needsFix(
-                job.name() + " " + what + ", which a cloud job does not have.", remedy);
+                job.name() + " " + what + ", which a container does not have.", remedy);
     }
 }

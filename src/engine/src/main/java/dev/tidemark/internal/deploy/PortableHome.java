@@ -1,22 +1,19 @@
 package dev.tidemark.internal.deploy;
 
-import static com.google.common.base.CaseFormat.LOWER_CAMEL;
-import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.BaseEncoding;
 import dev.tidemark.api.CommonCode;
-import dev.tidemark.internal.exportfile.ConnectionsReader;
 import dev.tidemark.internal.exportfile.FileKeys;
-import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.secret.Secret;
-import dev.tidemark.internal.settings.Job;
+import dev.tidemark.internal.exportfile.ScheduleReader;
+import dev.tidemark.internal.exportfile.SetKeys;
+import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Keys;
-import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.key.Syntax;
 import dev.tidemark.internal.settings.yaml.Setting;
-import dev.tidemark.internal.settings.yaml.YamlNodes;
 import dev.tidemark.internal.support.TextFiles;
+import dev.tidemark.internal.support.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,11 +22,11 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Present;
 import org.snakeyaml.engine.v2.api.lowlevel.Serialize;
@@ -43,44 +40,43 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
- * A home for another machine: one export and the connections that it names. Every secret becomes a variable, and Google's
- * credentials are left to that machine. Comments stay behind, since people keep old passwords in them.
+ * A home for another machine: some export files and the connections that they name. Every secret becomes a variable, and
+ * Google's credentials are left to that machine. Comments stay behind, since people keep old passwords in them.
  */
 final class PortableHome {
-
     private static final DumpSettings YAML = DumpSettings.builder()
             .setSchema(new CoreSchema())
             .setSplitLines(false)
             .build();
 
+    /** @param keys those of the sections that use it */
+    private record UsedConnection(Path file, Keys keys) {}
+
+    /**
+     * @param connections the files that a connection named here may be in
+     * @param owner names the secrets that are written here
+     * @param home the way to the home from the copy
+     */
+    private record Place(List<Path> connections, String owner, String home) {}
+
     private final Map<String, String> environment;
+    private final ImageVariables variables;
     private final Map<String, String> files = new TreeMap<>();
+    private final Map<String, UsedConnection> connections = new TreeMap<>();
 
-    /** Those that the export names, each with the keys of the sections that use it. */
-    private final Map<String, Keys> connections = new HashMap<>();
-
-    /** @param job what the file holds */
-    PortableHome(Job job, Path file, Home home, Map<String, String> environment) {
+    PortableHome(Workload workload, Map<String, String> environment) {
         this.environment = environment;
-
-        Keys keys = FileKeys.of(job);
-        files.put("exports/" + job.name() + ".yaml", text(portable(parse(file), keys, "../")));
-        if (!connections.isEmpty()) {
-            List<NodeTuple> used = parse(home.connections()).getValue().stream()
-                    .filter(entry -> connections.containsKey(key(entry)))
-                    .map(entry -> new NodeTuple(
-                            entry.getKeyNode(),
-                            portable(
-                                    (MappingNode) entry.getValueNode(),
-                                    connections.getOrDefault(key(entry), Keys.NONE),
-                                    "")))
-                    .toList();
-            files.put("connections.yaml", text(new MappingNode(Tag.MAP, used, FlowStyle.BLOCK)));
+        variables = new ImageVariables(environment, workload.isSingle());
+        workload.parts().forEach(this::addExport);
+        List<NodeTuple> used = new ArrayList<>();
+        new TreeMap<>(connections).forEach((name, connection) -> {
+            Setting settings = requireNonNull(read(connection.file()).entries().get(name));
+            used.add(entry(
+                    name, portable(settings, connection.keys(), new Place(List.of(connection.file()), name, ""))));
+        });
+        if (!used.isEmpty()) {
+            files.put("connections.yaml", text(used));
         }
-        addCertificates(
-                Setting.parse(TextFiles.read(file), file, environment).orElseThrow(),
-                keys,
-                new ConnectionsReader(home.connections(), environment));
     }
 
     /** Their text by their path in the home. */
@@ -88,78 +84,112 @@ final class PortableHome {
         return files;
     }
 
-    /** All that the files refer to. Any of them may be a secret, such as a token in an address. */
-    List<String> variables() {
-        List<String> names = files.values().stream()
-                .flatMap(text -> Secret.VARIABLE.matcher(text).results())
-                .map(match -> match.group(1))
-                .distinct()
-                .sorted()
-                .toList();
-        for (String name : names) {
-            if (!name.matches("[A-Za-z_]\\w*")) {
+    ImageVariables variables() {
+        return variables;
+    }
+
+    /** An unload's source takes its keys in any spelling. */
+    static Syntax<?> syntax(Keys keys, String key) {
+        return keys.all().stream()
+                .filter(known -> Setting.loose(known.name()).equals(Setting.loose(key)))
+                .<Syntax<?>>map(Key::syntax)
+                .findFirst()
+                .orElseGet(Syntax::text);
+    }
+
+    private void addExport(Workload.Part part) {
+        String name = part.job().name();
+        Map<String, Node> copy =
+                entries(read(part.file()), FileKeys.of(part.job()), new Place(part.connections(), name, "../"));
+        if (part.lacksSchedule()) {
+            Cadence run = part.defaultSchedule().run();
+            copy.put("schedule", scalar(run == null ? ScheduleReader.FOLLOW : run.text()));
+        }
+        if (files.put("exports/" + name + ".yaml", text(tuples(copy))) != null) {
+            throw DeployCode.NOT_DEPLOYABLE.needsFix("Two of the files are named " + name + ".", "Rename one.");
+        }
+    }
+
+    private Node portable(Setting section, Keys keys, Place place) {
+        return new MappingNode(Tag.MAP, tuples(entries(section, keys, place)), FlowStyle.BLOCK);
+    }
+
+    private Map<String, Node> entries(Setting section, Keys keys, Place place) {
+        Map<String, Node> copy = new LinkedHashMap<>();
+        section.entries()
+                .forEach((key, value) -> portable(key, value, keys, place).ifPresent(node -> copy.put(key, node)));
+        return copy;
+    }
+
+    /** Empty for what that machine has to supply by itself. */
+    private Optional<Node> portable(String key, Setting value, Keys keys, Place place) {
+        Syntax<?> syntax = syntax(keys, key);
+        if (value.isNull()) {
+            // It stays, since an empty key cancels the connection's value.
+            return Optional.of(new ScalarNode(Tag.NULL, "null", ScalarStyle.PLAIN));
+        } else if ((syntax.kind() == Syntax.Kind.GOOGLE_LOGIN && !value.raw().equalsIgnoreCase("none"))
+                || (key.equals("staging") && !value.text().regionMatches(true, 0, "gs:", 0, 3))) {
+            return Optional.empty();
+        } else if (syntax.kind().isSecret()) {
+            return Optional.of(scalar("${env:" + variables.forSecret(place.owner(), key, value.secret()) + "}"));
+        } else if (syntax.kind() == Syntax.Kind.CERTIFICATE) {
+            String certificates = certificates(value.path());
+            String file = "certificates/" + Words.digest(certificates, 12) + ".crt";
+            files.put(file, certificates);
+            return Optional.of(scalar(place.home() + file));
+        } else if (key.equals("connection")) {
+            use(value.text(), keys, place.connections());
+            return Optional.of(scalar(value.text()));
+        } else if (key.equals(SetKeys.OVERRIDES.name())) {
+            return Optional.of(overrides(value, keys, place));
+        } else if (syntax.kind() == Syntax.Kind.SECTION && value.isMap()) {
+            return Optional.of(portable(value, syntax.members(), place));
+        }
+        // A function's address often has its token in the path.
+        noteVariables(value, value.name().matches("(?s)(.*\\.)?transform(\\.url)?"));
+        return Optional.of(value.node());
+    }
+
+    private Node overrides(Setting overrides, Keys keys, Place file) {
+        List<NodeTuple> copy = new ArrayList<>();
+        overrides
+                .entries()
+                .forEach((member, override) -> copy.add(entry(
+                        member,
+                        override.isMap()
+                                ? portable(
+                                        override,
+                                        keys,
+                                        new Place(file.connections(), file.owner() + "." + member, file.home()))
+                                : override.node())));
+        return new MappingNode(Tag.MAP, copy, FlowStyle.BLOCK);
+    }
+
+    private void noteVariables(Setting value, boolean mayHoldToken) {
+        if (value.isMap() || value.isList()) {
+            (value.isMap() ? value.entries().values() : value.items())
+                    .forEach(inner -> noteVariables(inner, mayHoldToken));
+        } else {
+            variables.note(value.raw(), mayHoldToken);
+        }
+    }
+
+    private void use(String name, Keys keys, List<Path> candidates) {
+        Path file = candidates.stream()
+                .filter(candidate -> Files.exists(candidate)
+                        && Setting.parse(TextFiles.read(candidate), candidate, environment)
+                                .filter(all -> all.entries().containsKey(name))
+                                .isPresent())
+                .findFirst()
+                .orElseThrow();
+        connections.merge(name, new UsedConnection(file, keys), (earlier, later) -> {
+            if (!earlier.file().equals(file)) {
                 throw DeployCode.NOT_DEPLOYABLE.needsFix(
-                        "A cloud job cannot have the variable " + name + ".", "Name it with letters, digits and _.");
+                        "Both " + earlier.file() + " and " + file + " have a connection " + name + ".",
+                        "Deploy each folder by itself, or rename one connection.");
             }
-        }
-        return names;
-    }
-
-    /** @param home the way to the home from the file */
-    private MappingNode portable(MappingNode section, Keys keys, String home) {
-        List<NodeTuple> entries = new ArrayList<>();
-        for (NodeTuple entry : section.getValue()) {
-            String key = key(entry);
-            Node value = entry.getValueNode();
-            // An unload's source takes its keys in any spelling.
-            Syntax<?> syntax = keys.all().stream()
-                    .filter(known -> Setting.loose(known.name()).equals(Setting.loose(key)))
-                    .<Syntax<?>>map(Key::syntax)
-                    .findFirst()
-                    .orElseGet(Syntax::text);
-            if (value.getTag().equals(Tag.NULL)) {
-                // It stays, since an empty key cancels the connection's value.
-                value = new ScalarNode(Tag.NULL, "null", ScalarStyle.PLAIN);
-            } else if (syntax.kind() == Syntax.Kind.GOOGLE_LOGIN && !isNone(value)) {
-                continue;
-            } else if (syntax.kind().isSecret()) {
-                value = scalar("${env:TIDEMARK_" + LOWER_CAMEL.to(UPPER_UNDERSCORE, key) + "}");
-            } else if (syntax.kind() == Syntax.Kind.CERTIFICATE) {
-                value = scalar(home + certificateFile(key));
-            } else if (key.equals("connection")) {
-                String name = Secret.VARIABLE
-                        .matcher(((ScalarNode) value).getValue())
-                        .replaceAll(match -> Matcher.quoteReplacement(environment.getOrDefault(match.group(1), "")))
-                        .strip();
-                connections.merge(name, keys, Keys::and);
-                value = scalar(name);
-            } else if (syntax.kind() == Syntax.Kind.SECTION && value instanceof MappingNode inner) {
-                value = portable(inner, syntax.members(), home);
-            }
-            entries.add(new NodeTuple(entry.getKeyNode(), value));
-        }
-        return new MappingNode(Tag.MAP, entries, FlowStyle.BLOCK);
-    }
-
-    private static boolean isNone(Node login) {
-        return login instanceof ScalarNode word && word.getValue().equalsIgnoreCase("none");
-    }
-
-    private void addCertificates(Setting map, Keys keys, ConnectionsReader reader) {
-        Section section = reader.resolve(map);
-        for (Key<?> key : keys.all()) {
-            section.written(key).ifPresent(setting -> {
-                if (key.syntax().kind() == Syntax.Kind.CERTIFICATE) {
-                    files.put(certificateFile(key.name()), certificates(setting.path()));
-                } else if (key.syntax().kind() == Syntax.Kind.SECTION && setting.isMap()) {
-                    addCertificates(setting, key.syntax().members(), reader);
-                }
-            });
-        }
-    }
-
-    private static String certificateFile(String key) {
-        return key.replace("Certificate", "") + ".crt";
+            return new UsedConnection(file, earlier.keys().and(keys));
+        });
     }
 
     /** Without the private key that such a file may hold too. */
@@ -179,17 +209,25 @@ final class PortableHome {
         }
     }
 
-    private static MappingNode parse(Path file) {
-        return (MappingNode) YamlNodes.parse(TextFiles.read(file), file).orElseThrow();
+    private Setting read(Path file) {
+        return Setting.parse(TextFiles.read(file), file, environment).orElseThrow();
     }
 
-    private static String text(Node node) {
+    private static String text(List<NodeTuple> entries) {
         return new Present(YAML)
-                .emitToString(new Serialize(YAML).serializeOne(node).iterator());
+                .emitToString(new Serialize(YAML)
+                        .serializeOne(new MappingNode(Tag.MAP, entries, FlowStyle.BLOCK))
+                        .iterator());
     }
 
-    private static String key(NodeTuple entry) {
-        return ((ScalarNode) entry.getKeyNode()).getValue();
+    private static List<NodeTuple> tuples(Map<String, Node> entries) {
+        return entries.entrySet().stream()
+                .map(each -> entry(each.getKey(), each.getValue()))
+                .toList();
+    }
+
+    private static NodeTuple entry(String key, Node value) {
+        return new NodeTuple(scalar(key), value);
     }
 
     private static Node scalar(String text) {

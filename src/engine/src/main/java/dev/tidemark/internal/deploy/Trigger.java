@@ -1,17 +1,21 @@
 package dev.tidemark.internal.deploy;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One line of a schedule, as Cloud Scheduler and Airflow take it.
  *
- * @param arguments Tidemark's. The job's home has one export, so they need not name it
+ * @param arguments Tidemark's. The job's home has only what was deployed, so they name no export
  */
 record Trigger(String kind, String cron, String zone, List<String> arguments) {
     static List<Trigger> of(Schedule schedule) {
@@ -24,6 +28,37 @@ record Trigger(String kind, String cron, String zone, List<String> arguments) {
             triggers.add(new Trigger("repair", cron(schedule.repair()), zone, List.of("verify", "--repair", "--all")));
         }
         return triggers;
+    }
+
+    /** One trigger for all, since several that fire together would each do all that is due. */
+    static Trigger ofWhatIsDue(List<Schedule> schedules) {
+        List<String> arguments = List.of("schedule", "--once");
+        List<Trigger> each = schedules.stream()
+                .flatMap(schedule -> of(schedule).stream())
+                .map(trigger -> new Trigger("schedule", trigger.cron(), trigger.zone(), arguments))
+                .distinct()
+                .toList();
+        if (each.size() == 1) {
+            return each.get(0);
+        }
+        String minutes = each.stream()
+                .flatMap(Trigger::minutes)
+                .distinct()
+                .sorted()
+                .map(String::valueOf)
+                .collect(joining(","));
+        return new Trigger("schedule", minutes + " * * * *", name(ZoneOffset.UTC), arguments);
+    }
+
+    /** The minutes of an hour in UTC at which it can fire, in summer or in winter. */
+    private Stream<Integer> minutes() {
+        Cadence hourly = new Cadence.Cron(cron.substring(0, cron.indexOf(' ')) + " * * * *");
+        ZoneId where = ZoneId.of(zone);
+        Instant now = Instant.now();
+        return Stream.of(now, now.plus(Duration.ofDays(120)), now.plus(Duration.ofDays(240)))
+                .flatMap(start -> Stream.iterate(hourly.next(start, where), time -> hourly.next(time, where))
+                        .limit(60))
+                .map(time -> time.atOffset(ZoneOffset.UTC).getMinute());
     }
 
     private static String cron(Cadence cadence) {
@@ -51,7 +86,7 @@ record Trigger(String kind, String cron, String zone, List<String> arguments) {
         return unit.multipliedBy(count).equals(interval) && count < units && units % count == 0;
     }
 
-    private static String name(ZoneId zone) {
+    static String name(ZoneId zone) {
         if (zone.normalized().equals(ZoneOffset.UTC)) {
             return "Etc/UTC";
         } else if (!ZoneId.getAvailableZoneIds().contains(zone.getId())) {

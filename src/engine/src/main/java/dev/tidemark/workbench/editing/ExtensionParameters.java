@@ -102,6 +102,15 @@ public final class ExtensionParameters {
         return warnings;
     }
 
+    public Path file() {
+        return file;
+    }
+
+    /** False for the parameters of another extension. */
+    public boolean namesATable() {
+        return find("TABLE_ID").isPresent();
+    }
+
     String collection() {
         return require("COLLECTION_PATH");
     }

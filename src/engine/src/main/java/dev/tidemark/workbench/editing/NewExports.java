@@ -3,8 +3,12 @@ package dev.tidemark.workbench.editing;
 import com.anyascii.AnyAscii;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.tidemark.api.CommonCode;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
+import dev.tidemark.internal.settings.Job;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.discovery.CursorAdvice;
 import dev.tidemark.workbench.discovery.Services;
@@ -18,12 +22,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one export file for each chosen collection or index. It never overwrites a file, nor shares a table. */
+/** Writes an export file for each chosen collection or index, or one for all. It never overwrites a file, nor shares a table. */
 public final class NewExports {
     private static final int NAME_LIMIT = 100;
 
     /**
-     * @param cursor null for full scans
+     * @param cursor null for none
      * @param note written beside the cursor as a comment, such as {@link CursorAdvice#warning()}
      */
     public record Choice(
@@ -83,17 +87,70 @@ public final class NewExports {
         return created;
     }
 
+    /**
+     * A file of many members, not yet saved.
+     *
+     * @param entries names and patterns, such as {@code **} or {@code clicks-*}
+     * @param schedule such as {@code every 15m}
+     */
+    public static String wholeText(
+            Connection source, List<String> entries, List<String> except, Target target, @Nullable String schedule) {
+        return WholeText.of(source, entries, except, target, schedule);
+    }
+
+    /**
+     * Saves a file of many members under the name, or under a numbered one if that is taken. It keeps a file that already
+     * fills those tables from that source.
+     */
+    public Created createWhole(String name, String text, Path folder) {
+        Path place = folder.toAbsolutePath().normalize();
+        String free = nameFor(name);
+        Export wanted = template(exports.job(ExportRef.of(place.resolve(free + ".yaml")), text))
+                .orElseThrow();
+        for (Path file : Exports.files(place)) {
+            Export other = tryTemplate(file).orElse(null);
+            if (other != null
+                    && other.source().equals(wanted.source())
+                    && tableOf(other).equals(tableOf(wanted))) {
+                return new Created(name, file, false);
+            }
+        }
+        return new Created(name, write(place, free, text), true);
+    }
+
+    private Optional<Export> tryTemplate(Path file) {
+        try {
+            return template(exports.job(ExportRef.of(file)));
+        } catch (TidemarkException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Export> template(Job job) {
+        return job instanceof ExportSet set ? Optional.of(set.template()) : Optional.empty();
+    }
+
     /** Writes the export that goes on where an instance of the Firebase extension leaves off. */
     public Created replace(ExtensionParameters extension, ExtensionParameters.Additions additions, Path folder) {
         Path place = folder.toAbsolutePath().normalize();
         String name = nameFor(extension.tablePrefix());
         String text = extension.export(additions);
         Export export = exports.parse(place.resolve(name + ".yaml"), text);
-        return Exports.files(place).stream()
-                .filter(file -> exports.tryRead(file).map(NewExports::tableOf).equals(Optional.of(tableOf(export))))
-                .findFirst()
-                .map(file -> new Created(extension.collection(), file, false))
-                .orElseGet(() -> new Created(extension.collection(), write(place, name, text), true));
+        for (Path file : Exports.files(place)) {
+            Export other = exports.tryRead(file)
+                    .filter(found -> tableOf(found).equals(tableOf(export)))
+                    .orElse(null);
+            if (other != null
+                    && !other.source().identity().equals(export.source().identity())) {
+                throw CommonCode.ALREADY_EXISTS.needsFix(
+                        extension.file() + " names the table that " + file + " fills from "
+                                + other.source().label() + ".",
+                        "A table holds one export's documents. Give this instance another TABLE_ID.");
+            } else if (other != null) {
+                return new Created(extension.collection(), file, false);
+            }
+        }
+        return new Created(extension.collection(), write(place, name, text), true);
     }
 
     private Created create(Connection source, Choice choice, Target target, Path folder, Map<String, Known> byTable) {
@@ -134,6 +191,12 @@ public final class NewExports {
             lines.add("cursor:");
             lines.add(line("field", choice.cursor()));
         }
+        lines.addAll(destination(target, table));
+        return String.join("\n", lines) + "\n";
+    }
+
+    static List<String> destination(Target target, String table) {
+        List<String> lines = new ArrayList<>();
         if (target.staging() != null) {
             lines.add("staging: " + YamlScalars.write(target.staging(), false));
         }
@@ -143,7 +206,7 @@ public final class NewExports {
                 Services.destinationType(target.destination()).tableKey().name(),
                 target.dataset() == null ? table : target.dataset() + "." + table));
         lines.add(line("mode", target.mode()));
-        return String.join("\n", lines) + "\n";
+        return lines;
     }
 
     static String line(String key, String value) {

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Turns on the APIs, makes the job's service account and secrets, and grants what the build and the export need.
+# Turns on the APIs, makes the service account and the secrets, and grants what the build and the exports need.
 # It can be run again.
 set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source-path=SCRIPTDIR
 . ./settings.sh
+require_own_name
 member=serviceAccount:$account
 
 on_project() {
@@ -39,6 +40,7 @@ member=serviceAccount:${builder##*/} on_project "$project" roles/run.builder
 
 gcloud iam service-accounts describe "$account" --project="$project" --format=none 2>/dev/null ||
   gcloud iam service-accounts create "$job" --project="$project" --display-name=Tidemark
+patiently gcloud iam service-accounts update "$account" --project="$project" --description="Writes to ${targets[*]}" --format=none
 
 for variable in ${variables[@]+"${variables[@]}"}; do
   if ! gcloud secrets describe "$job-$variable" --project="$project" --format=none 2>/dev/null; then

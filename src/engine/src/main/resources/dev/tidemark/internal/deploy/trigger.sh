@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source-path=SCRIPTDIR
 . ./settings.sh
+[ -n "$triggers" ] || { echo "Everything is followed, so there is no job to start."; exit; }
+require_own_name
 
 # Takes the kind of work, a cron expression, its time zone, and Tidemark's arguments as a JSON array.
 trigger() {

@@ -4,6 +4,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.yaml.Setting;
 import dev.tidemark.internal.support.Words;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,11 @@ public final class Section {
     /** With a value that stands in no file. */
     public Section with(Key<?> key, String text) {
         return new Section(owner, Map.of(key.name(), owner.literal(key.name(), text))).over(this);
+    }
+
+    /** Whatever their keys. */
+    public Map<String, Setting> entries() {
+        return Collections.unmodifiableMap(entries);
     }
 
     /** Whether the file gives it. */

@@ -112,6 +112,11 @@ public final class Setting {
         return new Setting(file, environment, name, line, new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED));
     }
 
+    /** As it stands in the file, to be copied into another. */
+    public Node node() {
+        return node;
+    }
+
     public String name() {
         return name.isEmpty() ? "the file" : name;
     }

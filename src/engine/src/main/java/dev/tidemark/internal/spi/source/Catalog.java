@@ -1,6 +1,7 @@
 package dev.tidemark.internal.spi.source;
 
 import dev.tidemark.api.Warning;
+import dev.tidemark.internal.support.Globs;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -46,10 +47,14 @@ public interface Catalog extends AutoCloseable {
      * @param search also what only a search finds, which can bill many reads
      */
     default Expansion expand(List<String> patterns, Predicate<String> excepted, boolean search) {
+        // What another entry takes must not get a second table.
+        Predicate<String> named =
+                name -> patterns.stream().anyMatch(other -> !isEverything(other) && Globs.matches(other, name));
         return new Expansion(
                 patterns.stream()
-                        .flatMap(pattern ->
-                                isEverything(pattern) ? whole().stream().map(Entry::name) : Stream.of(pattern))
+                        .flatMap(pattern -> isEverything(pattern)
+                                ? whole().stream().map(Entry::name).filter(named.negate())
+                                : Stream.of(pattern))
                         .distinct()
                         .toList(),
                 null,
