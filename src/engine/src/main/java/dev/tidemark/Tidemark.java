@@ -11,24 +11,36 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.secret.SystemKeyring;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.status.HealthRule;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.DestinationLog;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
+import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.members.Lineup;
+import dev.tidemark.workbench.members.Members;
+import dev.tidemark.workbench.members.Memberships;
+import dev.tidemark.workbench.operations.Operations;
+import dev.tidemark.workbench.secrets.Keychain;
+import dev.tidemark.workbench.secrets.SecretUsers;
+import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.status.LoggedWork;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,19 +50,28 @@ import org.jspecify.annotations.Nullable;
  * RunSummary summary = Tidemark.open(Path.of("orders.yaml")).run();
  * }</pre>
  *
+ * <p>A file of many collections is run through its {@link #members}.
+ *
  * <p>It holds no connection between calls, so there is nothing to close. Interrupting the calling thread stops any call
  * within seconds. A run or a follower reports its failure in its summary; the other calls throw {@link TidemarkException}.
  */
 public final class Tidemark {
-    private final Job job;
+    private final ExportRef ref;
+
+    /** What the file said when it was opened. */
+    private final Job whole;
+
     private final Home home;
     private final Secrets secrets;
+    private final Members members;
     private final Backoff backoff;
 
-    private Tidemark(Job job, Home home, Secrets secrets, Backoff backoff) {
-        this.job = job;
+    private Tidemark(ExportRef ref, Job whole, Home home, Secrets secrets, Members members, Backoff backoff) {
+        this.ref = ref;
+        this.whole = whole;
         this.home = home;
         this.secrets = secrets;
+        this.members = members;
         this.backoff = backoff;
     }
 
@@ -66,13 +87,55 @@ public final class Tidemark {
 
     static Tidemark open(Path exportFile, Map<String, String> environment, Backoff backoff) {
         Home home = Home.find(environment);
-        Job job = new ExportReader(home, environment).readJob(exportFile);
-        return new Tidemark(job, home, new Secrets(environment, new SystemKeyring()::read), backoff);
+        ExportReader reader = new ExportReader(home, environment);
+        Vault vault = new Vault(environment, Keychain.system(), new SecretUsers(home));
+        return new Tidemark(
+                ExportRef.of(exportFile),
+                reader.readJob(exportFile),
+                home,
+                new Secrets(environment, new SystemKeyring()::read),
+                new Members(new Memberships(home, reader), Members.Observer.NONE, vault, backoff, Clock.systemUTC()),
+                backoff);
+    }
+
+    /** As summaries have it: {@code orders}, or {@code shop.orders} for a member. */
+    public String name() {
+        return ref.name();
+    }
+
+    /**
+     * Begins a pass over a file of many: finds its collections, and notes them in the destination. Anything else is its
+     * own only member, so a loop over the result suits every file.
+     *
+     * @param listener hears of collections that are new, held or gone
+     * @return those to run. They may be used side by side
+     */
+    public List<Tidemark> members(Consumer<Warning> listener) {
+        if (!(whole instanceof ExportSet) || ref.member() != null) {
+            return List.of(this);
+        }
+        Lineup lineup = members.refresh(ref);
+        lineup.messages().forEach(listener);
+        return lineup.refs().stream().map(this::at).toList();
+    }
+
+    /** One member of a file of many, by its name or its path. No service is contacted yet. */
+    public Tidemark member(String name) {
+        return at(new ExportRef(ref.file(), name));
+    }
+
+    /**
+     * Consents to this member if it is held, or to all that a pass over this file has reported as held.
+     *
+     * @return those that were held
+     */
+    public List<Tidemark> admit() {
+        return members.admit(ref).refs().stream().map(this::at).toList();
     }
 
     /** Finds what would fail in a run. Writes nothing. */
     public CheckReport check() {
-        return JobEngine.of(job, home, secrets, backoff).check();
+        return JobEngine.of(forReading(), home, secrets, backoff).check();
     }
 
     public Preview preview() {
@@ -81,7 +144,7 @@ public final class Tidemark {
 
     /** What a run with these options would do now. Writes nothing. */
     public Preview preview(RunOptions options) {
-        return JobEngine.of(job, home, secrets, backoff).preview(options);
+        return JobEngine.of(forReading(), home, secrets, backoff).preview(options);
     }
 
     public RunSummary run() {
@@ -90,8 +153,12 @@ public final class Tidemark {
 
     /** Runs the export, or resumes a run that was interrupted. */
     public RunSummary run(RunOptions options, Consumer<RunEvent> listener) {
-        JobEngine engine = JobEngine.of(job, home, secrets, backoff);
-        return job instanceof Export ? logged().run(engine, options, listener, null) : engine.run(options, listener);
+        return summarised(listener, job -> {
+            JobEngine engine = JobEngine.of(job, home, secrets, backoff);
+            return job instanceof Export
+                    ? logged(job).run(engine, options, listener, null)
+                    : engine.run(options, listener);
+        });
     }
 
     /**
@@ -99,7 +166,7 @@ public final class Tidemark {
      * interrupted or on a failure that trying again cannot fix; the summary says which.
      */
     public RunSummary follow(Consumer<RunEvent> listener) {
-        return logged().follow(export(), listener);
+        return summarised(listener, job -> logged(job).follow(engine(job), listener));
     }
 
     public VerifySummary verify() {
@@ -108,7 +175,8 @@ public final class Tidemark {
 
     /** Compares source and table key by key. The listener hears the cost in {@link RunEvent.Planned}, before the scan. */
     public VerifySummary verify(Consumer<RunEvent> listener) {
-        return logged().verify(export(), listener);
+        Job job = forReading();
+        return logged(job).verify(engine(job), listener);
     }
 
     /**
@@ -117,7 +185,8 @@ public final class Tidemark {
      * @param allowDeletes go ahead even if more than half of the table's keys are gone from the source
      */
     public VerifySummary repair(boolean allowDeletes, Consumer<RunEvent> listener) {
-        return logged().repair(export(), allowDeletes, listener);
+        Job job = forWriting();
+        return logged(job).repair(engine(job), allowDeletes, listener);
     }
 
     /** How the table stands, whichever machine has run it. It is stale once it has missed its schedule. Bills nothing. */
@@ -173,19 +242,49 @@ public final class Tidemark {
     }
 
     private TableStatus statusBy(@Nullable Duration maxAge) {
+        Job job = forReading();
         HealthRule rule = new HealthRule(job.name(), job.unattended(), maxAge);
-        return rule.apply(log().inspect(rule), Instant.now());
+        return rule.apply(log(job).inspect(rule), Instant.now());
     }
 
-    private LoggedWork logged() {
-        return new LoggedWork(log());
+    private LoggedWork logged(Job job) {
+        return new LoggedWork(log(job));
     }
 
-    private DestinationLog log() {
+    private DestinationLog log(Job job) {
         return new DestinationLog(job.asExport().destination(), secrets, backoff);
     }
 
     private Engine export() {
+        return engine(forReading());
+    }
+
+    private Engine engine(Job job) {
         return new Engine(job.asExport(), home, secrets, backoff);
+    }
+
+    private Tidemark at(ExportRef other) {
+        return new Tidemark(other, whole, home, secrets, members, backoff);
+    }
+
+    private Job forReading() {
+        return ref.member() == null ? whole : members.forReading(ref);
+    }
+
+    private Job forWriting() {
+        return ref.member() == null ? whole : members.forWriting(ref);
+    }
+
+    /** A member can fail before it has an engine, which is told like any other failure of its run. */
+    private RunSummary summarised(Consumer<RunEvent> listener, Function<Job, RunSummary> work) {
+        Job job;
+        try {
+            job = whole instanceof ExportSet ? forWriting().asExport() : whole;
+        } catch (TidemarkException e) {
+            RunSummary failed = Operations.failed(name(), e);
+            listener.accept(new RunEvent.Finished(failed));
+            return failed;
+        }
+        return work.apply(job);
     }
 }

@@ -17,6 +17,7 @@ import dev.tidemark.workbench.notices.Notices;
 import dev.tidemark.workbench.operations.Deployments;
 import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.operations.RecordedWork;
+import dev.tidemark.workbench.operations.SetEstimates;
 import dev.tidemark.workbench.operations.SideBySide;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
@@ -50,6 +51,7 @@ public final class Workbench {
     private final Notices notices;
     private final Statuses statuses;
     private final Operations operations;
+    private final SetEstimates estimates;
     private final Schedules schedules;
     private final Deployments deployments;
     private final SideBySide sideBySide = new SideBySide();
@@ -74,6 +76,7 @@ public final class Workbench {
         discovery = new Discovery(services);
         operations = new Operations(
                 home, exports, members, vault, new RecordedWork(history, subjects, monitor), history, backoff);
+        estimates = new SetEstimates(exports, members, operations);
         schedules = new Schedules(home, environment, reader, operations, history, backoff);
         deployments = new Deployments(home, reader, environment);
     }
@@ -131,6 +134,10 @@ public final class Workbench {
 
     public Deployments deployments() {
         return deployments;
+    }
+
+    public SetEstimates estimates() {
+        return estimates;
     }
 
     public Statuses statuses() {

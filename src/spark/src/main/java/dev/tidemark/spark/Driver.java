@@ -10,6 +10,7 @@ import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.JobEngine;
@@ -83,7 +84,11 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, Backoff bac
 
     private SparkExecutor executor(Job job, Log log) {
         Warning.messages(job.warnings()).forEach(log::warn);
-        if (job instanceof Export export && export.destination().isEmbedded()) {
+        if (job instanceof ExportSet) {
+            throw CommonCode.INVALID_SETTING.needsFix(
+                    job.name() + " has many members, and a Spark job fills one table.",
+                    "Load a large collection with a file of its own. Its member then takes the table over.");
+        } else if (job instanceof Export export && export.destination().isEmbedded()) {
             throw CommonCode.INVALID_SETTING.needsFix(
                     "A DuckDB destination is a file on one machine, which a cluster cannot fill.",
                     "Set destination.type to bigquery, or use: tidemark run");

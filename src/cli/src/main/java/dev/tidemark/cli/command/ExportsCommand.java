@@ -59,6 +59,9 @@ abstract class ExportsCommand implements Callable<Integer> {
         return Members.Depth.LOOK;
     }
 
+    /** Called once all have been processed. */
+    void sumUp() {}
+
     /** Whether results are so long that people need an empty line between them. */
     boolean isSpaced() {
         return false;
@@ -79,6 +82,7 @@ abstract class ExportsCommand implements Callable<Integer> {
                 names.stream().distinct().forEach(this::processNamed);
             }
         }
+        sumUp();
         return worst;
     }
 

@@ -68,6 +68,12 @@ public final class MemberSelection {
         return patterns.stream().anyMatch(type::needsSearch);
     }
 
+    /** Whether a listing without a search has the path if it exists. */
+    public boolean isAlwaysListed(String path) {
+        return !path.contains("/")
+                || patterns.stream().anyMatch(pattern -> !type.needsSearch(pattern) && type.matches(pattern, path));
+    }
+
     public boolean takes(String path) {
         return patterns.stream().anyMatch(pattern -> type.matches(pattern, path)) && !excepts(path);
     }

@@ -33,8 +33,8 @@ record Listing(Membership membership, boolean searched, List<Warning> warnings) 
         Set<String> present = found.names().stream().map(MemberNames::shape).collect(toSet());
         Membership listed = known.with(roster.with(roster.entries().values().stream()
                 .filter(entry -> selection.takes(entry.path()))
-                .map(entry -> entry.withVanished(
-                        !present.contains(MemberNames.shape(entry.path())) && isGone(entry, search, catalog)))
+                .map(entry -> entry.withVanished(!present.contains(MemberNames.shape(entry.path()))
+                        && isGone(entry, selection, search, catalog)))
                 .toList()));
 
         Catalog.Search made = found.search();
@@ -83,8 +83,8 @@ record Listing(Membership membership, boolean searched, List<Warning> warnings) 
     }
 
     /** A search asks only some documents, so it proves nothing about a subcollection that it misses. A count does. */
-    private static boolean isGone(Roster.Entry entry, boolean searched, Catalog catalog) {
-        if (!entry.path().contains("/")) {
+    private static boolean isGone(Roster.Entry entry, MemberSelection selection, boolean searched, Catalog catalog) {
+        if (selection.isAlwaysListed(entry.path())) {
             return true;
         } else if (!searched) {
             return entry.vanished();

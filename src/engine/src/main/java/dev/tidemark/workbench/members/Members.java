@@ -32,6 +32,14 @@ public final class Members {
 
     /** Hears how each refresh of a file of many ends. */
     public interface Observer {
+        Observer NONE = new Observer() {
+            @Override
+            public void refreshed(ExportRef file, Lineup lineup) {}
+
+            @Override
+            public void failed(ExportRef file, TidemarkException failure) {}
+        };
+
         void refreshed(ExportRef file, Lineup lineup);
 
         void failed(ExportRef file, TidemarkException failure);
@@ -76,7 +84,7 @@ public final class Members {
                 .orElseGet(() -> Lineup.ofOne(ref));
     }
 
-    /** Before a pass: finds new and vanished members, and notes them in the destination. The caller tells the news. */
+    /** Before a pass: finds new and vanished members, and notes them in the destination. */
     public Lineup refresh(ExportRef ref) {
         Optional<Membership> known = whole(ref);
         if (known.isEmpty()) {

@@ -4,6 +4,7 @@ import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.exportfile.SetFile;
 import dev.tidemark.internal.home.Home;
+import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.support.TextFiles;
 import java.nio.file.Path;
@@ -41,7 +42,11 @@ public final class Memberships {
 
     /** What the whole file describes, whether or not it has members. */
     public Job job(Path file, String text) {
-        return of(file, text).<Job>map(Membership::set).orElseGet(() -> reader.readJob(text, file));
+        // Most files are single exports, which are not kept, and should not be parsed twice.
+        Job single = parsed.containsKey(file) ? null : reader.readJob(text, file);
+        return single != null && !(single instanceof ExportSet)
+                ? single
+                : of(file, text).<Job>map(Membership::set).orElseGet(() -> reader.readJob(text, file));
     }
 
     /** Refuses a single export. */

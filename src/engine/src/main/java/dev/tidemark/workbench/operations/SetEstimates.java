@@ -57,6 +57,11 @@ public final class SetEstimates {
                 MonthlyCost.ASSUMPTION);
     }
 
+    /** For 30 days of the schedule of an export that has just been previewed. See {@link MonthlyCost#ASSUMPTION}. */
+    public double monthlyDollars(ExportRef ref, Preview preview) {
+        return MonthlyCost.of(exports.job(ref).asExport(), preview, Instant.now());
+    }
+
     private SetEstimate.Table table(Member member, String text) {
         String table = "";
         try {

@@ -6,14 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.cloud.firestore.Firestore;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.Impatient;
-import dev.tidemark.api.TidemarkException;
+import dev.tidemark.Tidemark;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
+import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.operations.SetEstimates;
 import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
@@ -22,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -30,7 +33,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each call comes from another machine with an empty home, unless a test keeps one. No table is filled. */
+/** Each call comes from another machine with an empty home, unless a test keeps one. */
 class MembersTest {
     private final String projectId = LocalFirestore.newProject();
     private final Project project = FirestoreServer.shared().project(projectId);
@@ -194,6 +197,54 @@ class MembersTest {
         assertThat(project.billedReads() - before).as("while the typo stays").isLessThanOrEqualTo(1);
     }
 
+    @Test
+    void theSubcollectionsOfOneDocumentNeedNoSearch() throws IOException {
+        ExportRef shop = file("collections: [tenants/acme/*]", "");
+        put("tenants/acme/orders/o1", "updatedAt");
+        assertThat(members().refresh(shop).search()).isNull();
+
+        delete("tenants/acme/orders/o1");
+        assertThat(states(members().refresh(shop))).containsExactly("tenants_acme_orders VANISHED updatedAt");
+    }
+
+    @Test
+    void aProgramRunsTheMembersAndAdmitsThem() throws IOException {
+        put("orders/o1", "updatedAt");
+        Tidemark shop = Tidemark.open(
+                file("collections: ['*']", "new: hold").file(), Map.of("TIDEMARK_HOME", folder.toString()));
+        List<Warning> heard = new ArrayList<>();
+        assertThat(shop.members(heard::add)).map(Tidemark::name).containsExactly("shop.orders");
+        assertThatThrownBy(shop::preview).hasMessageContaining("has many members");
+        assertThat(shop.run().failure().problem()).contains("has many members");
+
+        put("users/u1", "updatedAt");
+        assertThat(shop.members(heard::add)).hasSize(1);
+        assertThat(heard).map(Warning::code).containsExactly("member_held");
+        assertThat(shop.member("users").run().failure().code()).isEqualTo("member_held");
+        assertThat(shop.admit()).map(member -> member.run().published()).containsExactly(1L);
+    }
+
+    @Test
+    void pricesAFileThatIsNotSavedYet() throws IOException {
+        project.generateOrders("orders", 50);
+        put("tags/t1", "birthday");
+        ExportRef shop = file("collections: ['*']", "");
+        String text = Files.readString(shop.file());
+        Files.delete(shop.file());
+        SetEstimates estimates = Workbench.open(Map.of("TIDEMARK_HOME", folder.toString()), Keychain.none())
+                .estimates();
+
+        SetEstimate daily = estimates.of(shop, text + "schedule: daily");
+        assertThat(daily.tables())
+                .map(table -> table.table() + " " + table.documents())
+                .containsExactly("orders 50", "tags 1");
+        assertThat(daily.firstDollars()).isPositive();
+        assertThat(daily.monthlyDollars()).isPositive();
+        assertThat(estimates.of(shop, text + "schedule: every 15m").monthlyDollars())
+                .isGreaterThan(daily.monthlyDollars());
+        assertThat(folder.resolve("shop.duckdb")).doesNotExist();
+    }
+
     private ExportRef file(String source, String rest) throws IOException {
         return ExportRef.of(Files.writeString(folder.resolve("shop.yaml"), """
                 source: {type: firestore, project: %s, emulator: "%s", %s}
@@ -207,13 +258,7 @@ class MembersTest {
         Home home = new Home(folder.resolve("home" + homes++));
         return new Members(
                 new Memberships(home, new ExportReader(home, Map.of())),
-                new Members.Observer() {
-                    @Override
-                    public void refreshed(ExportRef file, Lineup lineup) {}
-
-                    @Override
-                    public void failed(ExportRef file, TidemarkException failure) {}
-                },
+                Members.Observer.NONE,
                 new Vault(Map.of(), Keychain.none(), new SecretUsers(home)),
                 Impatient.BACKOFF,
                 Clock.offset(Clock.systemUTC(), later));
