@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the members that would share a name. Letter case is ignored, as DuckDB and some datasets ignore it. */
 final class Collisions {
     /** The state of a table {@code gone_T} would have the name of a table that Tidemark keeps for {@code T}. */
-    private static final List<String> WORK_PREFIXES = List.of("", "gone_", "apart_");
+    private static final List<String> WORK_PREFIXES = List.of("", "gone_", "apart_", "rows_");
 
     /**
      * @param export null if its settings cannot be read
