@@ -65,10 +65,10 @@ public final class FirestoreType implements CatalogType<FirestoreSettings> {
     private static final Key<WithoutCursor> WITHOUT_CURSOR = Key.of(
                     "withoutCursor",
                     Syntax.choice(List.of(WithoutCursor.values())),
-                    "Whether the runs of an export without a cursor read every document, or rely on counts and the audit.")
-            .orElse("scan")
+                    "Whether the runs of an export without a cursor read every document, or rely on counts and the audit. Left out: a member counts, and a single export scans while that is cheap.")
             .shown(Input.export("Without a cursor")
                     .hint("Counting costs far less, but edits wait for the audit.")
+                    .prompt("Automatic")
                     .choices("Read everything in each run", "Count, and audit in turns")
                     .onlyFor(Export.class, export -> export.cursor() == null));
     private static final Key<String> EMULATOR = Key.of(
