@@ -1,7 +1,9 @@
 package dev.tidemark.testkit.firestore;
 
+import com.google.common.base.Suppliers;
 import com.google.firestore.v1.Value;
 import dev.tidemark.testkit.data.Orders;
+import dev.tidemark.testkit.data.UntidyOrders;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -21,9 +25,8 @@ import java.util.stream.IntStream;
  */
 public final class Churn {
     private static final int DELETES_ONE_IN = 9;
-    private static final List<Map<String, Value>> BODIES = IntStream.range(0, Orders.VARIETY)
-            .mapToObj(i -> Protos.fields(Orders.body(i)))
-            .toList();
+    static final Supplier<List<Map<String, Value>>> TIDY = bodies(Orders::body);
+    static final Supplier<List<Map<String, Value>>> UNTIDY = bodies(UntidyOrders::body);
 
     /** @param number the order that was written, which no other change has; unused by a delete */
     public record Change(String id, long number, Instant at, boolean delete) {}
@@ -32,11 +35,14 @@ public final class Churn {
     private final Database database;
     private final String collection;
     private final int documents;
+    private final List<Map<String, Value>> bodies;
+    private final Map<String, Value> added = new LinkedHashMap<>();
     private final BitSet present = new BitSet();
     private final SplittableRandom random = new SplittableRandom(1);
     private final List<Change> changes = new ArrayList<>();
 
-    Churn(Project project, Database database, String collection, int documents) {
+    Churn(Project project, Database database, String collection, int documents, List<Map<String, Value>> bodies) {
+        this.bodies = bodies;
         this.project = project;
         this.database = database;
         this.collection = database.root() + "/" + collection + "/";
@@ -62,6 +68,11 @@ public final class Churn {
         project.listeners().wake();
     }
 
+    /** Every order that is written from now on has this field too. */
+    public void addField(String name) {
+        added.put(name, Protos.value(true));
+    }
+
     /** Oldest first. */
     public List<Change> changes() {
         return List.copyOf(changes);
@@ -78,10 +89,18 @@ public final class Churn {
         return "o" + number % documents;
     }
 
-    private static Map<String, Value> order(long number) {
-        Map<String, Value> fields = new LinkedHashMap<>(BODIES.get((int) (number % Orders.VARIETY)));
+    private static Supplier<List<Map<String, Value>>> bodies(IntFunction<Map<String, Object>> body) {
+        return Suppliers.memoize(() -> IntStream.range(0, Orders.VARIETY)
+                .mapToObj(body)
+                .map(Protos::fields)
+                .toList());
+    }
+
+    private Map<String, Value> order(long number) {
+        Map<String, Value> fields = new LinkedHashMap<>(bodies.get((int) (number % Orders.VARIETY)));
         fields.put("number", Protos.value(number));
         fields.put("updatedAt", Protos.value(Orders.updatedAt(number)));
+        fields.putAll(added);
         return fields;
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.testkit.firestore;
 
 import dev.tidemark.testkit.data.Orders;
+import dev.tidemark.testkit.data.UntidyOrders;
 import io.grpc.Status;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +53,12 @@ public final class Project {
 
     /** A generator of changes to so many documents of a top-level collection. It has written nothing yet. */
     public Churn churn(String collection, int documents) {
-        return new Churn(this, database(DEFAULT), collection, documents);
+        return new Churn(this, database(DEFAULT), collection, documents, Churn.TIDY.get());
+    }
+
+    /** The same with {@link UntidyOrders}. */
+    public Churn untidyChurn(String collection, int documents) {
+        return new Churn(this, database(DEFAULT), collection, documents, Churn.UNTIDY.get());
     }
 
     /** @param meanwhile writes that the open listeners hear nothing of before the disturbance */

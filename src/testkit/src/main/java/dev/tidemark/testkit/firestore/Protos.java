@@ -3,6 +3,7 @@ package dev.tidemark.testkit.firestore;
 import com.google.firestore.v1.ArrayValue;
 import com.google.firestore.v1.MapValue;
 import com.google.firestore.v1.Value;
+import com.google.protobuf.NullValue;
 import com.google.protobuf.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -38,7 +39,9 @@ final class Protos {
 
     static Value value(Object object) {
         Value.Builder value = Value.newBuilder();
-        if (object instanceof Long number) {
+        if (object == null) {
+            value.setNullValue(NullValue.NULL_VALUE);
+        } else if (object instanceof Long number) {
             value.setIntegerValue(number);
         } else if (object instanceof Instant time) {
             value.setTimestampValue(timestamp(micros(time)));

@@ -3,6 +3,7 @@ package dev.tidemark.testkit.google;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * What clients have run up, at BigQuery's prices on demand in the United States and with no free tier. Loads, metadata and
@@ -36,13 +37,19 @@ public record Bill(List<Charge> charges, long streamedBytes) {
         return bytesBilled() * PER_BYTE_QUERIED + streamedBytes * PER_BYTE_STREAMED;
     }
 
-    /** The bill for the same statements if every table and every append held this many times the rows. */
+    /** The bill for the same statements if every table and every append held so many times the rows. */
     public Bill scaled(long factor) {
+        return scaled(factor, table -> true);
+    }
+
+    /** The bill for the same statements if every append, and every table that {@code grows}, held so many times the rows. */
+    public Bill scaled(long factor, Predicate<String> grows) {
         return new Bill(
                 charges.stream()
                         .map(charge -> new Charge(
                                 charge.sql(),
-                                Map.copyOf(Maps.transformValues(charge.bytes(), bytes -> bytes * factor))))
+                                Map.copyOf(Maps.transformEntries(
+                                        charge.bytes(), (table, bytes) -> grows.test(table) ? bytes * factor : bytes))))
                         .toList(),
                 streamedBytes * factor);
     }

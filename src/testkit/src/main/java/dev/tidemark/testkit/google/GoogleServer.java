@@ -161,6 +161,11 @@ public final class GoogleServer implements AutoCloseable {
                 .toList();
     }
 
+    /** What a query of all of a table would process. */
+    public long tableBytes(String dataset, String table) {
+        return catalog.get(name(dataset, table)).bytes();
+    }
+
     /** Removes a table as if its expiration time had come. */
     public void expireTable(String dataset, String table) {
         catalog.drop(name(dataset, table));

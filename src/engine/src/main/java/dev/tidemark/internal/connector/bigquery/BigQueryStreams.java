@@ -3,6 +3,7 @@ package dev.tidemark.internal.connector.bigquery;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
 import com.google.cloud.bigquery.storage.v1.CreateWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.FinalizeWriteStreamRequest;
+import com.google.cloud.bigquery.storage.v1.GetWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.ProtoRows;
 import com.google.cloud.bigquery.storage.v1.WriteStreamName;
 import com.google.cloud.bigquery.storage.v1.stub.BigQueryWriteStub;
@@ -39,6 +40,19 @@ final class BigQueryStreams implements WriteStreams {
         this.errors = new WriteErrors(destination.storageEndpoint());
         this.tables = tables;
         this.retries = retries;
+    }
+
+    /** Every table has a default stream. */
+    @Override
+    public void requireReachable(TableName table) {
+        GetWriteStreamRequest request = GetWriteStreamRequest.newBuilder()
+                .setName(path(table) + "/streams/_default")
+                .build();
+        try (var client = channels.lease()) {
+            call(
+                    () -> Workers.await(client.get().getWriteStreamCallable().futureCall(request)),
+                    failure -> Optional.empty());
+        }
     }
 
     /** A stream whose name is lost with the reply stays empty, and ends by itself. */

@@ -15,9 +15,11 @@ import dev.tidemark.internal.export.plan.Planner;
 import dev.tidemark.internal.export.reconcile.DeletePolicy;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
+import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.spi.source.Source;
 import dev.tidemark.internal.spi.store.Store;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.spi.warehouse.WriteStreams;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.table.Baseline;
@@ -30,6 +32,7 @@ import java.util.List;
 /** Finds what would fail in a run, without writing. */
 public final class Checker {
     private static final String PLAN = "Plan";
+    private static final String STREAMING = "Streaming";
 
     private enum CheckCode implements Code {
         BEHIND_WATERMARK,
@@ -86,6 +89,10 @@ public final class Checker {
                 .toList()
                 .forEach(findings::add);
         source.expiry().ifPresent(rule -> findings.add(checkExpiry(rule, plan)));
+        Schedule schedule = table.export().unattended().schedule();
+        if (found.table() != null && (found.state().following() != null || (schedule != null && schedule.follow()))) {
+            table.warehouse().writeStreams().ifPresent(streams -> findings.add(checkStreams(streams)));
+        }
         Long watermark = plan.start().watermark();
         // A table of live keys lacks its newest document when the last change deleted it, as does one that is pruned,
         // and a changelog has no cursor.
@@ -95,6 +102,19 @@ public final class Checker {
                 && table.export().retain().shortest().isEmpty()
                 && (table.keepsHistory() || table.export().deleted() == null)) {
             findings.add(checkWatermark(requireNonNull(found.table()), plan, watermark));
+        }
+    }
+
+    /** Streams have an address of their own, which a firewall or a proxy may not let through. */
+    private Finding checkStreams(WriteStreams streams) {
+        try {
+            streams.requireReachable(table.name());
+            return Finding.ok(STREAMING, "The service through which a follower streams its changes can be reached.");
+        } catch (TidemarkException e) {
+            if (e.kind() == TidemarkException.Kind.STOPPED) {
+                throw e;
+            }
+            return Finding.failed(STREAMING, e);
         }
     }
 

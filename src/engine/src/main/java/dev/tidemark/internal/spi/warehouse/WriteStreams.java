@@ -8,6 +8,9 @@ import java.util.OptionalLong;
  * transaction may change it, and its table cannot be renamed.
  */
 public interface WriteStreams {
+    /** Fails as {@link #open} would if the service cannot be reached or is switched off, but makes nothing. */
+    void requireReachable(TableName table);
+
     /** Makes a new stream on a table, which may have been created a moment ago. A project may make 10,000 an hour. */
     WriteStream open(TableName table);
 

@@ -34,6 +34,7 @@ public abstract class WriteStreamsContract extends WarehouseFixture {
     @Test
     void anOffsetIsWrittenOnceAndFinalizingShutsOutTheWriter() {
         createTarget(N);
+        streams().requireReachable(target);
         try (WriteStream stream = streams().open(target);
                 Warehouse rival = open()) {
             assertThat(stream.append(0, ONLY_N, lines("{'n':1}\n", "{'n':2}"))).isEqualTo(AppendOutcome.APPENDED);

@@ -70,6 +70,20 @@ final class StreamRegistry {
         return streams.get(name);
     }
 
+    /** A default stream can be described here, but not written to. */
+    String locationOfDefault(String name) {
+        Matcher path = STREAM.matcher(name);
+        if (!path.matches()) {
+            throw Refusals.invalid("Invalid stream name.", name);
+        }
+        TableName table = new TableName(path.group(1), path.group(2), path.group(3));
+        controls.require("bigquery.tables.get", table);
+        if (catalog.definition(table).isEmpty()) {
+            throw Refusals.notFound(name);
+        }
+        return catalog.datasets().of(table).location();
+    }
+
     synchronized void clear() {
         streams.clear();
         known.clear();

@@ -13,7 +13,6 @@ import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.grpc.Dispatcher;
-import dev.tidemark.testkit.google.http.ApiError;
 import dev.tidemark.testkit.google.http.Latency;
 import dev.tidemark.testkit.google.table.Catalog;
 import dev.tidemark.testkit.google.table.Times;
@@ -57,7 +56,11 @@ public final class WriteService extends BigQueryWriteGrpc.BigQueryWriteImplBase 
         }
         dispatcher.answer(Dispatcher.request(Call.GET_WRITE_STREAM, name, "", false), client, () -> {
             if (name.endsWith("/_default")) {
-                throw ApiError.unsupported("the default stream");
+                return WriteStream.newBuilder()
+                        .setName(name)
+                        .setType(WriteStream.Type.COMMITTED)
+                        .setLocation(streams.locationOfDefault(name).toLowerCase(Locale.ROOT))
+                        .build();
             }
             CommittedStream stream = streams.get(name);
             stream.table();
