@@ -3,7 +3,6 @@ package dev.tidemark.workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.connections.Connections;
@@ -57,7 +56,7 @@ class ConnectionsTest extends WorkbenchFixture {
         later.askWith(name -> Optional.of(answers.next()));
         assertThat(later.secrets().reveal(PASSWORD)).isEqualTo("mistyped");
         assertThat(later.secrets().reveal(PASSWORD)).isEqualTo("mistyped");
-        later.forgetAnswersAfter(TidemarkException.Kind.NEEDS_FIX);
+        later.forgetAnswersAfter("unauthenticated");
         assertThat(later.secrets().reveal(PASSWORD)).isEqualTo("right");
     }
 

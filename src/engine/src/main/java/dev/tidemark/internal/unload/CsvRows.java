@@ -18,22 +18,29 @@ final class CsvRows implements RowWriter {
             .enable(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS)
             .build();
 
-    /** Spreadsheets skip blanks before a formula, and some take the full-width signs for the usual ones. */
-    private static final Pattern FORMULA =
-            Pattern.compile("[\\t\\r\\n]|[\\p{Z}\\p{Cc}\\p{Cf}]*+[-=+@\\uFF0D\\uFF1D\\uFF0B\\uFF20]");
-
     /** Without it, Excel takes the file for one in the system's old encoding. */
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private final List<ResultField> fields;
     private final boolean spreadsheet;
+    private final Spelling spelling;
     /** A spreadsheet that expects another delimiter ignores quotes, and starts a cell at its own and at a line break. */
     private final Pattern formulaInside;
 
     private final TextFile file;
     private final CsvGenerator out;
 
+    /** The text of a single value. */
+    interface Spelling {
+        String of(ResultField.Type type, Object value);
+    }
+
     CsvRows(List<ResultField> fields, Unload.Encoding encoding, TextFile file) throws IOException {
+        this(fields, encoding, TextValues::of, file);
+    }
+
+    CsvRows(List<ResultField> fields, Unload.Encoding encoding, Spelling spelling, TextFile file) throws IOException {
+        this.spelling = spelling;
         this.fields = fields;
         this.spreadsheet = encoding.spreadsheet();
         this.formulaInside = Pattern.compile("[,;\\t\\r\\n&&[^" + encoding.delimiter() + "]](?=[ \"]*+[-=+@])");
@@ -75,9 +82,9 @@ final class CsvRows implements RowWriter {
         } else if (field.repeated() || !field.fields().isEmpty()) {
             text(JsonRows.text(field, value));
         } else if (isText(field.type()) || (spreadsheet && value.equals(Double.NEGATIVE_INFINITY))) {
-            text(TextValues.of(field.type(), value));
+            text(spelling.of(field.type(), value));
         } else {
-            bare(TextValues.of(field.type(), value));
+            bare(spelling.of(field.type(), value));
         }
     }
 
@@ -87,7 +94,7 @@ final class CsvRows implements RowWriter {
 
     private String guarded(String text) {
         String inside = formulaInside.matcher(text).replaceAll("$0'");
-        return FORMULA.matcher(text).lookingAt() ? "'" + inside : inside;
+        return SheetText.isFormula(text) ? "'" + inside : inside;
     }
 
     private void bare(String text) throws IOException {

@@ -126,7 +126,7 @@ public final class UnloadPreview {
         return plan.queryBytes() == 0 ? 0 : Math.max(LEAST_BILLED, plan.queryBytes());
     }
 
-    private double egress(long bytes) {
+    double egress(long bytes) {
         return session.unload().target().place() instanceof Unload.Gcs
                 ? 0
                 : (double) bytes * session.results().prices().perByteOfEgress();

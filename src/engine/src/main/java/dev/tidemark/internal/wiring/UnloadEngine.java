@@ -21,6 +21,7 @@ import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.unload.DayByDay;
+import dev.tidemark.internal.unload.FirstRows;
 import dev.tidemark.internal.unload.RunDays;
 import dev.tidemark.internal.unload.StreamOrder;
 import dev.tidemark.internal.unload.UnloadCheck;
@@ -87,6 +88,17 @@ public final class UnloadEngine implements JobEngine {
             }
         };
         return Summaries.of(unload.name(), id, events, () -> dayByDay.perform(days(options), work), dayByDay::summary);
+    }
+
+    /** Today's first rows, for no more than this price. */
+    public FirstRows.Found firstRows(int limit, double mostDollars) {
+        return perform(
+                RunIds.next(), today(), Events.unheard(), session -> FirstRows.read(session, limit, mostDollars));
+    }
+
+    /** Where today's files go. */
+    public Unload.Place place() {
+        return unload.target().place().on(today());
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.tidemark.internal.spi.result.ResultCatalog;
 import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.spi.source.CursorAdviser;
 import dev.tidemark.workbench.connections.Connection;
+import dev.tidemark.workbench.editing.NewExports;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,16 @@ public final class Discovery {
             CursorAdvice advice = CursorAdvice.of(CursorAdviser.suggest(documents));
             return documents.expiry().map(advice::expiring).orElse(advice);
         });
+    }
+
+    /**
+     * Counts and samples what an export of this choice would read.
+     *
+     * @param suggesting whether the cursor is to be suggested, in place of the choice's own
+     */
+    public Glance glance(Connection source, NewExports.Choice choice, boolean suggesting) {
+        return services.withSource(
+                source, choice.entry(), choice.filter(), documents -> Glance.at(documents, choice, suggesting));
     }
 
     private static List<Entry> entries(List<Catalog.Entry> found) {

@@ -56,10 +56,17 @@ public final class Services {
     }
 
     <T> T withSource(Connection connection, String entry, Function<Source, T> action) {
+        return withSource(connection, entry, "", action);
+    }
+
+    /** @param filter empty for none */
+    <T> T withSource(Connection connection, String entry, String filter, Function<Source, T> action) {
         return vault.forgettingRefused(() -> {
             CatalogType<?> type = sourceType(connection);
-            Section section = section(connection).with(type.entryKey(), entry).allowing(SourceReader.keys(type));
-            try (Source source = type.entry(section, vault.secrets(), BRIEF)) {
+            Section whole = section(connection).with(type.entryKey(), entry);
+            Section section =
+                    filter.isEmpty() ? whole : whole.with(type.filterKey().orElseThrow(), filter);
+            try (Source source = type.entry(section.allowing(SourceReader.keys(type)), vault.secrets(), BRIEF)) {
                 return action.apply(source);
             }
         });

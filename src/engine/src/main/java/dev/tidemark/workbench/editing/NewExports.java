@@ -29,9 +29,15 @@ public final class NewExports {
     /**
      * @param cursor null for none
      * @param note written beside the cursor as a comment, such as {@link CursorAdvice#warning()}
+     * @param filter as the source's filter takes it; empty for none
+     * @param start the cursor value that the table begins at; empty for none
      */
     public record Choice(
-            String entry, @Nullable String cursor, @Nullable String note) {}
+            String entry, @Nullable String cursor, @Nullable String note, String filter, String start) {
+        public Choice(String entry, @Nullable String cursor, @Nullable String note) {
+            this(entry, cursor, note, "", "");
+        }
+    }
 
     /**
      * @param destination a saved connection
@@ -184,12 +190,18 @@ public final class NewExports {
         lines.add("source:");
         lines.add(line("connection", source.name()));
         lines.add(line(Services.sourceType(source).entryKey().name(), choice.entry()));
+        if (!choice.filter().isEmpty()) {
+            lines.add(line(Services.sourceType(source).filterKey().orElseThrow().name(), choice.filter()));
+        }
         if (choice.note() != null) {
             lines.add("# " + choice.note().replaceAll("[\\p{C}\\p{Z}]+", " "));
         }
         if (choice.cursor() != null) {
             lines.add("cursor:");
             lines.add(line("field", choice.cursor()));
+            if (!choice.start().isEmpty()) {
+                lines.add(line("start", choice.start()));
+            }
         }
         lines.addAll(destination(target, table));
         return String.join("\n", lines) + "\n";

@@ -19,6 +19,8 @@ import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.wiring.Engine;
 import dev.tidemark.internal.wiring.JobEngine;
+import dev.tidemark.workbench.data.TableData;
+import dev.tidemark.workbench.data.UnloadData;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
@@ -75,9 +77,7 @@ public final class Operations {
 
     public CheckReport check(ExportRef ref) {
         CheckReport report = withAny(forReading(ref), JobEngine::check);
-        if (!report.passed()) {
-            vault.forgetAnswersAfter(TidemarkException.Kind.NEEDS_FIX);
-        }
+        report.findings().forEach(finding -> vault.forgetAnswersAfter(finding.code()));
         return report;
     }
 
@@ -184,6 +184,14 @@ public final class Operations {
     }
 
     /** For a file of many, names without a dataset are in that of its members. */
+    public TableData tableData() {
+        return new TableData(ref -> forReading(ref).asExport(), vault, backoff);
+    }
+
+    public UnloadData unloadData() {
+        return new UnloadData(home, exports, vault, backoff);
+    }
+
     public QueryResult query(ExportRef ref, String sql, int limit) {
         Job job = forReading(ref);
         return with(
@@ -227,7 +235,7 @@ public final class Operations {
             summary = failed(ref.name(), e);
         }
         if (summary.failure() != null) {
-            vault.forgetAnswersAfter(summary.failure().kind());
+            vault.forgetAnswersAfter(summary.failure().code());
         }
         listener.accept(new RunEvent.Finished(summary));
         return summary;

@@ -6,6 +6,7 @@ import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Finds the home's exports that refer to a secret. */
 public record SecretUsers(Home home) {
@@ -14,6 +15,18 @@ public record SecretUsers(Home home) {
         return Exports.files(home.exports()).stream()
                 .filter(export -> mayUse(export, reference))
                 .toList();
+    }
+
+    /** Whether an export has it as its hash key. */
+    boolean hashWith(String reference) {
+        Pattern use = Pattern.compile("hashKey[\"']?:\\s*[\"']?" + Pattern.quote(reference));
+        return of(reference).stream().anyMatch(export -> {
+            try {
+                return use.matcher(TextFiles.read(export)).find();
+            } catch (TidemarkException e) {
+                return false;
+            }
+        });
     }
 
     private static boolean mayUse(Path export, String reference) {

@@ -4,13 +4,16 @@ import com.google.common.io.BaseEncoding;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.secret.SecretCode;
 import dev.tidemark.internal.secret.Secrets;
+import dev.tidemark.internal.table.TableCode;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers {@code ${keychain:NAME}}: from the variable {@link #variableFor}, else from the keychain, else by asking. An
@@ -21,6 +24,15 @@ public final class Vault {
     public static final String HASH_KEY = "hash-key";
 
     private static final String SIGN_IN_SUFFIX = ".credentials";
+
+    /** The codes of the failures that a wrong password, key or token leads to. */
+    private static final Set<String> REFUSALS = Set.of(
+            "unauthenticated",
+            "permission_denied",
+            "invalid_setting",
+            "tls_failed",
+            "transform_failed",
+            "secret_missing");
 
     /** Asks the user for a secret. Called on the thread that needs it, and never twice at once. */
     public interface Prompt {
@@ -103,10 +115,12 @@ public final class Vault {
         }
     }
 
-    /** An answer may have been mistyped, so after a failure the next attempt asks again. */
-    public void forgetAnswersAfter(TidemarkException.Kind failure) {
-        if (failure == TidemarkException.Kind.NEEDS_FIX) {
-            answers.clear();
+    /** An answer may have been mistyped, so it is asked for again after a failure that it could have caused, and no other. */
+    public void forgetAnswersAfter(@Nullable String code) {
+        if (TableCode.HASH_KEY_CHANGED.id().equals(code)) {
+            answers.keySet().removeIf(this::isHashKey);
+        } else if (code != null && REFUSALS.contains(code)) {
+            answers.keySet().removeIf(name -> !isHashKey(name));
         }
     }
 
@@ -114,7 +128,7 @@ public final class Vault {
         try {
             return action.get();
         } catch (TidemarkException e) {
-            forgetAnswersAfter(e.kind());
+            forgetAnswersAfter(e.code());
             throw e;
         }
     }
@@ -129,6 +143,10 @@ public final class Vault {
 
     public static String nameIn(String reference) {
         return reference.substring(reference.indexOf(':') + 1, reference.length() - 1);
+    }
+
+    private boolean isHashKey(String name) {
+        return name.equals(HASH_KEY) || users.hashWith(reference(name));
     }
 
     private Optional<String> find(String name) {

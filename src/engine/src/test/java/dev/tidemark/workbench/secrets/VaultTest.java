@@ -9,9 +9,12 @@ import dev.tidemark.internal.secret.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +117,30 @@ class VaultTest {
 
         assertThat(vault.secrets().reveal(new Secret(Secret.Origin.KEYCHAIN, "es.password")))
                 .isEqualTo("new");
+    }
+
+    @Test
+    void asksAgainOnlyForWhatCouldHaveCausedTheFailure() throws IOException {
+        Files.writeString(
+                Files.createDirectory(home.resolve("exports")).resolve("a.yaml"),
+                "fields: {hashKey: '${keychain:pepper}'}");
+        Vault vault = vault(Map.of());
+        List<String> asked = new ArrayList<>();
+        vault.askWith(name -> {
+            asked.add(name);
+            return Optional.of("typed");
+        });
+
+        for (String code : List.of("needs_migration", "unauthenticated", "hash_key_changed", "stopped")) {
+            Stream.of(Vault.HASH_KEY, "pepper", "es.password")
+                    .forEach(name -> vault.secrets().reveal(new Secret(Secret.Origin.KEYCHAIN, name)));
+            asked.add(code);
+            vault.forgetAnswersAfter(code);
+        }
+
+        assertThat(String.join(" ", asked))
+                .isEqualTo(
+                        "hash-key pepper es.password needs_migration unauthenticated es.password hash_key_changed hash-key pepper stopped");
     }
 
     private Vault vault(Map<String, String> environment) {

@@ -10,6 +10,7 @@ import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Selects;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
@@ -124,6 +125,11 @@ public final class BigQueryWarehouse implements Warehouse {
                     "Only one SELECT can be run here.", "Use BigQuery's console to change data.");
         }
         return queries.select(sql, limit);
+    }
+
+    @Override
+    public Selects selects() {
+        return queries.selects();
     }
 
     @Override

@@ -11,6 +11,7 @@ import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Selects;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,10 @@ final class Queries {
         }
     }
 
+    Selects selects() {
+        return new BigQuerySelects(this, jobs, destination.maxBytesBilled());
+    }
+
     /** Runs a SELECT. The client's own type for a job leaves this statistic out. */
     boolean meetsRowAccessPolicies(String sql) {
         JobId id = run(Jobs.freshId(), sql, failed -> true).getJobId();
@@ -94,7 +99,7 @@ final class Queries {
         return jobs.run(id, configuration(sql).build(), mayRepeat);
     }
 
-    private GetQueryResultsResponse page(Job job, @Nullable String token, int most) {
+    GetQueryResultsResponse page(Job job, @Nullable String token, int most) {
         return retries.call(() -> api.rest(rest -> rest.jobs()
                         .getQueryResults(
                                 destination.billingProject(), job.getJobId().getJob())
@@ -105,7 +110,7 @@ final class Queries {
                 .orElseThrow();
     }
 
-    private QueryJobConfiguration.Builder configuration(String sql) {
+    QueryJobConfiguration.Builder configuration(String sql) {
         Datasets.Name target = datasets.target();
         return QueryJobConfiguration.newBuilder(sql)
                 .setUseLegacySql(false)

@@ -13,6 +13,7 @@ import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.Protection;
 import dev.tidemark.internal.spi.warehouse.Rows;
+import dev.tidemark.internal.spi.warehouse.Selects;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableChange;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
@@ -101,6 +102,11 @@ public final class DuckDbWarehouse implements Warehouse {
             session.execute("BEGIN TRANSACTION READ ONLY");
             return Select.run(session, sql, limit);
         });
+    }
+
+    @Override
+    public Selects selects() {
+        return new DuckSelects(database);
     }
 
     @Override

@@ -1,16 +1,23 @@
 package dev.tidemark.internal.connector.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.tidemark.api.TidemarkException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One operation's connection. Its temporary tables, and a transaction left open, end with it. */
@@ -67,6 +74,30 @@ final class DuckSession implements AutoCloseable {
                 rows.add(reader.read(result));
             }
             return rows;
+        }
+    }
+
+    /** Hands over the rows as they are fetched. */
+    <R, T> T stream(String sql, RowReader<R> reader, Function<Iterator<R>, T> consumer) throws SQLException {
+        try (Statement statement = start();
+                ResultSet result = statement.executeQuery(sql)) {
+            return consumer.apply(new AbstractIterator<>() {
+                @Override
+                protected @Nullable R computeNext() {
+                    try {
+                        boolean more = result.next();
+                        if (stopped) {
+                            throw TidemarkException.stopped();
+                        }
+                        return more ? reader.read(result) : endOfData();
+                    } catch (SQLException e) {
+                        throw new UncheckedExecutionException(e);
+                    }
+                }
+            });
+        } catch (UncheckedExecutionException e) {
+            Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), SQLException.class);
+            throw e;
         }
     }
 

@@ -27,19 +27,26 @@ final class Select {
     private Select() {}
 
     static Rows run(DuckSession session, String sql, int limit) throws SQLException {
-        // DuckDB's query function takes a single SELECT and nothing else.
-        String from = " FROM query(" + Dialect.DUCKDB.text(sql) + ")";
-        List<DuckType.Field> fields = fields(session, from);
-        String values = IntStream.range(0, fields.size())
-                .mapToObj(
-                        i -> "CAST(#" + (i + 1) + " AS " + fields.get(i).type().sql(Select::asFetched) + ")")
-                .collect(joining(", "));
+        List<DuckType.Field> fields = fields(session, from(sql));
         return new Rows(
                 fields.stream().map(DuckType.Field::name).toList(),
-                session.select("SELECT " + values + from + " LIMIT " + limit, row -> values(row, fields)));
+                session.select(fetching(fields) + from(sql) + " LIMIT " + limit, row -> values(row, fields)));
     }
 
-    private static List<DuckType.Field> fields(DuckSession session, String from) throws SQLException {
+    /** DuckDB's query function takes a single SELECT and nothing else. */
+    static String from(String sql) {
+        return " FROM query(" + Dialect.DUCKDB.text(sql) + ")";
+    }
+
+    /** The select list for {@link #values}. */
+    static String fetching(List<DuckType.Field> fields) {
+        return IntStream.range(0, fields.size())
+                .mapToObj(
+                        i -> "CAST(#" + (i + 1) + " AS " + fields.get(i).type().sql(Select::asFetched) + ")")
+                .collect(joining(", ", "SELECT ", ""));
+    }
+
+    static List<DuckType.Field> fields(DuckSession session, String from) throws SQLException {
         try {
             return session.select(
                     "DESCRIBE SELECT *" + from,
@@ -61,7 +68,7 @@ final class Select {
         };
     }
 
-    private static List<@Nullable Object> values(ResultSet row, List<DuckType.Field> fields) throws SQLException {
+    static List<@Nullable Object> values(ResultSet row, List<DuckType.Field> fields) throws SQLException {
         List<@Nullable Object> values = new ArrayList<>();
         for (DuckType.Field field : fields) {
             values.add(plain(row.getObject(values.size() + 1), field.type()));

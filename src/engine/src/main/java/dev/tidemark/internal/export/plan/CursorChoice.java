@@ -24,7 +24,7 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /** Settles how an export's cursor is stored, and reads the settings that depend on that. */
-final class CursorChoice {
+public final class CursorChoice {
     private static final int DOCUMENTS_FOR_A_HINT = 20;
 
     private CursorChoice() {}
@@ -83,14 +83,12 @@ final class CursorChoice {
         return time ? TimeUnit.MICROSECONDS.convert(CursorSettings.DEFAULT_LOOKBACK) : 0;
     }
 
-    static long start(String text, Cursor cursor) {
+    public static long start(String text, Cursor cursor) {
         try {
             return position(Remedy.SINCE, text, cursor);
         } catch (TidemarkException e) {
             throw CommonCode.INVALID_SETTING.needsFix(
-                    "cursor.start is " + text + ", which is no value of the cursor " + cursor.field() + ".",
-                    e.remedy(),
-                    e);
+                    "The start " + text + " is no value of the cursor " + cursor.field() + ".", e.remedy(), e);
         }
     }
 

@@ -54,6 +54,8 @@ public interface Warehouse extends AutoCloseable {
      */
     Rows query(String sql, int limit);
 
+    Selects selects();
+
     /** Fails as {@link #prepare} would, but changes nothing. */
     void requireUsable();
 

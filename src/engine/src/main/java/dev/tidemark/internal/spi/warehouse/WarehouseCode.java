@@ -4,6 +4,8 @@ import dev.tidemark.api.Code;
 
 /** Failures that any warehouse can have. */
 public enum WarehouseCode implements Code {
+    /** A query would have billed more than the person who ran it was told. */
+    ABOVE_ESTIMATE,
     /** Someone else changed the table at the same time. */
     CONCURRENT_CHANGE,
     /** Another program holds the database. */
