@@ -182,6 +182,23 @@
       <version>3.3.2</version>
     </dependency>
     <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>1.4.3</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>1.4.3</version>
+      <exclusions>
+        <!-- The binary format, with a copy of protobuf. Every scraper also reads text. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.github.javakeyring</groupId>
       <artifactId>java-keyring</artifactId>
       <version>1.0.4</version>

@@ -97,7 +97,8 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
-                  <!-- DuckDB, the history and the keychain belong to one machine. -->
+                  <!-- DuckDB, the history, the scheduler and the keychain belong to one machine. -->
+                  <exclude>io.prometheus:*</exclude>
                   <exclude>org.duckdb:*</exclude>
                   <exclude>org.xerial:*</exclude>
                   <exclude>com.github.javakeyring:*</exclude>

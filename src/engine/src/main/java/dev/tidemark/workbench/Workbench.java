@@ -19,7 +19,9 @@ import dev.tidemark.workbench.operations.Operations;
 import dev.tidemark.workbench.operations.RecordedWork;
 import dev.tidemark.workbench.operations.SetEstimates;
 import dev.tidemark.workbench.operations.SideBySide;
+import dev.tidemark.workbench.schedules.Duties;
 import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.Shift;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
@@ -77,7 +79,18 @@ public final class Workbench {
         operations = new Operations(
                 home, exports, members, vault, new RecordedWork(history, subjects, monitor), history, backoff);
         estimates = new SetEstimates(exports, members, operations);
-        schedules = new Schedules(home, environment, reader, operations, history, backoff);
+        schedules = new Schedules(
+                environment,
+                new Shift(
+                        home,
+                        new Duties(home, environment, reader, memberships),
+                        operations,
+                        members,
+                        statuses,
+                        notices,
+                        history,
+                        sideBySide,
+                        backoff));
         deployments = new Deployments(home, reader, environment);
     }
 

@@ -1,22 +1,35 @@
 package dev.tidemark.cli.command;
 
+import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.workbench.schedules.Schedules;
+import dev.tidemark.workbench.schedules.ServiceOptions;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "schedule", description = "Run and repair the home's exports at their times, until stopped.")
+@Command(
+        name = "schedule",
+        description = "Run, repair and follow the home's exports as their schedules say, until stopped.")
 final class ScheduleCommand implements Callable<Integer> {
     private final Invocation session;
 
     @Option(names = "--once", description = "Do what is due now, and end.")
     private boolean once;
+
+    @Option(
+            names = "--followers-only",
+            description = "Keep only the exports whose schedule is follow. Another scheduler has the rest.")
+    private boolean followersOnly;
+
+    @Mixin
+    private final ListenFlags listen = new ListenFlags();
 
     @Option(
             names = "--service",
@@ -42,7 +55,13 @@ final class ScheduleCommand implements Callable<Integer> {
         // Nobody is there to answer, and the question would hold up every other export.
         session.workbench().vault().askWith(name -> Optional.empty());
         ScheduleReport report = new ScheduleReport(session, !once);
+        ServiceOptions options = new ServiceOptions(listen.address(), followersOnly);
         if (once) {
+            if (followersOnly || options.listen() != null) {
+                throw CommonCode.INVALID_OPTION.needsFix(
+                        "--once ends when the runs have, so it takes neither --port nor --followers-only.",
+                        "Leave one of them out.");
+            }
             schedules.once(report);
             if (report.isEmpty()) {
                 session.terminal().note(Line.of("Nothing is due."));
@@ -52,10 +71,10 @@ final class ScheduleCommand implements Callable<Integer> {
                     : report.exitCode();
         }
         if (service == null) {
-            schedules.serve(report);
+            schedules.serve(options, report);
         } else {
             session.terminal().redirect(new ScheduleLog(schedules.log()));
-            schedules.serveAsInstalled(service, report);
+            schedules.serveAsInstalled(service, options, report);
         }
         return 0;
     }

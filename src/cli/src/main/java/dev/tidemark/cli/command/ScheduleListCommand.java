@@ -8,6 +8,7 @@ import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.Table;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.ScheduleStatus;
@@ -19,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -43,10 +45,16 @@ final class ScheduleListCommand implements Runnable {
     static String sentence(ScheduleStatus status) {
         List<String> parts = new ArrayList<>();
         if (status.run() != null) {
-            parts.add("run " + status.run() + ", next " + time(status.nextRun(), status));
+            parts.add(status.follows() ? "follow" : "run " + status.run() + next(status.nextRun(), status));
         }
         if (status.repair() != null) {
-            parts.add("repair " + status.repair() + ", next " + time(status.nextRepair(), status));
+            parts.add("repair " + status.repair() + next(status.nextRepair(), status));
+        }
+        if (parts.isEmpty()) {
+            parts.add("as its overrides say");
+        }
+        if (status.paused()) {
+            parts.add("paused");
         }
         return status.export() + ": " + String.join("; ", parts) + (status.due() ? "; due now" : "");
     }
@@ -55,9 +63,11 @@ final class ScheduleListCommand implements Runnable {
     public void run() {
         Schedules schedules = session.workbench().schedules();
         List<Row> rows = new ArrayList<>();
-        List<ExportFile> files = session.workbench().exports().list();
+        List<ExportFile> files = session.workbench().exports().tables();
+        Map<ExportRef, ScheduleStatus> statuses =
+                schedules.statuses(files.stream().map(ExportFile::ref).toList(), ref -> null);
         for (ExportFile file : files) {
-            ScheduleStatus status = schedules.status(file.ref(), null).orElse(null);
+            ScheduleStatus status = statuses.get(file.ref());
             // A file that cannot be read may well have a schedule, and whoever watches this list must not miss it.
             if (status != null || file.problem() != null) {
                 rows.add(new Row(file, status, session.workbench().history().of(file.ref(), LOOKED_AT)));
@@ -100,8 +110,9 @@ final class ScheduleListCommand implements Runnable {
 
         ObjectNode json() {
             ObjectNode line = status == null
-                    ? JsonLines.about(file.name()).put("file", file.ref().file().toString())
-                    : JsonLines.object(status);
+                    ? JsonLines.about(file.name())
+                    : JsonLines.object(status).without("ref");
+            line.put("file", file.ref().file().toString());
             line.set("lastRun", last(false).map(JsonLines::history).orElse(null));
             line.set("lastRepair", last(true).map(JsonLines::history).orElse(null));
             line.set("outcome", JsonLines.value(outcome()));
@@ -116,7 +127,12 @@ final class ScheduleListCommand implements Runnable {
             }
             if (status.run() != null) {
                 Line next = Line.of(time(status.nextRun(), status));
-                table.row(name, Line.of("run"), Line.of(status.run()), next, state(status, false));
+                table.row(
+                        name,
+                        Line.of(status.follows() ? "follow" : "run"),
+                        Line.of(status.follows() ? "always" : status.run()),
+                        next,
+                        state(status, false));
             }
             if (status.repair() != null) {
                 Line next = Line.of(time(status.nextRepair(), status));
@@ -129,6 +145,8 @@ final class ScheduleListCommand implements Runnable {
             if (!repair || status.run() == null) {
                 if (file.problem() != null) {
                     return BROKEN;
+                } else if (status.paused()) {
+                    return Line.of(Style.FAINT, "paused");
                 } else if (status.overdue()) {
                     return Line.of(Style.CAUTION, "overdue since " + time(status.overdueSince(), status));
                 }
@@ -154,6 +172,10 @@ final class ScheduleListCommand implements Runnable {
                     .filter(record -> kinds.contains(record.kind()))
                     .findFirst();
         }
+    }
+
+    private static String next(@Nullable Instant time, ScheduleStatus status) {
+        return time == null ? "" : ", next " + time(time, status);
     }
 
     /** On the schedule's own clock, which is the one that its writer had in mind. */

@@ -5,6 +5,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
+import dev.tidemark.api.Warning;
 import dev.tidemark.cli.output.Line;
 import dev.tidemark.cli.output.ProgressDisplay;
 import dev.tidemark.cli.output.ResultViews;
@@ -14,6 +15,7 @@ import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.text.ExitCodes;
 import dev.tidemark.workbench.text.JsonLines;
+import java.net.URI;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -79,6 +81,21 @@ final class ScheduleReport implements Schedules.Listener {
     public void report(TidemarkException failure) {
         exitCodes.add(failure.kind().exitCode());
         session.terminal().fail(RunSummary.Failure.of(failure));
+    }
+
+    @Override
+    public void warn(ExportRef file, Warning news) {
+        session.terminal().about(file.name()).warn(file.name(), news);
+    }
+
+    @Override
+    public void warn(Warning undelivered) {
+        session.terminal().warn(undelivered);
+    }
+
+    @Override
+    public void listening(URI address) {
+        session.terminal().note(Line.of("Answering " + address + "/healthz and " + address + "/metrics"));
     }
 
     private final class Watcher implements Schedules.Watcher {

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.settings.Cadence;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.settings.Unattended;
 import dev.tidemark.internal.settings.Units;
@@ -12,9 +13,7 @@ import dev.tidemark.internal.settings.key.Keys;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.key.Syntax;
 import dev.tidemark.internal.settings.yaml.Setting;
-import dev.tidemark.internal.support.TextFiles;
 import dev.tidemark.internal.support.Words;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -69,19 +68,27 @@ public final class ScheduleReader {
 
     private ScheduleReader() {}
 
-    /** Looks at nothing else in the file, so that an export with a mistake still fails on time, and is heard of. */
-    public static Unattended readAlone(Path file, Map<String, String> environment) {
-        return Setting.parse(TextFiles.read(file), file, environment)
-                .map(root -> read(new Section(root)))
-                .orElse(Unattended.NONE);
-    }
-
     static Unattended read(Section root) {
         return read(root, SCHEDULE);
     }
 
     static Unattended readForUnload(Section root) {
         return read(root, UNLOAD_SCHEDULE);
+    }
+
+    static void refuseContradictions(Export export, Section root) {
+        Schedule schedule = export.unattended().schedule();
+        if (schedule != null && schedule.follow() && !export.canBeFollowed()) {
+            throw export.source().canBeFollowed()
+                    ? root.error(
+                            SCHEDULE,
+                            "cannot be follow in mode replace.",
+                            "Set destination.mode to merge, which also keeps one row for each document.")
+                    : root.error(
+                            SCHEDULE,
+                            "cannot be follow, since this source does not tell of its changes.",
+                            "Write such as \"every 5m\".");
+        }
     }
 
     private static Unattended read(Section root, Key<Schedule> schedule) {

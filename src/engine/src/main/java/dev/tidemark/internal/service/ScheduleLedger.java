@@ -28,18 +28,20 @@ public final class ScheduleLedger {
      * @param failures in a row, since the last regular time
      * @param retry when to try again, ahead of the next regular time
      * @param missedSince when the last scheduled run that went well began, if that was before {@code doneUntil}
+     * @param isNew whether it is only where the counting began
      */
     record Mark(
             @JsonProperty("settled") Instant doneUntil,
             int failures,
             @Nullable Instant retry,
-            @Nullable Instant missedSince) {
+            @Nullable Instant missedSince,
+            @JsonProperty("new") boolean isNew) {
         Mark {
             Objects.requireNonNull(doneUntil);
         }
 
         Mark(Instant doneUntil) {
-            this(doneUntil, 0, null, null);
+            this(doneUntil, 0, null, null, true);
         }
 
         /** After this, the schedule's times have had no run of the scheduler that went well. */

@@ -2,7 +2,6 @@ package dev.tidemark.internal.service;
 
 import com.google.common.collect.Comparators;
 import dev.tidemark.api.TidemarkException;
-import dev.tidemark.internal.support.Workers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,24 +13,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Starts what is due, longest waiting first, and never two things of one export. For use by one thread. */
+/**
+ * Starts what is due, longest waiting first, and never two things of one export. The members of a file that are due start
+ * together, after one refresh of the file. For use by one thread.
+ */
 public final class Scheduler implements AutoCloseable {
-    private static final int SLOTS = 2;
-
-    /** After this a run goes on without a slot, so that first loads and hung servers hold up nothing else. */
-    private static final Duration SLOT_KEPT = Duration.ofMinutes(5);
-
-    /** A run needs up to a quarter of the heap. */
-    private static final int MOST_AT_ONCE = 4;
+    /** Work that has taken this long, such as a first load, no longer keeps its pass from ending. */
+    private static final Duration LONGEST_PASS = Duration.ofMinutes(5);
 
     /** Timers stand still while a laptop sleeps, and know nothing of a changed clock or file. */
     private static final Duration LONGEST_SLEEP = Duration.ofSeconds(10);
@@ -49,6 +44,12 @@ public final class Scheduler implements AutoCloseable {
     /** @param unreadable files that may well have a schedule */
     public record Tasks(List<Task> all, Set<Path> unreadable) {}
 
+    /**
+     * @param missedSince the task's times after this are those that the work stands for
+     * @param isNew whether this scheduler knows nothing of earlier work for the task, which others may have done
+     */
+    public record Order(Task task, Instant missedSince, boolean isNew) {}
+
     public interface Work {
         Tasks list();
 
@@ -58,12 +59,11 @@ public final class Scheduler implements AutoCloseable {
         /** Whether someone else is at work on the export. The task then stays owed. */
         boolean isBusy(Task task);
 
-        /**
-         * Called on a thread of its own, which is interrupted to stop it.
-         *
-         * @param missedSince the task's times after this are those that the work stands for
-         */
-        Outcome perform(Task task, Instant missedSince);
+        /** Called on a thread of the executor, which is interrupted to stop it. */
+        Outcome perform(Order order);
+
+        /** Called at each look while nothing is running, or only work that began long ago. */
+        void passEnded();
 
         /** Called for as long as the failure lasts. */
         void report(TidemarkException failure);
@@ -71,22 +71,21 @@ public final class Scheduler implements AutoCloseable {
 
     private record Due(Task task, Instant time) {}
 
-    private record Running(Instant started, Workers thread, Future<?> work) {}
-
-    private record Ended(Task task, Instant started, Outcome outcome) {}
+    private record Refresh(Instant started, Instant ended, Outcome outcome) {}
 
     private final ScheduleLedger ledger;
     private final Agenda agenda;
     private final Work work;
     private final InstantSource clock;
-    private final Map<Path, Running> running = new HashMap<>();
-    private final Set<Path> begun = new HashSet<>();
-    private final BlockingQueue<Ended> ended = new LinkedBlockingQueue<>();
+    private final RunningTasks running;
+    private final Set<String> begun = new HashSet<>();
+    private final Map<Path, Refresh> refreshes = new HashMap<>();
 
-    public Scheduler(ScheduleLedger ledger, Work work, InstantSource clock) {
+    public Scheduler(ScheduleLedger ledger, Work work, Executor executor, InstantSource clock) {
         this.ledger = ledger;
         this.agenda = new Agenda(ledger);
         this.work = work;
+        this.running = new RunningTasks(executor);
         this.clock = clock;
     }
 
@@ -102,8 +101,9 @@ public final class Scheduler implements AutoCloseable {
         Instant asked = clock.instant();
         Set<String> taken = new HashSet<>();
         Predicate<Due> admitted =
-                due -> !due.time().isAfter(asked) && taken.add(due.task().key());
-        for (startDue(admitted); !running.isEmpty(); startDue(admitted)) {
+                due -> !due.time().isAfter(asked) && !taken.contains(due.task().key());
+        Consumer<Task> take = task -> taken.add(task.key());
+        for (startDue(admitted, take); !running.exports().isEmpty(); startDue(admitted, take)) {
             await(LONGEST_SLEEP);
         }
     }
@@ -111,46 +111,51 @@ public final class Scheduler implements AutoCloseable {
     /** Stops what is running, which stays owed. */
     @Override
     public void close() {
-        running.values().forEach(run -> run.work().cancel(true));
-        running.values().forEach(run -> run.thread().close());
-        List.copyOf(ended).forEach(this::record);
+        running.close();
+        record(running.takeEnded());
     }
 
     /** @return how long nothing more can be started, unless something ends */
     Duration startDue() {
-        return startDue(due -> true);
+        return startDue(due -> true, task -> {});
     }
 
     /** Returns early if something ends. */
     void await(Duration longest) {
-        try {
-            for (Ended end = ended.poll(longest.toMillis(), TimeUnit.MILLISECONDS); end != null; end = ended.poll()) {
-                record(end);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw TidemarkException.stopped();
-        }
+        record(running.await(longest));
     }
 
-    Set<Path> running() {
-        return Set.copyOf(running.keySet());
+    Set<String> running() {
+        return Set.copyOf(running.exports());
     }
 
-    private Duration startDue(Predicate<Due> admitted) {
+    private Duration startDue(Predicate<Due> admitted, Consumer<Task> started) {
         Instant now = clock.instant();
         Duration sleep = LONGEST_SLEEP;
-        for (Due due : agenda(now)) {
-            if (due.time().isAfter(now)) {
-                sleep = Comparators.min(sleep, Duration.between(now, due.time()).plusMillis(1));
-            } else if (!running.containsKey(due.task().file())
-                    && hasFreeSlot(now)
-                    && !work.isBusy(due.task())
-                    && admitted.test(due)) {
-                start(due.task(), now);
+        List<Due> all = agenda(now);
+        Set<Path> toRefresh = new HashSet<>();
+        for (Due listed : all) {
+            Task task = listed.task();
+            if (listed.time().isAfter(now)) {
+                sleep = Comparators.min(
+                        sleep, Duration.between(now, listed.time()).plusMillis(1));
+            } else if (!running.exports().contains(task.export()) && admitted.test(listed)) {
+                if (task.kind() == Task.Kind.REFRESH || !isRefreshedFor(listed, now)) {
+                    toRefresh.add(task.file());
+                } else if (isStillOwed(task, now) && !work.isBusy(task)) {
+                    started.accept(task);
+                    start(task, now);
+                }
             }
         }
+        all.stream()
+                .map(Due::task)
+                .filter(task -> task.kind() == Task.Kind.REFRESH && toRefresh.contains(task.file()))
+                .forEach(started.andThen(task -> start(task, now)));
         save();
+        if (!running.anyStartedAfter(now.minus(LONGEST_PASS))) {
+            work.passEnded();
+        }
         return sleep;
     }
 
@@ -161,53 +166,53 @@ public final class Scheduler implements AutoCloseable {
             Set<String> keys = tasks.all().stream().map(Task::key).collect(Collectors.toSet());
             ledger.retain(key -> keys.contains(key)
                     || tasks.unreadable().stream().anyMatch(file -> key.startsWith(Task.prefix(file))));
-            for (Task task : tasks.all()) {
-                if (!running.containsKey(task.file())) {
-                    Instant due = agenda.due(task, null, now);
-                    all.add(new Due(task, due.isAfter(now) ? due : agenda.due(task, work.lastSuccess(task), now)));
-                }
-            }
+            tasks.all().stream()
+                    .filter(task -> !running.exports().contains(task.export()))
+                    .forEach(task -> all.add(new Due(task, agenda.due(task, null, now))));
         } catch (TidemarkException e) {
             work.report(e);
         }
         // A repair needs a table, so at first it lets the run go ahead. Always doing so could starve it.
-        all.sort(Comparator.comparing((Due due) ->
-                        due.task().repair() && !begun.contains(due.task().file()))
+        all.sort(Comparator.comparing((Due due) -> due.task().kind() == Task.Kind.REPAIR
+                        && !begun.contains(due.task().export()))
                 .thenComparing(Due::time));
         return all;
     }
 
-    private boolean hasFreeSlot(Instant now) {
-        long taken = running.values().stream()
-                .filter(run -> Duration.between(run.started(), now).abs().compareTo(SLOT_KEPT) < 0)
-                .count();
-        return taken < SLOTS && running.size() < MOST_AT_ONCE;
+    /** Whether the members were looked for after this one fell due. True for a single export. */
+    private boolean isRefreshedFor(Due due, Instant now) {
+        Refresh last = refreshes.get(due.task().file());
+        return due.task().member() == null
+                || (last != null && !last.started.isBefore(due.time()) && !last.started.isAfter(now));
+    }
+
+    /** A refresh that fails may have met a mistyped mask, so the members that it was for fail with it. */
+    private boolean isStillOwed(Task task, Instant now) {
+        Refresh last = task.member() == null ? null : refreshes.get(task.file());
+        if (last != null && last.outcome != Outcome.SUCCEEDED) {
+            agenda.ended(task, last.started, last.outcome, last.ended);
+            return false;
+        }
+        return !agenda.due(task, work.lastSuccess(task), now).isAfter(now);
     }
 
     private void start(Task task, Instant now) {
-        begun.add(task.file());
-        Instant missedSince = agenda.keptUntil(task, now);
-        Workers thread = new Workers("schedule", 1);
-        running.put(task.file(), new Running(now, thread, thread.submit(() -> {
-            Outcome outcome = Outcome.RETRYABLE;
-            try {
-                outcome = work.perform(task, missedSince);
-                return outcome;
-            } finally {
-                ended.add(new Ended(task, now, outcome));
-            }
-        })));
+        begun.add(task.export());
+        Order order = new Order(task, agenda.keptUntil(task, now), agenda.isNew(task));
+        running.start(task, now, () -> work.perform(order));
     }
 
-    private void record(Ended end) {
-        Running run = running.remove(end.task().file());
-        if (run != null) {
-            run.thread().close();
+    private void record(List<RunningTasks.Ended> ends) {
+        Instant now = clock.instant();
+        for (RunningTasks.Ended end : ends) {
+            if (end.outcome() != Outcome.STOPPED) {
+                agenda.ended(end.task(), end.started(), end.outcome(), now);
+                if (end.task().kind() == Task.Kind.REFRESH) {
+                    refreshes.put(end.task().file(), new Refresh(end.started(), now, end.outcome()));
+                }
+            }
         }
-        if (end.outcome() != Outcome.STOPPED) {
-            agenda.ended(end.task(), end.started(), end.outcome(), clock.instant());
-            save();
-        }
+        save();
     }
 
     private void save() {

@@ -62,13 +62,16 @@ public final class Service {
      *
      * @return what the user should know
      */
-    public List<String> install(Path launcher) {
+    public List<String> install(Path launcher, String... arguments) {
         if (launcher.toString().contains("/AppTranslocation/")) {
             throw ServiceCode.NOT_INSTALLABLE.needsFix(
                     "macOS runs Tidemark from a temporary place, where a service would not find it again.",
                     "Move Tidemark to Applications, and open it there.");
         }
-        List<String> command = List.of(launcher.toString(), "schedule", "--service", file().toString());
+        List<String> command = Stream.concat(
+                        Stream.of(launcher.toString(), "schedule", "--service", file().toString()),
+                        Stream.of(arguments))
+                .toList();
         Map<String, String> environment = Variables.given(programs, home.folder());
         Stream.concat(command.stream(), environment.values().stream()).forEach(Service::requireOneLine);
         try {

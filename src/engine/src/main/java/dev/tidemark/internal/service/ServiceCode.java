@@ -9,5 +9,6 @@ public enum ServiceCode implements Code {
     NOT_INSTALLABLE,
     /** Another scheduler is at work for this home. */
     SCHEDULER_RUNNING,
+    PORT_UNAVAILABLE,
     WEBHOOK_UNDELIVERED
 }

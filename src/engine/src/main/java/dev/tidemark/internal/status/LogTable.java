@@ -10,6 +10,7 @@ import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.table.state.StateTable;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -21,7 +22,8 @@ import java.util.function.UnaryOperator;
  * of updates.
  */
 public final class LogTable {
-    private static final String HEADING = "Tidemark's logbook, which the status command reads.\n\n";
+    private static final String HEADING = "Tidemark's logbook.";
+    private static final String SEPARATOR = "\n\n";
 
     private final Warehouse warehouse;
     private final String identity;
@@ -73,7 +75,12 @@ public final class LogTable {
                 throw CommonCode.ALREADY_EXISTS.needsFix(name + " is about another table.", "Set another workDataset.");
             }
             result.set(changed);
-            return HEADING + Json.write(changed);
+            Instant checked = changed.standing().lastCheck();
+            // The manual promises this sentence, for freshness checks in SQL.
+            return HEADING
+                    + (checked == null ? "" : " Last checked at " + checked.truncatedTo(ChronoUnit.SECONDS) + ".")
+                    + SEPARATOR
+                    + Json.write(changed);
         });
         return requireNonNull(result.get());
     }
@@ -92,8 +99,9 @@ public final class LogTable {
     /** Anyone may edit a description, so one that cannot be read is as good as none. */
     private static Optional<Logbook> parse(String description) {
         try {
-            return description.startsWith(HEADING)
-                    ? Optional.ofNullable(Json.read(description.substring(HEADING.length()), Logbook.class))
+            return description.startsWith(HEADING) && description.contains(SEPARATOR)
+                    ? Optional.ofNullable(
+                            Json.read(description.substring(description.indexOf(SEPARATOR)), Logbook.class))
                     : Optional.empty();
         } catch (UncheckedIOException e) {
             return Optional.empty();

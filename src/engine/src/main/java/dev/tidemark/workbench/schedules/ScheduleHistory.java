@@ -47,7 +47,7 @@ final class ScheduleHistory {
     }
 
     static RunRecord.Kind kind(Task task) {
-        return task.repair() ? RunRecord.Kind.REPAIR : RunRecord.Kind.RUN;
+        return task.kind() == Task.Kind.REPAIR ? RunRecord.Kind.REPAIR : RunRecord.Kind.RUN;
     }
 
     /** A damaged history must not end the schedules. Each run warns of it, and the export's lock still holds. */

@@ -1,41 +1,42 @@
 package dev.tidemark.workbench.schedules;
 
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Streams;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
-import dev.tidemark.internal.exportfile.ExportReader;
+import dev.tidemark.api.Warning;
+import dev.tidemark.internal.exportfile.ConnectionsReader;
 import dev.tidemark.internal.exportfile.ScheduleReader;
 import dev.tidemark.internal.home.Home;
-import dev.tidemark.internal.home.HomeLock;
-import dev.tidemark.internal.service.ScheduleLedger;
-import dev.tidemark.internal.service.Scheduler;
+import dev.tidemark.internal.service.Agenda;
 import dev.tidemark.internal.service.Service;
 import dev.tidemark.internal.service.ServiceCode;
-import dev.tidemark.internal.service.Task;
 import dev.tidemark.internal.service.Variables;
 import dev.tidemark.internal.settings.Cadence;
-import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
-import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
-import dev.tidemark.workbench.operations.Operations;
+import java.net.URI;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,11 +57,20 @@ public final class Schedules {
 
         /** Said once, however long it lasts. */
         void report(TidemarkException failure);
+
+        /** Of a file's members, such as that one is new. */
+        void warn(ExportRef file, Warning news);
+
+        /** A webhook or a heartbeat was not reached. */
+        void warn(Warning undelivered);
+
+        /** Where {@code /healthz} and {@code /metrics} are answered. */
+        void listening(URI address);
     }
 
-    /** Hears one run or repair, and then one of the two endings. */
+    /** Hears one run, repair or follower, and then one of the two endings. */
     public interface Watcher extends Consumer<RunEvent> {
-        /** A run, or a repair that failed. */
+        /** A run, a follower, or a repair that failed. */
         void ended(RunSummary summary);
 
         void ended(VerifySummary repair);
@@ -68,25 +78,14 @@ public final class Schedules {
 
     private final Home home;
     private final Map<String, String> environment;
-    private final ExportReader reader;
-    private final Operations operations;
-    private final History history;
+    private final Shift shift;
     private final Service service;
-    private final Clock clock = Clock.systemUTC();
 
-    public Schedules(
-            Home home,
-            Map<String, String> environment,
-            ExportReader reader,
-            Operations operations,
-            History history,
-            Backoff backoff) {
-        this.home = home;
+    public Schedules(Map<String, String> environment, Shift shift) {
+        this.home = shift.home();
         this.environment = environment;
-        this.reader = reader;
-        this.operations = operations;
-        this.history = history;
-        this.service = new Service(home, environment, System.getProperty("os.name"), backoff);
+        this.shift = shift;
+        this.service = new Service(home, environment, System.getProperty("os.name"), shift.backoff());
     }
 
     /**
@@ -107,57 +106,74 @@ public final class Schedules {
         }
     }
 
-    /** The home's exports that have a schedule, by name. */
+    /** The home's exports and members that have a schedule, by name. A file with no members yet stands for itself. */
     public List<ScheduleStatus> list() {
+        StatusReader reader = statusReader();
         return Exports.files(home.exports()).stream()
-                .flatMap(file -> status(ExportRef.of(file), null).stream())
+                .map(file -> shift.duties().of(file).duties())
+                .flatMap(duties -> duties.stream().skip(duties.size() > 1 ? 1 : 0))
+                .map(duty -> reader.status(duty, null))
                 .toList();
     }
 
     /**
-     * Empty if the file has no schedule that can be read. Contacts no service.
+     * Empty if the export has no schedule that can be read. Contacts no service.
      *
      * @param lastRunElsewhere what the destination tells of a run that another machine made
      */
     public Optional<ScheduleStatus> status(ExportRef ref, @Nullable Instant lastRunElsewhere) {
-        List<Task> tasks;
-        try {
-            tasks = Task.read(ref.file(), environment);
-        } catch (TidemarkException e) {
-            return Optional.empty();
-        }
-        return tasks.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        new StatusReader(ledger(), history, clock.instant()).status(ref, tasks, lastRunElsewhere));
+        return Optional.ofNullable(
+                statuses(List.of(ref), export -> lastRunElsewhere).get(ref));
+    }
+
+    /** As {@link #status}, for hundreds at the cost of one. */
+    public Map<ExportRef, ScheduleStatus> statuses(
+            Collection<ExportRef> exports, Function<ExportRef, @Nullable Instant> lastRunElsewhere) {
+        StatusReader reader = statusReader();
+        Set<ExportRef> wanted = Set.copyOf(exports);
+        return wanted.stream()
+                .map(ExportRef::file)
+                .distinct()
+                .flatMap(file -> shift.duties().of(file).duties().stream())
+                .filter(duty -> wanted.contains(duty.ref()))
+                .collect(toMap(Duty::ref, duty -> reader.status(duty, lastRunElsewhere.apply(duty.ref()))));
     }
 
     /** Does what is due now, and returns when that has ended. */
     public void once(Listener listener) {
-        keep(listener, Scheduler::once);
+        shift.once(listener);
     }
 
-    /** Does what falls due, until the thread is interrupted. */
-    public void serve(Listener listener) {
-        keep(listener, scheduler -> scheduler.serve(() -> true));
+    /** Does what falls due and keeps followed what is to be, until the thread is interrupted. */
+    public void serve(ServiceOptions options, Listener listener) {
+        shift.serve(options, () -> true, listener);
     }
 
     /**
      * As {@link #serve}, but it waits its turn after another scheduler, and also ends when the service's file is removed
      * or replaced: Task Scheduler stops only the shell that it started.
      */
-    public void serveAsInstalled(Path serviceFile, Listener listener) {
+    public void serveAsInstalled(Path serviceFile, ServiceOptions options, Listener listener) {
         long written = serviceFile.toFile().lastModified();
         BooleanSupplier wanted = () -> written != 0 && serviceFile.toFile().lastModified() == written;
         while (wanted.getAsBoolean() && running()) {
             Retries.pause(Duration.ofSeconds(1));
         }
-        keep(listener, scheduler -> scheduler.serve(wanted));
+        shift.serve(options, wanted, listener);
+    }
+
+    /**
+     * Keeps these followed whatever their schedules, until the thread is interrupted or none is left. One that fails is
+     * started again, alone, unless it cannot be followed or another follower has taken over.
+     * A file of many stands for its members, those that it gains later included.
+     */
+    public void follow(List<ExportRef> exports, Listener listener) {
+        shift.follow(exports, listener);
     }
 
     /** Whether a scheduler is at work for this home, be it installed or started by hand. */
     public boolean running() {
-        return HomeLock.isTaken(lock());
+        return shift.isTaken();
     }
 
     public boolean installed() {
@@ -167,9 +183,10 @@ public final class Schedules {
     /**
      * Registers the scheduler with the system and starts it, in place of an earlier one.
      *
+     * @param arguments further ones for the command that starts it
      * @return what the user should know
      */
-    public List<String> install() {
+    public List<String> install(String... arguments) {
         String launcher = System.getProperty("tidemark.launcher", "");
         if (launcher.isEmpty()) {
             throw ServiceCode.NOT_INSTALLABLE.needsFix(
@@ -177,13 +194,20 @@ public final class Schedules {
                     "Start it as ./tidemark in a checkout, or as the installed app.");
         }
         List<String> notes = new ArrayList<>(
-                service.install(Path.of(launcher).toAbsolutePath().normalize()));
-        List<Path> files = list().stream().map(status -> status.ref().file()).toList();
+                service.install(Path.of(launcher).toAbsolutePath().normalize(), arguments));
+        List<Path> files =
+                list().stream().map(status -> status.ref().file()).distinct().toList();
         if (files.isEmpty()) {
             notes.add("No export in " + home.exports() + " has a schedule yet. It will notice when one does.");
         }
         List<String> missing = Variables.withheld(
-                Stream.concat(files.stream(), Stream.of(home.connections())).toList(), environment);
+                Streams.concat(
+                                files.stream(),
+                                files.stream().flatMap(file -> ConnectionsReader.filesFor(file, home).stream()),
+                                Stream.of(home.connections()))
+                        .distinct()
+                        .toList(),
+                environment);
         if (!missing.isEmpty()) {
             notes.add("It is not given " + String.join(", ", missing) + ", since a variable may hold a secret."
                     + " Write the value, ${file:PATH} or ${keychain:NAME} instead, or set it for your whole login.");
@@ -211,29 +235,7 @@ public final class Schedules {
         return service.log();
     }
 
-    @SuppressWarnings("try") // The lock is only held.
-    private void keep(Listener listener, Consumer<Scheduler> use) {
-        ScheduledWork work = new ScheduledWork(home, environment, reader, operations, history, listener);
-        try (HomeLock held = HomeLock.take(lock()).orElseThrow(this::taken);
-                Scheduler scheduler = new Scheduler(ledger(), work, clock)) {
-            listener.began();
-            use.accept(scheduler);
-        }
-    }
-
-    private TidemarkException taken() {
-        return ServiceCode.SCHEDULER_RUNNING.failure(
-                TidemarkException.Kind.SUPERSEDED,
-                "Another scheduler is at work for " + home.folder() + ".",
-                "It runs whatever is due, so there is no need for a second.",
-                null);
-    }
-
-    private ScheduleLedger ledger() {
-        return new ScheduleLedger(home.folder().resolve("schedule.json"));
-    }
-
-    private Path lock() {
-        return home.locks().resolve("schedule.lock");
+    private StatusReader statusReader() {
+        return new StatusReader(new Agenda(shift.ledger()), shift.history(), Instant.now());
     }
 }

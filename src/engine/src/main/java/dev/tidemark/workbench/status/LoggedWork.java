@@ -20,6 +20,7 @@ import dev.tidemark.workbench.text.Faults;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -95,11 +96,11 @@ public record LoggedWork(Log log) {
         return found;
     }
 
-    /** A command that was mistyped or not confirmed leaves the table as well as it was. */
-    private static boolean concernsTable(RunSummary.Failure failure) {
+    /** Not if the work was stopped or superseded, or was one that should not have been asked for. */
+    public static boolean concernsTable(RunSummary.Failure failure) {
         return Run.statusOf(failure.kind()) == RunSummary.Status.FAILED
-                && !failure.code().equals(CommonCode.INVALID_OPTION.id())
-                && !failure.code().equals(CommonCode.NOT_CONFIRMED.id());
+                && !Set.of(CommonCode.INVALID_OPTION.id(), CommonCode.NOT_CONFIRMED.id(), "cannot_follow")
+                        .contains(failure.code());
     }
 
     private void enter(UnaryOperator<Logbook> change) {

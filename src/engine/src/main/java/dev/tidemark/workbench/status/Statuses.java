@@ -115,6 +115,17 @@ public final class Statuses {
                 .max(Comparator.naturalOrder());
     }
 
+    /** For a file whose mistake keeps it from ever being run. Only one with a webhook is known to be meant to run. */
+    public void tellMistake(ExportRef ref) {
+        Subject subject = subjects.of(ref);
+        TidemarkException mistake = subject.mistake();
+        if (mistake != null
+                && subject.settings().webhook() != null
+                && !subject.settings().paused()) {
+            monitor.failed(subject, PastRun.Kind.RUN, mistake, event -> {});
+        }
+    }
+
     /** As {@link Notices#test}. It works for a file that has a mistake elsewhere. */
     public List<String> testWebhook(ExportRef ref) {
         Subject subject = subjects.of(ref);

@@ -19,6 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.awaitility.Awaitility;
 
 /** A scheduler with a clock that the test sets, and work that only notes when it began. */
@@ -33,18 +35,20 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     ZoneId zone = ZoneId.of("UTC");
     Instant lastSuccess;
     boolean busy;
+    int passesEnded;
     volatile Instant now;
     volatile Instant missedSince;
     Scheduler scheduler;
 
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<String> begun = new CopyOnWriteArrayList<>();
-    private final Map<Path, CountDownLatch> held = new ConcurrentHashMap<>();
-    private final Set<Path> waiting = ConcurrentHashMap.newKeySet();
+    private final Map<String, CountDownLatch> held = new ConcurrentHashMap<>();
+    private final Set<String> waiting = ConcurrentHashMap.newKeySet();
 
     SchedulerRig(Path ledger, String now) {
         this.ledger = ledger;
         this.now = time(now);
-        scheduler = new Scheduler(new ScheduleLedger(ledger), this, () -> this.now);
+        scheduler = new Scheduler(new ScheduleLedger(ledger), this, threads, () -> this.now);
     }
 
     /** As in "01-05 06:00", in UTC. */
@@ -53,27 +57,31 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     }
 
     Task runs(String export, String when) {
-        return add(export, false, when);
+        return add(export, Task.Kind.RUN, when);
     }
 
     Task repairs(String export, String when) {
-        return add(export, true, when);
+        return add(export, Task.Kind.REPAIR, when);
+    }
+
+    Task refreshes(String file, String when) {
+        return add(file, Task.Kind.REFRESH, when);
     }
 
     /** Its work does not end until it is released. */
     void hold(String export) {
-        held.put(Path.of(export), new CountDownLatch(1));
+        held.put(key(export), new CountDownLatch(1));
     }
 
     void release(String export) {
-        waiting.remove(Path.of(export));
-        held.remove(Path.of(export)).countDown();
+        waiting.remove(key(export));
+        held.remove(key(export)).countDown();
         scheduler.await(Duration.ofSeconds(30));
     }
 
     void restart() {
         scheduler.close();
-        scheduler = new Scheduler(new ScheduleLedger(ledger), this, () -> now);
+        scheduler = new Scheduler(new ScheduleLedger(ledger), this, threads, () -> now);
     }
 
     /** Sets the clock, as a person or a long sleep does, and lets the scheduler look. */
@@ -121,20 +129,27 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     }
 
     @Override
-    public Outcome perform(Task task, Instant since) {
-        missedSince = since;
-        begun.add((task.repair() ? "repair " : "") + task.file() + " " + STAMP.format(now.atZone(zone)));
-        CountDownLatch release = held.get(task.file());
+    public Outcome perform(Scheduler.Order order) {
+        Task task = order.task();
+        missedSince = order.missedSince();
+        begun.add((task.kind() == Task.Kind.RUN ? "" : task.kind().name().toLowerCase(Locale.ROOT) + " ") + task.file()
+                + (task.member() == null ? "" : "." + task.member()) + " " + STAMP.format(now.atZone(zone)));
+        CountDownLatch release = held.get(task.export());
         if (release != null) {
-            waiting.add(task.file());
+            waiting.add(task.export());
             try {
                 release.await();
             } catch (InterruptedException e) {
-                waiting.remove(task.file());
+                waiting.remove(task.export());
                 return Outcome.STOPPED;
             }
         }
         return outcomes.isEmpty() ? Outcome.SUCCEEDED : outcomes.remove();
+    }
+
+    @Override
+    public void passEnded() {
+        passesEnded++;
     }
 
     @Override
@@ -145,11 +160,23 @@ final class SchedulerRig implements Scheduler.Work, AutoCloseable {
     @Override
     public void close() {
         scheduler.close();
+        threads.shutdown();
     }
 
-    private Task add(String export, boolean repair, String when) {
-        Task task = new Task(Path.of(export), repair, ScheduleReader.cadence(when), zone, now);
+    private String key(String export) {
+        return task(export, Task.Kind.RUN, "every 1h").export();
+    }
+
+    private Task add(String export, Task.Kind kind, String when) {
+        Task task = task(export, kind, when);
         tasks.add(task);
         return task;
+    }
+
+    /** @param export such as orders, or shop.orders for a member */
+    private Task task(String export, Task.Kind kind, String when) {
+        String[] parts = export.split("\\.", -1);
+        return new Task(
+                Path.of(parts[0]), parts.length > 1 ? parts[1] : null, kind, ScheduleReader.cadence(when), zone, now);
     }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -153,19 +154,52 @@ class SchedulerTest {
     }
 
     @Test
-    void twoStartAtOnceAndLongRunsMakeRoomForTwoMore() {
-        for (String export : List.of("a", "b", "c", "d", "e")) {
-            rig.runs(export, "every 1d");
-            rig.hold(export);
-        }
+    void theMembersThatAreDueStartAfterOneRefreshAndALongOneHoldsUpNoOther() {
+        rig.refreshes("shop", "every 1h");
+        rig.runs("shop.orders", "every 30m");
+        rig.runs("shop.users", "every 30m");
+        rig.runs("shop.events", "every 30m");
+        rig.hold("shop.events");
 
-        rig.passUntil("01-05 06:00");
-        assertThat(rig.begun())
-                .containsExactlyInAnyOrder("a 01-05 05:10", "b 01-05 05:10", "c 01-05 05:15", "d 01-05 05:15");
-
-        rig.release("b");
         rig.look();
-        assertThat(rig.begun()).containsExactly("e 01-05 06:00");
+        assertThat(rig.begun()).hasSize(4).startsWith("refresh shop 01-05 05:10");
+        assertThat(rig.passesEnded).isZero();
+
+        rig.passUntil("01-05 05:30");
+        assertThat(rig.begun())
+                .startsWith("refresh shop 01-05 05:30")
+                .containsExactlyInAnyOrder(
+                        "refresh shop 01-05 05:30", "shop.orders 01-05 05:30", "shop.users 01-05 05:30");
+        assertThat(rig.passesEnded).isPositive();
+    }
+
+    @Test
+    void noMemberRunsUntilARefreshSucceeds() {
+        rig.refreshes("shop", AT_SIX);
+        rig.runs("shop.orders", AT_SIX);
+        rig.look();
+        assertThat(rig.begun()).containsExactly("refresh shop 01-05 05:10");
+
+        rig.outcomes.add(Outcome.RETRYABLE);
+        rig.passUntil("01-05 07:00");
+        assertThat(rig.begun())
+                .containsExactly("refresh shop 01-05 06:00", "refresh shop 01-05 06:05", "shop.orders 01-05 06:05");
+
+        rig.outcomes.add(Outcome.FAILED);
+        rig.jumpTo("01-06 06:00");
+        rig.passUntil("01-06 08:00");
+        assertThat(rig.begun()).containsExactly("refresh shop 01-06 06:00");
+    }
+
+    @Test
+    void fiveHundredMembersTakeOneRefresh() {
+        rig.refreshes("shop", AT_SIX);
+        IntStream.range(0, 500).forEach(number -> rig.runs("shop.m" + number, AT_SIX));
+        rig.now = time("01-05 06:00");
+
+        rig.scheduler.once();
+
+        assertThat(rig.begun()).hasSize(501).doesNotHaveDuplicates().startsWith("refresh shop 01-05 06:00");
     }
 
     @Test
