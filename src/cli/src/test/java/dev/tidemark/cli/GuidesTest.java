@@ -112,6 +112,30 @@ class GuidesTest extends CommandFixture implements Guide.Reader {
     }
 
     @Test
+    void runningItInProduction() throws Exception {
+        google.createBucket("shop-dwh-staging", "US");
+        environment.put("HASH_KEY", "known to this test alone");
+        writeOrders(1, 40);
+        inFirestore(client -> LocalFirestore.write(
+                client,
+                Map.of(
+                        "users/u1", Map.of("email", "ann@example.com"),
+                        "users/u2", Map.of("email", "bo@example.com"),
+                        "users/u2/badges/b1", Map.of("kind", "gold"),
+                        "sessions/s1", Map.of("user", "u1"),
+                        "tags/t1", Map.of("name", "gift"))));
+        Guide guide = new Guide("production", this);
+
+        guide.followUpTo("### After the table has its new name");
+        google.execute("ALTER TABLE `shop-dwh`.raw.tags RENAME TO labels");
+        inFirestore(client -> client.document("users/u2").delete().get());
+        guide.followUpTo(END);
+
+        assertThat(google.query("SELECT _id FROM `shop-dwh`.raw.labels")).hasSize(1);
+        assertThat(google.query("SELECT _id FROM `shop-dwh`.raw.users")).containsExactly(Map.of("_id", "u1"));
+    }
+
+    @Test
     void unload() throws IOException {
         S3Server s3 = S3Server.shared();
         s3.reset();
@@ -146,7 +170,9 @@ class GuidesTest extends CommandFixture implements Guide.Reader {
     public String run(String... words) throws IOException {
         pointAtTheLocalServers();
         String[] arguments = Stream.of(words)
-                .map(word -> word.endsWith(".env") ? folder.resolve(word).toString() : word)
+                .map(word -> word.endsWith(".env") || word.startsWith("prod/")
+                        ? folder.resolve(word).toString()
+                        : word)
                 .toArray(String[]::new);
         if (words[0].equals("follow")) {
             follow(arguments);
@@ -160,6 +186,7 @@ class GuidesTest extends CommandFixture implements Guide.Reader {
                 .map(MatchResult::group)
                 .collect(joining());
         return (warnings + outcome.out())
+                .replace(folder.resolve("prod").toString(), "prod")
                 .replace(home().toString(), "/home/you" + Guide.HOME.substring(1))
                 .replace(addresses.getOrDefault(SEARCH, SEARCH), SEARCH);
     }
@@ -176,7 +203,7 @@ class GuidesTest extends CommandFixture implements Guide.Reader {
     }
 
     private void pointAtTheLocalServers() throws IOException {
-        for (Path file : files(home())) {
+        for (Path file : files(folder)) {
             String text = file.toString().endsWith(".yaml") ? Files.readString(file) : "";
             if (!text.isEmpty() && !text.contains("127.0.0.1")) {
                 for (Map.Entry<String, String> address : addresses.entrySet()) {
