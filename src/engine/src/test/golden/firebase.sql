@@ -135,7 +135,7 @@ UPDATE `demo-tidemark.golden_firebase._tidemark_orders` SET published = (SELECT 
 
 -- flush
 
-UPDATE `demo-tidemark.golden_firebase._tidemark_orders` SET format_version = 2, follower = 'ID', feed_position = CASE WHEN followed_until IS NULL THEN 'NOW' ELSE feed_position END, followed_until = COALESCE(followed_until, TIMESTAMP 'NOW') WHERE TRUE;
+UPDATE `demo-tidemark.golden_firebase._tidemark_orders` SET format_version = 2, follower = 'ID', old_flush = COALESCE(old_flush, follower IS NOT NULL), tails = CASE WHEN follower != '' THEN tails END, feed_position = CASE WHEN followed_until IS NULL THEN 'NOW' ELSE feed_position END, followed_until = COALESCE(followed_until, TIMESTAMP 'NOW') WHERE TRUE;
 
 SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_firebase._tidemark_orders` WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = '') = 1 THEN TRUE ELSE ERROR('Tidemark check failed: FENCE') END;
 
@@ -150,7 +150,8 @@ SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
   s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
   n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
 FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra, LAG(r._read_at) OVER (PARTITION BY r._key ORDER BY r._order) AS follows
-FROM `demo-tidemark.golden_firebase._tidemark_stage_ID` AS r WHERE r._order >= 0) AS s
+FROM `demo-tidemark.golden_firebase._tidemark_stage_ID` AS r WHERE r._order >= 0
+QUALIFY NOT COALESCE(r._read_at <= MAX(r._read_at) OVER (PARTITION BY r._key ORDER BY r._order ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) OR (r._deleted AND LAG(r._deleted) OVER (PARTITION BY r._key ORDER BY r._order)), FALSE)) AS s
 LEFT JOIN (SELECT t.document_name AS _key, CAST(NULL AS STRING) AS _id, 0 AS _version, CAST(NULL AS TIMESTAMP) AS _cursor, t.`timestamp` AS _read_at, (t.operation = 'DELETE') AS _deleted
 FROM `demo-tidemark.golden_firebase.orders` AS t WHERE TRUE AND t.`timestamp` > TIMESTAMP 'NOW' AND t.document_name IN (SELECT r._key FROM `demo-tidemark.golden_firebase._tidemark_stage_ID` AS r)
 QUALIFY ROW_NUMBER() OVER (PARTITION BY t.document_name ORDER BY t.`timestamp` DESC) = 1) AS n ON s._key = n._key

@@ -1,5 +1,7 @@
 -- first run
 
+SELECT t.* FROM `demo-tidemark.golden_merge.orders` AS t WHERE TRUE;
+
 SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_merge._tidemark_orders` WHERE run_id = '') = 1 THEN TRUE ELSE ERROR('Tidemark check failed: FENCE') END;
 
 UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET format_version = 2, run_id = 'ID', watermark = '2025-06-01T12:00:00Z', source_position = '{…}', verdict = 'matches', export = '{…}', column_map = '{…}', last_run = '{…}', published_at = CURRENT_TIMESTAMP() WHERE TRUE;
@@ -112,7 +114,7 @@ UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET published = (SELECT COU
 
 -- flush
 
-UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET format_version = 2, follower = 'ID', feed_position = CASE WHEN followed_until IS NULL THEN 'NOW' ELSE feed_position END, followed_until = COALESCE(followed_until, TIMESTAMP 'NOW') WHERE TRUE;
+UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET format_version = 2, follower = 'ID', old_flush = COALESCE(old_flush, follower IS NOT NULL), tails = CASE WHEN follower != '' THEN tails END, feed_position = CASE WHEN followed_until IS NULL THEN 'NOW' ELSE feed_position END, followed_until = COALESCE(followed_until, TIMESTAMP 'NOW') WHERE TRUE;
 
 SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_merge._tidemark_orders` WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = '') = 1 THEN TRUE ELSE ERROR('Tidemark check failed: FENCE') END;
 

@@ -9,7 +9,6 @@ import com.google.cloud.firestore.GeoPoint;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import dev.tidemark.api.Preview;
-import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.follow.Change;
@@ -158,9 +157,6 @@ class FirebaseLayoutTest extends OnBothWarehouses {
         Change both = follower.set("orders/same", Map.of("n", 2));
         extensionWrites("same", "UPDATE", both.document().readAt());
         assertThat(follower.flush(both)).isZero();
-        assertThat(rig.events(RunEvent.Warned.class))
-                .filteredOn(warning -> warning.message().contains("not clustered first by document_name"))
-                .hasSize(into == Rig.Into.BIGQUERY ? 1 : 0);
         assertThat(rig.tidemark().check().passed()).isTrue();
     }
 
@@ -216,9 +212,6 @@ class FirebaseLayoutTest extends OnBothWarehouses {
 
         assertThat(rig.values("SELECT operation FROM " + LOG + " WHERE document_id = 'b' ORDER BY timestamp"))
                 .containsExactly("CREATE", "UPDATE", "UPDATE");
-        assertThat(rig.events(RunEvent.Warned.class))
-                .filteredOn(warning -> warning.message().contains("not clustered first by timestamp"))
-                .hasSize(into == Rig.Into.BIGQUERY ? 1 : 0);
     }
 
     @Test

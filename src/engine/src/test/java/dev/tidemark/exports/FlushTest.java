@@ -17,13 +17,11 @@ import dev.tidemark.internal.follow.Change;
 import dev.tidemark.internal.follow.StartOverException;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.source.FeedPosition;
-import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A follower's side of the publish. The listener has tests of its own. */
+/** A follower's side of the publish, by a flush or by a fold. The listener has tests of its own. */
 class FlushTest extends OnBothWarehouses {
     private Firestore firestore;
 
@@ -106,34 +104,13 @@ class FlushTest extends OnBothWarehouses {
         rig.settings = "fields: {exclude: [card], hash: [email], hashKey: '${env:HASH_KEY}'}";
         rig.destination = "mode: merge";
         rig.run();
-        HandFollower follower = new HandFollower(
-                rig,
-                firestore,
-                (method, arguments, call) -> method.equals("describe")
-                        ? ((Optional<?>) call.get())
-                                .map(TableInfo.class::cast)
-                                .map(table -> new TableInfo(
-                                        table.view(),
-                                        table.description(),
-                                        table.columns(),
-                                        null,
-                                        table.layoutColumns(),
-                                        table.defaulted(),
-                                        1,
-                                        50_000_000_000L,
-                                        table.revision(),
-                                        table.streamed()))
-                        : call.get());
-        assertThat(rig.events(RunEvent.Warned.class))
-                .anyMatch(warning -> warning.message()
-                        .contains(into == Rig.Into.BIGQUERY ? "up to $2,462 a day" : "up to $0 a day"));
-
-        long rows = follower.flush(
+        HandFollower follower = new HandFollower(rig, firestore);
+        long rows = follower.publish(
                 follower.set("orders/a", Map.of("n", 2)),
                 follower.set("orders/a", Map.of("n", 2.5, "card", "4111", "email", "ann@example.com", "box", "flat")),
                 follower.delete("orders/b"));
         rig.events.clear();
-        follower.flush(
+        follower.publish(
                 follower.set("orders/c", Map.of("box", "round")), follower.set("orders/d", Map.of("box", "tall")));
 
         assertThat(rows).isEqualTo(2);
@@ -141,7 +118,9 @@ class FlushTest extends OnBothWarehouses {
                 .containsExactly(row("a", 2.5, 64L), row("c", null, null), row("d", null, null));
         assertThat(rig.trees("SELECT _extra FROM orders WHERE _id = 'a'")).containsExactly(Rig.tree("{'box':'flat'}"));
         assertThat(rig.types()).doesNotContainKey("card");
-        assertThat(rig.events).as("no stage, and no warning a second time").isEmpty();
+        assertThat(rig.events)
+                .as("no stage, and no warning a second time")
+                .allMatch(RunEvent.Retrying.class::isInstance);
     }
 
     @ParameterizedTest
@@ -156,11 +135,11 @@ class FlushTest extends OnBothWarehouses {
 
         RunSummary backfill = rig.run(after(
                 "read",
-                () -> follower.flush(
+                () -> follower.publish(
                         follower.set("orders/a", Map.of("n", 3.5, "box", Map.of("h", 4), "note", "x")),
                         follower.delete("orders/late"),
                         follower.set("orders/new", Map.of("n", 1)))));
-        follower.flush(follower.set("orders/b", Map.of("n", 5, "box", Map.of("d", 6))));
+        follower.publish(follower.set("orders/b", Map.of("n", 5, "box", Map.of("d", 6))));
 
         assertThat(backfill.published()).isEqualTo(1);
         assertThat(rig.rows("SELECT _id, n, box.h, box.d, note FROM "
@@ -182,15 +161,15 @@ class FlushTest extends OnBothWarehouses {
 
         rig.run(Rig.Tap.before(
                         "read",
-                        () -> follower.flush(Stream.of("a", "b", "c", "d")
+                        () -> follower.publish(Stream.of("a", "b", "c", "d")
                                 .map(id -> follower.delete("orders/" + id))
                                 .toArray(Change[]::new)))
                 .over(after("read", () -> {
-                    follower.flush(follower.set("orders/0new", Map.of("n", 1)));
+                    follower.publish(follower.set("orders/0new", Map.of("n", 1)));
                     waiting.add(follower.delete("orders/l"));
                 })));
 
-        assertThat(follower.flush(waiting.get(0))).isZero();
+        assertThat(follower.publish(waiting.get(0))).isZero();
         assertThat(rig.values("SELECT _id FROM orders WHERE _deleted ORDER BY 1"))
                 .containsExactly("a", "b", "c", "d", "l");
     }
@@ -202,7 +181,7 @@ class FlushTest extends OnBothWarehouses {
         rig.set("orders/a", Map.of("plan-tier", "dash"));
 
         RunSummary clashed = rig.attempt(after(
-                "read", () -> follower.flush(follower.set("orders/b", Map.of("plan:tier", "colon")))));
+                "read", () -> follower.publish(follower.set("orders/b", Map.of("plan:tier", "colon")))));
         rig.run();
 
         assertThat(clashed.failure().problem()).contains("a follower gave");
@@ -283,7 +262,7 @@ class FlushTest extends OnBothWarehouses {
         assertThat(rig.run().published()).isZero();
         HandFollower follower = new HandFollower(rig, firestore);
 
-        follower.flush(follower.set("orders/a", Map.of("n", 2, "at", stamp(T))), follower.delete("orders/b"));
+        follower.publish(follower.set("orders/a", Map.of("n", 2, "at", stamp(T))), follower.delete("orders/b"));
 
         assertThat(rig.rows("SELECT id, n FROM orders")).containsExactly(row("a", 2L));
     }

@@ -44,9 +44,12 @@ abstract class FollowContract extends FollowFixture {
         Followed second = follow("another machine", Rig.Tap.NONE);
 
         awaitLatest(second, "a=4", "b=2", "d=1");
-        assertThat(second.stop().resumed()).isTrue();
+
         if (appends()) {
-            assertThat(history()).containsExactly("a=1", "a=2", "a=4", "b=1", "b gone", "b=2", "c=1", "c gone", "d=1");
+            awaitHistory(second, "a=1", "a=2", "a=4", "b=1", "b gone", "b=2", "c=1", "c gone", "d=1");
+        } else {
+            awaitHistory(second, "a=4", "b=2", "d=1");
         }
+        assertThat(second.stop().resumed()).isTrue();
     }
 }

@@ -158,7 +158,7 @@ class FollowDecisionsTest extends FollowFixture {
         export("append", "");
         rig.source = "{type: file, path: data.jsonl}\nkey: id";
         rig.lines("{'id':1}");
-        assertThat(follow().end().failure().problem()).contains("Only Firestore");
+        assertThat(follow().end().failure().problem()).contains("Only a Firestore collection");
         assertThat(rig.tidemark().preview().followDollarsPerDay()).isNull();
     }
 

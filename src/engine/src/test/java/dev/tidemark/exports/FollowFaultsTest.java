@@ -53,9 +53,9 @@ class FollowFaultsTest extends FollowFixture {
         }
 
         if (appends()) {
-            assertThat(history())
-                    .containsExactly(
-                            "a=1", "a gone", "b=1", "b gone", "c=1", "c gone", "d=1", "d=12", "d=11", "d=10", "kept=1");
+            awaitHistory(
+                    follower, "a=1", "a gone", "b=1", "b gone", "c=1", "c gone", "d=1", "d=12", "d=11", "d=10",
+                    "kept=1");
         }
     }
 
@@ -73,7 +73,7 @@ class FollowFaultsTest extends FollowFixture {
         });
 
         awaitLatest(follower, "a=2", "b=2", "d=1");
-        assertThat(history()).containsExactly("a=1", "a=2", "b=1", "b=2", "c=1", "c gone", "d=1");
+        awaitHistory(follower, "a=1", "a=2", "b=1", "b=2", "c=1", "c gone", "d=1");
         assertThat(follower.warnings()).anyMatch(warning -> warning.contains("could not catch up"));
     }
 
@@ -105,7 +105,7 @@ class FollowFaultsTest extends FollowFixture {
         });
         follower.awaitChanges(2);
 
-        assertThat(history()).containsExactly("a=1", "a gone", "b=1", "b=2");
+        awaitHistory(follower, "a=1", "a gone", "b=1", "b=2");
         assertThat(follower.events(RunEvent.Retrying.class)).hasSizeGreaterThan(12);
     }
 

@@ -85,11 +85,16 @@ abstract class FollowFixture {
     }
 
     List<String> latest() {
-        return words(appends() ? "orders_latest" : "orders");
+        return words("orders_latest");
     }
 
     List<String> history() {
         return words("orders");
+    }
+
+    /** Until the table itself has these rows, which in BigQuery takes a fold. */
+    void awaitHistory(Followed follower, String... rows) {
+        follower.awaitSlowly(() -> assertThat(history()).containsExactly(rows));
     }
 
     private List<String> words(String table) {

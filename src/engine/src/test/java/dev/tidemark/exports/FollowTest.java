@@ -98,7 +98,7 @@ class FollowTest extends FollowContract {
 
         assertThat(older.end().exitCode()).isEqualTo(4);
         newer.awaitChanges(1);
-        assertThat(history()).containsExactly("a=1", "a=2");
+        awaitHistory(newer, "a=1", "a=2");
     }
 
     @Test

@@ -70,10 +70,19 @@ final class Followed implements AutoCloseable {
     }
 
     void await(ThrowingRunnable assertion) {
+        await(Duration.ofMillis(20), assertion);
+    }
+
+    /** For a query, which costs as much as a fold. */
+    void awaitSlowly(ThrowingRunnable assertion) {
+        await(Duration.ofMillis(300), assertion);
+    }
+
+    private void await(Duration between, ThrowingRunnable assertion) {
         Awaitility.await()
                 .atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
+                .pollInterval(between)
                 .failFast(() -> assertThat(summary.getNow(null))
                         .as("the follower's end")
                         .isNull())

@@ -10,6 +10,7 @@ import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.follow.Change;
 import dev.tidemark.internal.follow.Flusher;
+import dev.tidemark.internal.follow.HandTail;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.testkit.firestore.LocalFirestore;
@@ -17,13 +18,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** Writes to Firestore and flushes what a listener would have heard, at moments that a test chooses. */
+/** Writes to Firestore and flushes or streams what a listener would have heard, at moments that a test chooses. */
 final class HandFollower {
     final Flusher flusher;
     Instant position;
 
     private final Session session;
     private final Firestore firestore;
+    private final HandTail tail;
 
     /** Claims a table that a run has filled. */
     HandFollower(Rig rig, Firestore firestore, Rig.Tap tap) {
@@ -31,6 +33,7 @@ final class HandFollower {
         this.firestore = firestore;
         flusher = new Flusher(session);
         position = flusher.claim(FeedPosition.at(now())).time();
+        tail = new HandTail(session, flusher);
     }
 
     HandFollower(Rig rig, Firestore firestore) {
@@ -65,6 +68,25 @@ final class HandFollower {
         long rows = flusher.publish(List.of(changes), position, FeedPosition.at(until));
         position = until;
         return rows;
+    }
+
+    void stream(Change... changes) {
+        Instant until = now();
+        tail.stream(List.of(changes), FeedPosition.at(position), FeedPosition.at(until));
+        position = until;
+    }
+
+    long fold() {
+        return tail.fold();
+    }
+
+    /** As a follower gets changes into a table of typed columns: through a tail, where the warehouse has those. */
+    long publish(Change... changes) {
+        if (session.table().warehouse().writeStreams().isEmpty()) {
+            return flush(changes);
+        }
+        stream(changes);
+        return fold();
     }
 
     /** The time of a commit outside the export, so that it is later than every read and write before. */

@@ -26,7 +26,7 @@ class ModesTest extends OnBothWarehouses {
         assertThat(rig.run().published()).isEqualTo(2);
         assertThat(rig.run().published()).isZero();
         assertThat(rig.rows("SELECT id, n FROM orders ORDER BY id")).containsExactly(row("c", 1L), row("old", 2L));
-        assertThat(rig.tables()).doesNotContain("orders_latest");
+        assertThat(rig.count("orders_latest")).isEqualTo(2);
     }
 
     @Test
@@ -102,8 +102,9 @@ class ModesTest extends OnBothWarehouses {
         rig.run(RunOptions.DEFAULT.withReload(true).withConfirmed(true));
         assertThat(rig.types()).containsOnlyKeys("id", "at", "n");
         assertThat(rig.values("SELECT _cursor FROM orders")).containsExactly(1L);
-        List<String> others =
-                rig.tables().stream().filter(name -> name.startsWith("orders_")).toList();
+        List<String> others = rig.tables().stream()
+                .filter(name -> name.startsWith("orders_") && !name.equals("orders_latest"))
+                .toList();
         assertThat(others).singleElement().asString().startsWith("orders_backup_");
         assertThat(rig.values("SELECT _cursor FROM " + others.get(0))).containsExactly(T);
         assertThat(rig.describe(others.get(0)).orElseThrow().columns())

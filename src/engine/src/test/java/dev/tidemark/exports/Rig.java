@@ -176,7 +176,9 @@ final class Rig implements AutoCloseable {
         String target = into == Into.DUCKDB
                 ? "type: duckdb\n  path: shop.duckdb\n  table: " + table
                 : "type: bigquery\n  credentials: none\n  endpoint: "
-                        + GoogleServer.shared().endpoint() + "\n  table: " + GoogleServer.PROJECT + "." + dataset + "."
+                        + GoogleServer.shared().endpoint() + "\n  storageEndpoint: "
+                        + GoogleServer.shared().storageEndpoint() + "\n  table: " + GoogleServer.PROJECT + "." + dataset
+                        + "."
                         + table;
         return write(
                 "orders.yaml",

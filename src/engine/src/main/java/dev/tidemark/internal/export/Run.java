@@ -21,6 +21,8 @@ import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.retain.Pruner;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.tail.FreshRows;
+import dev.tidemark.internal.table.tail.TailFolder;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,14 @@ public final class Run {
     /** @param executor stages the batches; null to read them in this process */
     public void perform(Session session, @Nullable RemoteExecutor executor) {
         WorkArea area = session.area();
+        TailFolder tails = new TailFolder(session.table());
+        if (options.reload()) {
+            FreshRows.refuse(session.table(), session.table().read(), "rename it");
+            // The follower goes on from the position that the plan finds.
+            tails.foldAll();
+        } else {
+            tails.foldChanges();
+        }
         try (Operation operation = Operation.plan(
                 session,
                 new Goal.Copy(options),

@@ -15,6 +15,7 @@ import dev.tidemark.internal.export.reconcile.VerdictCode;
 import dev.tidemark.internal.export.stage.WorkArea;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.sql.Comparison;
+import dev.tidemark.internal.table.tail.TailFolder;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -66,6 +67,7 @@ public final class Verifier implements AutoCloseable {
     }
 
     private VerifySummary compare(Session session) {
+        new TailFolder(session.table()).foldChanges();
         try (Operation operation = Operation.plan(session, goal, found -> kept(session.area(), found))) {
             if (!operation.resumed()) {
                 close();

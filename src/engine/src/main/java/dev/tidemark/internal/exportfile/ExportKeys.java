@@ -153,12 +153,13 @@ public final class ExportKeys {
                     .prompt("Automatic")
                     .onlyFor(Export.class, export -> true));
 
-    /** The default leaves a publish five seconds, of the 15 in which a change should be in the table. */
     static final Key<Duration> FLUSH = Key.of(
-                    "flush", Syntax.duration("100ms", "1h"), "The time between a follower's publishes.")
-            .orElse("10s")
-            .shown(Input.export("While following, publish every")
-                    .hint("Longer costs less, and lags more.")
+                    "flush",
+                    Syntax.duration("100ms", "1h"),
+                    "The most that the table itself lags while it is followed.")
+            .shown(Input.export("While following, update the table every")
+                    .hint("Longer costs less. In BigQuery the views are seconds behind all the same.")
+                    .prompt("1h in BigQuery, 10s in DuckDB")
                     .onlyFor(Export.class, export -> export.source().canBeFollowed()));
 
     static final Key<Transform> TRANSFORM = Key.of(

@@ -122,7 +122,7 @@ public final class ExportReader {
                 root.find(ExportKeys.READERS).orElse(sourceType.readers()),
                 root.orNull(ExportKeys.TRANSFORM),
                 FirebaseLayoutReader.read(destinationSection),
-                root.get(ExportKeys.FLUSH),
+                root.orNull(ExportKeys.FLUSH),
                 root.find(ExportKeys.AFTER).orElse(List.of()),
                 root.find(ViewsReader.VIEWS).orElse(ViewSettings.NONE),
                 root.find(RetainReader.RETAIN).orElse(Retention.FOR_EVER),

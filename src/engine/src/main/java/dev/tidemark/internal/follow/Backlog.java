@@ -6,24 +6,36 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The notices that wait for a flush. Once it is full the listener waits, and the source keeps the rest. */
-final class Backlog {
+/** The notices that wait to be delivered. Once it is full the listener waits, and the source keeps the rest. */
+final class Backlog implements AutoCloseable {
     /** What a notice takes besides its encoded document. */
     private static final int OVERHEAD = 200;
 
     private static final int OVERHEAD_IF_GONE = 600;
 
-    private final long mostBytes;
+    private final BacklogBudget budget;
     private final Monitor monitor = new Monitor();
     private final Monitor.Guard hasRoom = monitor.newGuard(() -> !isFull());
     private final Monitor.Guard urgent = monitor.newGuard(() -> isFull() || this.failure != null);
     private final Monitor.Guard ready = monitor.newGuard(() -> isFull() || this.failure != null || this.covered > 0);
     private final List<Notice> waiting = new ArrayList<>();
     private long bytes;
+
+    /** Of the budget, for the notices that wait. */
+    private long borrowed;
+
+    /** The same for those that were taken last, which are held until they have been delivered. */
+    private long handedOn;
+
+    /** The listener has reached a consistent point, and has not failed since. */
+    private boolean listening;
+
     private FeedPosition taken;
     private FeedPosition complete;
 
@@ -39,8 +51,8 @@ final class Backlog {
     private boolean cutShort;
     private @Nullable Throwable failure;
 
-    Backlog(FeedPosition from, long mostBytes) {
-        this.mostBytes = mostBytes;
+    Backlog(FeedPosition from, BacklogBudget budget) {
+        this.budget = budget;
         taken = from;
         complete = from;
     }
@@ -56,12 +68,16 @@ final class Backlog {
                 complete = point.until();
                 covered = waiting.size();
                 reached = true;
+                listening = true;
                 unverified |= point.unverified() || cutShort;
                 unsettled = false;
                 cutShort = false;
             } else {
                 waiting.add(notice);
                 bytes += weight(notice);
+                while (isFull() && budget.lend(borrowed)) {
+                    borrowed += budget.share();
+                }
                 unsettled = true;
             }
         } finally {
@@ -78,6 +94,49 @@ final class Backlog {
         try {
             cutShort = unsettled;
             return complete;
+        } finally {
+            monitor.leave();
+        }
+    }
+
+    void interrupted() {
+        monitor.enter();
+        try {
+            listening = false;
+        } finally {
+            monitor.leave();
+        }
+    }
+
+    boolean isListening() {
+        monitor.enter();
+        try {
+            return listening;
+        } finally {
+            monitor.leave();
+        }
+    }
+
+    /** The time of the first change that waits. */
+    Optional<Instant> oldest() {
+        monitor.enter();
+        try {
+            return waiting.stream()
+                    .flatMap(notice -> ChangeSet.time(notice).stream())
+                    .findFirst();
+        } finally {
+            monitor.leave();
+        }
+    }
+
+    /** @return whether {@link #take} would now return without gathering */
+    boolean awaitFull(Duration patience) {
+        monitor.enter();
+        try {
+            giveBack();
+            return monitor.waitFor(urgent, patience);
+        } catch (InterruptedException e) {
+            throw stopped();
         } finally {
             monitor.leave();
         }
@@ -103,6 +162,7 @@ final class Backlog {
     ChangeSet take(Duration gather, Duration patience) {
         monitor.enter();
         try {
+            giveBack();
             boolean unused = monitor.waitFor(urgent, gather) || monitor.waitFor(ready, patience);
             if (failure != null) {
                 Throwables.throwIfUnchecked(failure);
@@ -112,6 +172,8 @@ final class Backlog {
             ChangeSet batch = new ChangeSet(List.copyOf(front), taken, complete, reached, unverified);
             bytes -= front.stream().mapToLong(Backlog::weight).sum();
             front.clear();
+            handedOn = borrowed - Math.min(borrowed, bytes / budget.share() * budget.share());
+            borrowed -= handedOn;
             taken = complete;
             covered = 0;
             reached = false;
@@ -124,8 +186,25 @@ final class Backlog {
         }
     }
 
+    @Override
+    public void close() {
+        monitor.enter();
+        try {
+            giveBack();
+            budget.takeBack(borrowed);
+            borrowed = 0;
+        } finally {
+            monitor.leave();
+        }
+    }
+
+    private void giveBack() {
+        budget.takeBack(handedOn);
+        handedOn = 0;
+    }
+
     private boolean isFull() {
-        return bytes >= mostBytes;
+        return bytes >= budget.share() + borrowed;
     }
 
     private static long weight(Notice notice) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What one flush takes.
+ * What is delivered at a time.
  *
  * @param notices all between the two times that no earlier batch had, and some after the second unless it is consistent
  * @param consistent with these notices, the table is as the source was at the second time
@@ -41,7 +41,13 @@ record ChangeSet(List<Notice> notices, FeedPosition since, FeedPosition until, b
         return notices.stream().flatMap(notice -> time(notice).stream()).min(Comparator.naturalOrder());
     }
 
-    private static Optional<Instant> time(Notice notice) {
+    /** Whether every change was made after the time. A removal is dated by when it was told, which can be much later. */
+    boolean isAllAfter(Instant time) {
+        return oldest().filter(oldest -> !oldest.isAfter(time)).isEmpty()
+                && (!hasDeletes() || !since.time().isBefore(time));
+    }
+
+    static Optional<Instant> time(Notice notice) {
         if (notice instanceof Notice.Written written) {
             return Optional.of(written.at());
         }

@@ -5,16 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.export.Session;
-import dev.tidemark.internal.export.plan.PlanCode;
 import dev.tidemark.internal.settings.CursorSettings;
 import dev.tidemark.internal.spi.source.FeedPosition;
-import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableRules;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.tail.TailFolder;
 import dev.tidemark.internal.table.view.ViewKeeper;
 import java.time.Instant;
 import java.util.List;
@@ -24,9 +23,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes a follower's changes in small batches, each through a staging table of its own, since BigQuery allows one table
- * only 1,500 loads a day. It remembers the destination between flushes, and the fence tells when that is out of date. Used
- * by one thread.
+ * A follower's hold on its table. It can publish a batch of changes through a staging table of its own, since BigQuery
+ * allows one table only 1,500 loads a day. It remembers the destination between such flushes, which one thread makes, and
+ * the fence tells when that is out of date.
  */
 public final class Flusher {
     private static final int ATTEMPTS = 3;
@@ -35,7 +34,7 @@ public final class Flusher {
     private final Session session;
     private final ManagedTable table;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
-    private boolean claimed;
+    private volatile boolean claimed;
     private @Nullable Baseline known;
 
     public Flusher(Session session) {
@@ -49,7 +48,7 @@ public final class Flusher {
     }
 
     /**
-     * Becomes the only follower that may flush.
+     * Becomes the only follower that may write, and folds what the one before has streamed.
      *
      * @return the saved position, which is the given one unless there was another
      * @throws StartOverException if no run has filled the table
@@ -57,8 +56,18 @@ public final class Flusher {
     public FeedPosition claim(FeedPosition ifNone) {
         claimed = false;
         known = null;
-        warnOfSettings(filled().orElseThrow(this::emptied));
-        table.state().claim(session.id(), ifNone);
+        TailFolder tails = new TailFolder(table);
+        if (filled().orElseThrow(this::emptied).state().isDismissed()) {
+            // The claim would forget the void tails without ending their streams.
+            tails.foldAll();
+        }
+        table.state().follower().claim(session.id(), ifNone, table.export().flush() != null);
+        tails.foldAll();
+        if (table.state().read().isDismissed()) {
+            // A tail was lost, which sends a follower back to the position. This one has yet to leave it.
+            table.state().follower().claim(session.id(), ifNone, table.export().flush() != null);
+        }
+        tails.sweep();
         claimed = true;
         Baseline found = own();
         session.area().discardFlushes();
@@ -82,11 +91,11 @@ public final class Flusher {
             Baseline remembered = known;
             Baseline found = remembered != null ? remembered : own();
             known = null;
-            Session flush = session.renewed(new Events(this::forward));
+            Session flush = quiet();
             try {
                 Baseline after = new Flush(flush, found).perform(changes, since, until);
                 // The state was read after the transaction, when someone else may have published or claimed already.
-                boolean undisturbed = after.state().runId().equals(found.state().runId()) && isOwn(after);
+                boolean undisturbed = after.state().runId().equals(found.state().runId()) && isOwn(after.state());
                 known = undisturbed ? after : null;
                 return after.state().receipt(flush.id()).orElseThrow().published();
             } catch (TidemarkException e) {
@@ -99,6 +108,19 @@ public final class Flusher {
                 }
             }
         }
+    }
+
+    /** Saves a position up to which nothing has changed. It does nothing once the table is another follower's. */
+    void advance(FeedPosition position) {
+        if (claimed) {
+            table.state().follower().advance(session.id(), position);
+            known = null;
+        }
+    }
+
+    /** For work whose stages and batches would hide that the follower is following. */
+    Session quiet() {
+        return session.renewed(new Events(this::forward));
     }
 
     /** The destination, if a run has filled it. */
@@ -114,13 +136,13 @@ public final class Flusher {
     }
 
     /** The destination as it is now, provided that it is still this follower's. */
-    private Baseline own() {
+    Baseline own() {
         Baseline found = filled().orElseThrow(this::emptied);
         State.Following following = found.state().following();
         if (!claimed || following == null || following.follower().isEmpty()) {
             throw new StartOverException(
                     table.name() + " was built anew or had documents erased, so following starts over.");
-        } else if (!isOwn(found)) {
+        } else if (!isOwn(found.state())) {
             throw FollowCode.FOLLOWER_REPLACED.failure(
                     TidemarkException.Kind.SUPERSEDED,
                     "Another follower has taken over " + table.name() + ".",
@@ -131,32 +153,17 @@ public final class Flusher {
         return found;
     }
 
-    private boolean isOwn(Baseline found) {
-        State.Following following = found.state().following();
+    boolean isOwn(State state) {
+        State.Following following = state.following();
         return following != null && following.follower().equals(session.id());
     }
 
-    private StartOverException emptied() {
+    StartOverException emptied() {
         return new StartOverException(table.name()
                 + " is missing or empty, or its state is gone or has other settings, so a run comes first.");
     }
 
-    private void warnOfSettings(Baseline found) {
-        Events events = session.events();
-        if (!table.export().after().isEmpty()) {
-            events.warn(FollowCode.AFTER_NOT_RUN.warning(
-                    "The SQL under after runs after runs and repairs, and not after each flush."));
-        }
-        TableInfo info = requireNonNull(found.table());
-        session.estimates().flushWarning(info).ifPresent(events::warn);
-        table.layout()
-                .hindrance(info)
-                .filter(why -> table.warehouse().bills())
-                .ifPresent(why -> events.warn(PlanCode.COSTLY_FLUSHES.warning(table.name() + " " + why
-                        + ", so each flush is billed for reading through it. The preview gives the daily cost.")));
-    }
-
-    /** Stages and batches would hide that the follower is following, and a warning would recur with each flush's counts. */
+    /** A warning would recur with each batch's counts. */
     private void forward(RunEvent event) {
         if (event instanceof RunEvent.Retrying) {
             session.events().send(event);

@@ -10,5 +10,6 @@ enum FollowCode implements Code {
     AFTER_NOT_RUN,
     STARTED_OVER,
     CHANGES_MISSED,
+    CHANGELOG_SHARED,
     REPAIRED
 }

@@ -10,31 +10,33 @@ import dev.tidemark.internal.export.Run;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.export.Verifier;
 import dev.tidemark.internal.export.plan.Goal;
-import dev.tidemark.internal.export.plan.PlanCode;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.home.HomeLock;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.FeedPosition;
+import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.table.Baseline;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one export until it is stopped. Its summary can be had at any time, from any thread. */
 public final class Follower {
-    private static final Duration BRISK = Duration.ofSeconds(5);
 
     private final String id;
     private final String export;
     private final Home home;
     private final Events events;
     private final Meter meter;
+    private final Pace pace;
     private final long started = System.nanoTime();
     private volatile boolean tookOver;
     private volatile @Nullable Watermark watermark;
 
-    public Follower(String id, String export, Home home, Events events) {
+    public Follower(String id, String export, Home home, Backoff backoff, Events events) {
+        pace = new Pace(backoff);
         this.id = id;
         this.export = export;
         this.home = home;
@@ -45,14 +47,14 @@ public final class Follower {
     /** Ends only by throwing: when it is interrupted, another follower takes over, or someone has to fix something. */
     public void follow(Session session) {
         ChangeFeed feed = feed(session);
-        warnOfPace(session);
         Flusher flusher = new Flusher(session);
         RetryLoop retryLoop = RetryLoop.of(session).atStart();
         tookOver = flusher.position().isPresent();
         while (true) {
-            FeedPosition from = retryLoop.call(() -> takeOver(session, feed, flusher));
+            Start start = retryLoop.call(() -> takeOver(session, feed, flusher));
             try {
-                new Relay(session, feed, flusher, home, meter, from).run(retryLoop.call(feed::now));
+                new Relay(session, feed, flusher, home, meter, start.route, pace, start.position)
+                        .run(retryLoop.call(feed::now));
             } catch (StartOverException e) {
                 events.warn(FollowCode.STARTED_OVER.warning(String.valueOf(e.getMessage())));
                 retryLoop = RetryLoop.of(session).forRuns();
@@ -85,7 +87,8 @@ public final class Follower {
         ChangeFeed feed = session.source()
                 .changes()
                 .orElseThrow(() -> FollowCode.CANNOT_FOLLOW.needsFix(
-                        "Only Firestore can be followed; the source of " + export + " does not tell of its changes.",
+                        "Only a Firestore collection whose id is known can be followed; the source of " + export
+                                + " does not tell of its changes.",
                         "Give the export a schedule instead, such as schedule: {run: every 5m}."));
         if (!session.export().canBeFollowed()) {
             throw FollowCode.CANNOT_FOLLOW
@@ -97,23 +100,22 @@ public final class Follower {
         return feed;
     }
 
-    private void warnOfPace(Session session) {
-        if (session.table().warehouse().bills() && session.export().flush().compareTo(BRISK) < 0) {
-            events.warn(
-                    PlanCode.COSTLY_FLUSHES.warning(
-                            "With flush under " + BRISK.toSeconds()
-                                    + "s, a source that keeps changing can use most of the project's daily BigQuery jobs, and every flush is billed. The preview gives the daily cost."));
-        }
-    }
+    private record Start(Route route, FeedPosition position) {}
 
-    /** Returns the position to listen from. */
-    private FeedPosition takeOver(Session session, ChangeFeed feed, Flusher flusher) {
+    private Start takeOver(Session session, ChangeFeed feed, Flusher flusher) {
         FeedPosition position = flusher.position().orElseGet(() -> catchUp(session, feed));
         try {
-            return flusher.claim(position);
+            Baseline found = flusher.filled().orElseThrow(flusher::emptied);
+            Route route = Route.of(session.table(), found.state());
+            new FollowWarnings(session, found, route).give();
+            return new Start(route, flusher.claim(position));
         } catch (StartOverException e) {
+            if (flusher.filled().isPresent()) {
+                throw FollowCode.FLUSH_OVERTAKEN.failure(
+                        TidemarkException.Kind.SUPERSEDED, String.valueOf(e.getMessage()), "Follow again.", e);
+            }
             // The source is empty, so there is no table to keep a position for. The first change leads here again.
-            return position;
+            return new Start(Route.ofEmptyTable(session.export()), position);
         }
     }
 

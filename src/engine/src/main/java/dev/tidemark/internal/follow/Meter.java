@@ -5,6 +5,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.internal.support.Events;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 
 /** A follower's totals, lag and rate. */
 final class Meter {
@@ -32,7 +33,7 @@ final class Meter {
         published += rows;
     }
 
-    /** The lag is the age of the batch's oldest change, now that it is in the table. */
+    /** The lag is the age of the batch's oldest change, now that queries see it. */
     synchronized void report(ChangeSet batch, long rows) {
         long count = batch.changes().size();
         long now = System.nanoTime();
@@ -40,10 +41,19 @@ final class Meter {
         lastReport = now;
         changes += count;
         published += rows;
-        Duration lag = batch.oldest()
-                .map(oldest -> Duration.between(oldest, Instant.now().plus(sourceAhead)))
-                .orElse(Duration.ZERO);
-        events.send(new RunEvent.Following(changes, published, Comparators.max(lag, Duration.ZERO), rate));
+        events.send(new RunEvent.Following(changes, published, age(batch.oldest()), rate));
+    }
+
+    /** While changes are gathered for a flush. */
+    synchronized void reportWaiting(Optional<Instant> oldest) {
+        events.send(new RunEvent.Following(changes, published, age(oldest), 0));
+    }
+
+    private Duration age(Optional<Instant> change) {
+        return Comparators.max(
+                Duration.ZERO,
+                change.map(time -> Duration.between(time, Instant.now().plus(sourceAhead)))
+                        .orElse(Duration.ZERO));
     }
 
     synchronized long read() {

@@ -19,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds deletes that the listener did not tell of, or could not name the key of, by the counts that a run makes. It works
- * between two flushes, when the table is as the source was at a known time.
+ * Finds deletes that the listener did not tell of, or could not name the key of, by the counts that a run makes. A count
+ * is made while the table is as the source was at a known time, perhaps on another thread than the one that delivers.
  */
 final class Recounts {
     /** The pause that each billed read earns. It holds counts to under 600,000 reads a day. */
@@ -42,6 +42,9 @@ final class Recounts {
     private @Nullable FeedPosition gap;
     private boolean unheard = true;
 
+    /** How many batches have called for a count, so that one which comes during a count is not taken as dealt with. */
+    private long calls;
+
     Recounts(Session session, Flusher flusher, Repairs repairs, Meter meter) {
         this.session = session;
         this.flusher = flusher;
@@ -50,28 +53,38 @@ final class Recounts {
         due = session.export().deletes() != Export.Deletes.IGNORE;
     }
 
-    /** Called before the batch is flushed, so that the saved position stays before what has to be counted. */
-    void notice(ChangeSet batch) {
+    /** Called before the batch is delivered, so that the saved position stays before what has to be counted. */
+    synchronized void notice(ChangeSet batch) {
         boolean unnamed = batch.hasDeletes() && !session.export().namesKeys();
         if (session.export().deletes() != Export.Deletes.IGNORE && (batch.unverified() || unnamed)) {
             due = true;
+            calls++;
             unheard |= batch.unverified();
             gap = gap == null ? batch.since() : gap;
         }
     }
 
-    Optional<FeedPosition> gap() {
+    synchronized Optional<FeedPosition> gap() {
         return Optional.ofNullable(gap);
     }
 
     /**
-     * Counts if that is due, unless a repair is under way, which a publish here would make start over. A count that fails
-     * for a reason that passes stays due, and flushes go on meanwhile.
+     * The count that is due, unless a repair is under way, which a publish here would make start over. One that fails for
+     * a transient reason stays due, and changes are delivered meanwhile.
      *
-     * @param at the table has every change up to here that the listener told of, and no later one
+     * @param at when it is made, the table has every change up to here that the listener told of, and no later one
      */
-    void makeIfDue(FeedPosition at) {
-        if (!due || Instant.now().isBefore(restedAt) || repairs.gap().isPresent()) {
+    synchronized Optional<Runnable> due(FeedPosition at) {
+        long answered = calls;
+        return isDue() ? Optional.of(() -> make(at, answered)) : Optional.empty();
+    }
+
+    private synchronized boolean isDue() {
+        return due && !Instant.now().isBefore(restedAt) && repairs.gap().isEmpty();
+    }
+
+    private void make(FeedPosition at, long answered) {
+        if (!isDue()) {
             return;
         }
         long billed = session.source().billedReads();
@@ -79,26 +92,42 @@ final class Recounts {
             Finding finding = flusher.filled()
                     .map(found -> count(found.state(), at.time()))
                     .orElseGet(Finding.Matches::new);
-            if (finding instanceof Finding.Differs || (finding instanceof Finding.Unchecked && gap != null)) {
-                session.events()
-                        .warn(
-                                FollowCode.CHANGES_MISSED.warning(
-                                        "The table may hold documents that were deleted, and counts cannot tell which. A repair follows."));
-                repairs.owe(gap == null ? at : gap);
-            }
-            due = false;
-            unheard = false;
-            gap = null;
-            failures = 0;
+            conclude(finding, at, answered);
         } catch (TidemarkException e) {
             if (e.kind() == Kind.NEEDS_FIX || e.kind() == Kind.STOPPED) {
                 throw Repairs.explained(e);
             }
-            session.events().retrying(e.problem(), ++failures, session.export().flush());
+            session.events()
+                    .retrying(e.problem(), ++failures, RetryLoop.of(session).firstDelay());
         } finally {
-            restedAt = Comparators.max(restedAt, Instant.now().minus(SAVED_REST))
-                    .plus(REST.multipliedBy(session.source().billedReads() - billed));
+            rest(session.source().billedReads() - billed);
         }
+    }
+
+    private synchronized void conclude(Finding finding, FeedPosition at, long answered) {
+        if (finding instanceof Finding.Differs || (finding instanceof Finding.Unchecked && gap != null)) {
+            session.events()
+                    .warn(
+                            FollowCode.CHANGES_MISSED.warning(
+                                    "The table may hold documents that were deleted, and counts cannot tell which. A repair follows."));
+            repairs.owe(gap == null || gap.time().isAfter(at.time()) ? at : gap);
+        }
+        due = calls > answered;
+        unheard &= due;
+        gap = due ? at : null;
+        failures = 0;
+    }
+
+    private synchronized void rest(long reads) {
+        restedAt = Comparators.max(restedAt, Instant.now().minus(SAVED_REST)).plus(REST.multipliedBy(reads));
+    }
+
+    private synchronized boolean isUnheard() {
+        return unheard;
+    }
+
+    private static Optional<State.Receipt> lastFlush(State state) {
+        return Optional.ofNullable(state.following()).map(State.Following::lastFlush);
     }
 
     private Finding count(State state, Instant at) {
@@ -111,11 +140,15 @@ final class Recounts {
             }
             try {
                 Conclusion conclusion = operation.conclude(null);
+                if (!lastFlush(session.table().state().read()).equals(lastFlush(state))) {
+                    // Someone has folded later changes meanwhile, so the table was no longer as of that time.
+                    throw Publisher.superseded(session.table().name());
+                }
                 long rows = conclusion.hasChanges()
                         ? repairs.inTurn(() -> operation.publish(conclusion)).published()
                         : 0;
                 meter.add(conclusion.stagedDocuments(), rows);
-                Repairs.report(session.events(), unheard ? rows : 0);
+                Repairs.report(session.events(), isUnheard() ? rows : 0);
                 Aftermath.refuseMassDelete(session.table().name(), conclusion.assessment());
                 return conclusion.assessment().finding();
             } finally {

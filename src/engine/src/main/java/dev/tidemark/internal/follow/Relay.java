@@ -2,7 +2,9 @@ package dev.tidemark.internal.follow;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.api.RunEvent;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.settings.Export;
@@ -14,115 +16,192 @@ import dev.tidemark.internal.table.retain.Pruner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Passes changes from a position onwards to the table. One thread listens, one repairs, and the caller's flushes. */
+/** Passes changes from a position onwards to an outlet. One thread listens, the caller's delivers, and one repairs if need be. */
 final class Relay {
-    /** One backlog fills while another is published, so twice this is held at most. */
-    private static final long BACKLOG_BYTES = 24 << 20;
+    private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
-    /** Between the starts of two flushes, however fast the backlog fills. BigQuery limits the statements on a table. */
-    private static final Duration LEAST_GAP = Duration.ofSeconds(1);
+    /** A stop waits about three seconds for the work to end. */
+    private static final Duration SAVING_AT_STOP = Duration.ofSeconds(2);
 
     private final Session session;
     private final ChangeFeed feed;
-    private final Flusher flusher;
     private final Meter meter;
     private final RetryLoop retryLoop;
     private final Repairs repairs;
     private final Backlog backlog;
     private final Pruner pruner;
     private final Recounts recounts;
+    private final Outlet outlet;
+    private final Duration patience;
+    private final Stopwatch sinceSaved = Stopwatch.createStarted();
+
+    /** Everything up to here has been delivered, and no gap lies before it. */
+    private FeedPosition reached;
+
+    private FeedPosition saved;
 
     /** The saved position is before a gap. It is moved on once that has closed, even if nothing changes. */
     private boolean heldBack;
 
-    /** The table has the changes up to the last consistent point, and none after it. */
+    /** The changes up to the last consistent point have been delivered, and none after it. */
     private boolean settled;
 
-    Relay(Session session, ChangeFeed feed, Flusher flusher, Home home, Meter meter, FeedPosition from) {
+    private boolean repairing;
+
+    Relay(
+            Session session,
+            ChangeFeed feed,
+            Flusher flusher,
+            Home home,
+            Meter meter,
+            Route route,
+            Pace pace,
+            FeedPosition from) {
         this.session = session;
         this.feed = feed;
-        this.flusher = flusher;
         this.meter = meter;
+        reached = from;
+        saved = from;
         retryLoop = RetryLoop.of(session);
         repairs = new Repairs(session, home, meter);
         recounts = new Recounts(session, flusher, repairs, meter);
         pruner = new Pruner(session.table(), session.events());
-        backlog = new Backlog(from, BACKLOG_BYTES);
+        backlog = new Backlog(from, BacklogBudget.PROCESS);
+        patience = Comparators.min(pace.reports(), route.flush());
+        FlushOutlet flushes = new FlushOutlet(flusher, repairs, route.flush(), pace);
+        outlet = switch (route.kind()) {
+            case FLUSHES -> flushes;
+            case TAIL -> new TailOutlet(session, flusher, repairs, route.flush(), pace);
+            case CHANGELOG -> new ChangelogOutlet(session, feed, flusher, flushes, pace);
+        };
     }
 
     /** Ends only by throwing. */
     void run(Instant sourceTime) {
-        session.events().stage(RunEvent.Stage.FOLLOWING);
-        meter.start(sourceTime);
-        try (Workers workers = new Workers("follow", 2)) {
+        try (outlet;
+                backlog;
+                Workers workers = new Workers("follow", 2)) {
+            retryLoop.run(outlet::open);
+            session.events().stage(RunEvent.Stage.FOLLOWING);
+            meter.start(sourceTime);
             beside(workers, this::listen);
-            beside(workers, repairs::serve);
-            Duration interval = session.export().flush();
-            Duration gather = Duration.ZERO;
-            boolean heard = false;
-            while (true) {
-                ChangeSet batch = backlog.take(gather, interval);
-                heard |= batch.consistent() || !batch.notices().isEmpty();
-                if (!heard) {
-                    // Until the source has answered, it is not known that nothing changes.
-                    continue;
+            try {
+                relay(workers);
+            } catch (TidemarkException e) {
+                if (e.kind() == TidemarkException.Kind.STOPPED) {
+                    saveAtStop();
                 }
-                Stopwatch flushing = Stopwatch.createStarted();
-                boolean sent = flush(batch);
-                repairs.inTurn(() -> {
-                    pruner.pruneIfDue(Instant.now());
-                    return true;
-                });
-                if (sent) {
-                    Retries.pause(rest(Comparators.min(LEAST_GAP, interval), flushing));
-                }
-                gather = sent ? rest(interval, flushing) : Duration.ZERO;
+                throw e;
             }
         }
     }
 
+    private void relay(Workers workers) {
+        Duration gather = Duration.ZERO;
+        while (true) {
+            if (gather.compareTo(patience) > 0 && !backlog.awaitFull(patience)) {
+                // Changes are being gathered for the next flush, which is as the export asks.
+                gather = gather.minus(patience);
+                meter.reportWaiting(backlog.oldest());
+                continue;
+            }
+            ChangeSet batch = backlog.take(gather, patience);
+            if (batch.notices().isEmpty() && !batch.consistent() && !backlog.isListening()) {
+                // Until the source has answered, it is not known that nothing changes.
+                gather = Duration.ZERO;
+                continue;
+            }
+            Stopwatch delivering = Stopwatch.createStarted();
+            boolean sent = deliver(batch);
+            settled = batch.consistent() || (settled && batch.notices().isEmpty());
+            Runnable count = settled ? recounts.due(batch.until()).orElse(null) : null;
+            retryLoop.run(() -> outlet.tend(count, () -> repairs.inTurn(() -> pruner.pruneIfDue(Instant.now()))));
+            if (!repairing && repairs.gap().isPresent()) {
+                repairing = true;
+                beside(workers, repairs::serve);
+            }
+            if (sent) {
+                Retries.pause(rest(outlet.leastGap(), delivering));
+            }
+            gather = sent ? rest(outlet.gather(), delivering) : Duration.ZERO;
+        }
+    }
+
     private void listen() {
-        retryLoop.call(() -> {
-            feed.listen(backlog.resume(), session.export().deletes() != Export.Deletes.IGNORE, backlog::add);
-            return true;
+        retryLoop.run(() -> {
+            try {
+                feed.listen(backlog.resume(), session.export().deletes() != Export.Deletes.IGNORE, backlog::add);
+            } finally {
+                backlog.interrupted();
+            }
         });
     }
 
-    /** @return whether a transaction was sent to the warehouse */
-    private boolean flush(ChangeSet batch) {
+    /** @return whether the outlet was given the batch */
+    private boolean deliver(ChangeSet batch) {
         batch.missed()
                 .forEach(missed -> session.events()
                         .warn(FollowCode.CHANGES_MISSED.warning(missed.reason() + " A repair follows.")));
         boolean missed = !batch.missed().isEmpty();
         recounts.notice(batch);
+        // A count hands its gap over to the repairs before it lets go of it, so it is asked first.
         Optional<FeedPosition> gap = Stream.of(
-                        repairs.gap(),
                         recounts.gap(),
+                        repairs.gap(),
                         Optional.of(batch.since()).filter(since -> missed))
                 .flatMap(Optional::stream)
                 .min(Comparator.comparing(FeedPosition::time));
-        List<Change> changes = batch.changes();
-        boolean due = !changes.isEmpty() || missed || batch.unverified() || (heldBack && gap.isEmpty());
+        boolean due = !batch.changes().isEmpty() || missed || batch.unverified() || (heldBack && gap.isEmpty());
         FeedPosition until = gap.orElse(batch.until());
-        long rows = due
-                ? retryLoop.call(() -> repairs.inTurn(
-                        () -> flusher.publish(changes, batch.since().time(), until)))
-                : 0;
+        long rows = due ? retryLoop.call(() -> outlet.deliver(batch, until)) : 0;
+        reached = until;
         heldBack = gap.isPresent();
+        saveIfDue();
         meter.report(batch, rows);
         if (missed) {
             repairs.owe(batch.since());
         }
-        settled = batch.consistent() || (settled && batch.notices().isEmpty());
-        if (settled) {
-            recounts.makeIfDue(batch.until());
-        }
         return due;
+    }
+
+    private void saveIfDue() {
+        if (Objects.requireNonNullElse(outlet.saved(), saved).equals(saved)
+                && !reached.equals(saved)
+                && sinceSaved.elapsed().compareTo(outlet.savesEvery()) >= 0) {
+            retryLoop.run(() -> outlet.save(reached));
+        }
+        FeedPosition latest = outlet.saved();
+        if (latest != null && !latest.equals(saved)) {
+            saved = latest;
+            sinceSaved.reset().start();
+        }
+    }
+
+    /** On a thread of its own, since this one is interrupted again and again until it has ended. */
+    private void saveAtStop() {
+        if (reached.equals(saved)) {
+            return;
+        }
+        FeedPosition position = reached;
+        try (Workers saver = new Workers("follow-stop", 1)) {
+            Uninterruptibles.getUninterruptibly(
+                    saver.submit(() -> {
+                        outlet.saveAtStop(position);
+                        return true;
+                    }),
+                    SAVING_AT_STOP);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.debug("The position was not saved at the stop, so the next follower goes on from an earlier one", e);
+        }
     }
 
     private void beside(Workers workers, Runnable work) {

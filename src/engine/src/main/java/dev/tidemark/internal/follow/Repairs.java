@@ -44,7 +44,7 @@ final class Repairs {
         this.meter = meter;
     }
 
-    /** Called once every change from before the gap is in the table, since a repair can only end rows that it sees. */
+    /** Called once every change from before the gap has been delivered, since a repair can only end rows that it sees. */
     synchronized void owe(FeedPosition since) {
         if (owedSince == null) {
             owedSince = since;
@@ -70,6 +70,13 @@ final class Repairs {
         } finally {
             publishing.unlock();
         }
+    }
+
+    void inTurn(Runnable publish) {
+        inTurn(() -> {
+            publish.run();
+            return true;
+        });
     }
 
     /** Ends only by throwing. */

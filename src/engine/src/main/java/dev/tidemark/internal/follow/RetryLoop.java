@@ -8,16 +8,22 @@ import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.Retries;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /** Repeats work for as long as it takes. A run gives up and is started again; a follower has nobody to do that. */
 record RetryLoop(Events events, Duration firstDelay, Set<Kind> outlasted) {
+    private static final Duration FIRST_DELAY = Duration.ofSeconds(2);
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
 
     /** Outlasts outages and quotas. */
     static RetryLoop of(Session session) {
-        return new RetryLoop(session.events(), session.export().flush(), Set.of(Kind.PASSING, Kind.UNAVAILABLE));
+        return new RetryLoop(
+                session.events(),
+                Comparators.min(
+                        FIRST_DELAY, Objects.requireNonNullElse(session.export().flush(), FIRST_DELAY)),
+                Set.of(Kind.PASSING, Kind.UNAVAILABLE));
     }
 
     /** Also waits for other runs. */
@@ -28,6 +34,13 @@ record RetryLoop(Events events, Duration firstDelay, Set<Kind> outlasted) {
     /** Only waits for other runs, so that a wrong address is told at once. */
     RetryLoop atStart() {
         return new RetryLoop(events, firstDelay, Set.of(Kind.SUPERSEDED));
+    }
+
+    void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
     }
 
     <T> T call(Supplier<T> work) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the fields that identify a document; empty when its own id does
  * @param deletes what the file says about documents that are gone from the source
  * @param firebase null for typed columns
- * @param flush the time between a follower's publishes
+ * @param flush the most that the table lags behind a follower; null where the file does not say
  * @param after SQL to run once a run is published
  */
 public record Export(
@@ -32,7 +32,7 @@ public record Export(
         int readers,
         @Nullable Transform transform,
         @Nullable FirebaseLayout firebase,
-        Duration flush,
+        @Nullable Duration flush,
         List<String> after,
         ViewSettings views,
         Retention retain,

@@ -2,11 +2,13 @@ package dev.tidemark.internal.table;
 
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.Times;
+import dev.tidemark.internal.schema.Changelog;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.table.state.Checkpoint;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.state.Tail;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +33,18 @@ public record Baseline(State state, @Nullable TableInfo table, boolean hasRows, 
 
     /** Whether no row has come or gone since the checkpoint. */
     public boolean isAsCheckpointed() {
-        return table != null && revision(table).equals(checkpoint().revision());
+        // A change that is streamed into the table itself can take minutes to show in its revision.
+        return table != null
+                && state.tails().all().stream().allMatch(Tail::holdsChanges)
+                && revision(table).equals(checkpoint().revision());
     }
 
     /** With the last flush, so that one which came during a run outdates that run's counts. */
     public String revision(TableInfo info) {
         State.Following following = state.following();
         return info.revision()
-                + (following == null ? "" : " " + following.lastFlush().runId());
+                + (following == null ? "" : " " + following.lastFlush().runId())
+                + (Changelog.isIn(info.columns()) ? state.tails().id() : "");
     }
 
     public List<Column> columns() {

@@ -11,7 +11,6 @@ import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.schema.TableFit;
 import dev.tidemark.internal.schema.TimeColumns;
-import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.DocumentPaths;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FirebaseLayout;
@@ -28,10 +27,8 @@ import dev.tidemark.internal.table.sql.TimeColumnFill;
 import dev.tidemark.internal.table.sql.WriteMode;
 import dev.tidemark.internal.table.state.Fingerprint;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Firebase extension's table: a row for each change, with the document as JSON and none of Tidemark's columns. */
@@ -177,31 +174,6 @@ record ChangelogLayout(Export export, FirebaseLayout settings) implements TableL
     @Override
     public boolean readsOldData() {
         return settings.oldData();
-    }
-
-    /** Only a table's partitions and its first cluster column narrow a read. */
-    @Override
-    public Optional<String> hindrance(@Nullable TableInfo table) {
-        TableOptions planned = TableOptionRules.of(export);
-        List<String> names = table != null
-                ? table.layoutColumns()
-                : Stream.concat(
-                                Stream.ofNullable(planned.partition()).map(Destination.Partitioning::column),
-                                planned.cluster().stream())
-                        .toList();
-        List<Column> columns = table != null ? table.columns() : columns();
-        boolean partitioned = !names.isEmpty()
-                && Column.find(columns, names.get(0))
-                        .filter(first -> TableOptionRules.PARTITION_TYPES.contains(first.type()))
-                        .isPresent();
-        return names.stream().limit(partitioned ? 2 : 1).anyMatch(sought()::equalsIgnoreCase)
-                ? Optional.empty()
-                : Optional.of("is not clustered first by " + sought());
-    }
-
-    @Override
-    public String cheaperFlushes() {
-        return "set destination.oldData to false and cluster by timestamp";
     }
 
     /** A flush looks up each document's previous row, or else reads only the newest rows. */

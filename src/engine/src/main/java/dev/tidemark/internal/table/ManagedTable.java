@@ -156,12 +156,12 @@ public record ManagedTable(Warehouse warehouse, Export export) {
     }
 
     public WriteMode writeMode() {
-        return keepsHistory()
-                ? layout().appending()
-                : new WriteMode.Merge(warehouse
-                        .describe(removals().name())
-                        .map(table -> removals())
-                        .orElse(null));
+        return keepsHistory() ? layout().appending() : merging();
+    }
+
+    public WriteMode merging() {
+        return new WriteMode.Merge(
+                warehouse.describe(removals().name()).map(table -> removals()).orElse(null));
     }
 
     /** A billed query. */

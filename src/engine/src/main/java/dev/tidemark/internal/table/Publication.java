@@ -58,9 +58,7 @@ public record Publication(
         // Two transactions that update one table exclude each other; two that only insert would both commit.
         statements.add("UPDATE " + state + " SET " + change.assignments(target) + " WHERE TRUE");
         statements.add(require(
-                Guard.STAGED_ROWS,
-                "SELECT COUNT(*) FROM " + dialect.table(comparison.staged().table()),
-                "= " + rows));
+                Guard.STAGED_ROWS, "SELECT COUNT(*) FROM " + comparison.staged().source(dialect), "= " + rows));
         if (needsRows) {
             statements.add(require(Guard.TABLE_HAS_ROWS, target.anyRow("TRUE"), "IS NOT NULL"));
         }

@@ -9,17 +9,14 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
-import dev.tidemark.internal.support.Words;
-import dev.tidemark.internal.table.sql.StoredRows;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Makes the table and its view ready for a run's rows. Every step can be repeated, and none changes a row. */
+/** Makes the table ready for a run's rows. Every step can be repeated, and none changes a row. */
 public final class TableKeeper {
-    private static final String VIEW_MARK = "Made by Tidemark";
 
     private final ManagedTable managed;
     private final Warehouse warehouse;
@@ -71,45 +68,6 @@ public final class TableKeeper {
             warehouse.execute(warehouse.dialect().widen(name, column.name()));
         }
         warehouse.addColumns(name, wanted);
-    }
-
-    /** The view is defined anew when the table's columns change, because warehouses remember a view's columns. */
-    public void keepView(StoredRows rows) {
-        Optional<TableInfo> existing = warehouse.describe(view());
-        String description = "The newest row of each key in " + name.table() + ", deleted ones left out. " + VIEW_MARK
-                + " (" + Words.digest(rows.latest() + rows.target().columns(), 8) + ").";
-        if (existing.isEmpty()
-                || (isOurs(existing.get()) && !existing.get().description().equals(description))) {
-            warehouse.defineView(view(), rows.latest(), description);
-        } else if (!isOurs(existing.get()) && !managed.layout().sharesView()) {
-            events.warn(
-                    TableCode.FOREIGN_VIEW.warning(
-                            view()
-                                    + " is not Tidemark's, so it is left as it is. Drop or rename it to get the view of each key's newest row."));
-        }
-    }
-
-    /** For a table of live keys that takes the place of one with history. */
-    public void dropView() {
-        ownView(managed).ifPresent(warehouse::drop);
-    }
-
-    /** The view of each key's newest row, if Tidemark has made it. */
-    public static Optional<TableName> ownView(ManagedTable table) {
-        TableName view = view(table);
-        return table.warehouse().describe(view).filter(TableKeeper::isOurs).map(ours -> view);
-    }
-
-    private TableName view() {
-        return view(managed);
-    }
-
-    private static TableName view(ManagedTable table) {
-        return table.name().sibling(table.layout().viewName(table.name().table()));
-    }
-
-    private static boolean isOurs(TableInfo view) {
-        return view.view() && view.description().contains(VIEW_MARK);
     }
 
     private boolean hasWrongCursor(Baseline found) {

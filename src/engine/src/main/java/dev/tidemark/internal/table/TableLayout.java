@@ -10,7 +10,6 @@ import dev.tidemark.internal.schema.TableFit;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.FirebaseLayout;
 import dev.tidemark.internal.spi.warehouse.Dialect;
-import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.table.sql.Adoption;
@@ -103,14 +102,4 @@ public sealed interface TableLayout permits TypedLayout, ChangelogLayout {
 
     /** Whether every publish reads the data of the table's earlier rows. */
     boolean readsOldData();
-
-    /**
-     * Why every flush has to read through the table, if the layout is to blame.
-     *
-     * @param table null to judge the one that would be made
-     */
-    Optional<String> hindrance(@Nullable TableInfo table);
-
-    /** What makes flushes cheaper, as the end of a sentence. */
-    String cheaperFlushes();
 }

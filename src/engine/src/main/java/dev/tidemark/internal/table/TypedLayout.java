@@ -12,7 +12,6 @@ import dev.tidemark.internal.schema.TableFit;
 import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.warehouse.Dialect;
-import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.TableOptions;
 import dev.tidemark.internal.table.sql.Adoption;
@@ -20,7 +19,6 @@ import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Target;
 import dev.tidemark.internal.table.sql.WriteMode;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -152,15 +150,5 @@ record TypedLayout(Export export) implements TableLayout {
     @Override
     public boolean readsOldData() {
         return false;
-    }
-
-    @Override
-    public Optional<String> hindrance(@Nullable TableInfo table) {
-        return Optional.empty();
-    }
-
-    @Override
-    public String cheaperFlushes() {
-        return "use mode append without key";
     }
 }

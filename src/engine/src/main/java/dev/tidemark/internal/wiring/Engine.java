@@ -20,7 +20,7 @@ import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.export.Verifier;
 import dev.tidemark.internal.export.plan.Goal;
 import dev.tidemark.internal.export.remove.Inventory;
-import dev.tidemark.internal.follow.DailyCost;
+import dev.tidemark.internal.follow.FollowCost;
 import dev.tidemark.internal.follow.Follower;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.home.HomeLock;
@@ -97,7 +97,7 @@ public final class Engine implements JobEngine {
         refuseDate(options);
         return perform(() -> inSession(RunIds.next(), Events.unheard(), session -> {
             Preview preview = session.previewer().preview(options);
-            Double daily = export.canBeFollowed() ? DailyCost.of(session, preview) : null;
+            Double daily = export.canBeFollowed() ? new FollowCost(session).of(preview) : null;
             return daily == null ? preview : preview.withFollowDollarsPerDay(daily);
         }));
     }
@@ -128,7 +128,7 @@ public final class Engine implements JobEngine {
     public RunSummary follow(Consumer<RunEvent> listener) {
         String id = RunIds.next();
         Events events = new Events(listener);
-        Follower follower = new Follower(id, export.name(), home, events);
+        Follower follower = new Follower(id, export.name(), home, backoff, events);
         return summarised(
                 id,
                 events,

@@ -53,7 +53,7 @@ class ExportKeysTest extends ReaderFixture {
                         8,
                         null,
                         null,
-                        Duration.ofSeconds(10),
+                        null,
                         List.of(),
                         ViewSettings.NONE,
                         Retention.FOR_EVER,

@@ -18,7 +18,7 @@ class BacklogTest {
     private static final FeedPosition LATER = FeedPosition.at(START.time().plusSeconds(1));
     private static final Duration LONG = Duration.ofHours(1);
 
-    private final Backlog backlog = new Backlog(START, 10_000);
+    private final Backlog backlog = new Backlog(START, new BacklogBudget(0, 10_000));
 
     @Test
     void keepsWhatNoConsistentPointCoversYet() {
@@ -59,6 +59,32 @@ class BacklogTest {
         assertThat(backlog.resume()).isEqualTo(LATER);
         backlog.add(new Notice.Complete(LATER, false));
         assertThat(backlog.take(ZERO, ZERO).unverified()).isFalse();
+    }
+
+    @Test
+    void aBusyBacklogBorrowsHalfOfWhatIsFreeAndLeavesAQuietOneItsShare() {
+        BacklogBudget budget = new BacklogBudget(8_000, 1_000);
+        Backlog first = new Backlog(START, budget);
+        Backlog second = new Backlog(START, budget);
+        assertThat(fill(first)).isEqualTo(5);
+        assertThat(fill(second)).isEqualTo(3);
+        assertThat(fill(new Backlog(START, budget))).isEqualTo(2);
+        assertThat(fill(new Backlog(START, budget))).isEqualTo(1);
+
+        // What was taken is held until the next call, by when it has been delivered.
+        first.take(ZERO, ZERO);
+        assertThat(budget.lend(0)).isFalse();
+        second.close();
+        assertThat(fill(first)).isEqualTo(4);
+    }
+
+    /** @return how many notices of 1,000 bytes it took */
+    private static int fill(Backlog backlog) {
+        int notices = 0;
+        for (; !backlog.awaitFull(ZERO); notices++) {
+            backlog.add(written(800));
+        }
+        return notices;
     }
 
     private static Notice written(int bytes) {

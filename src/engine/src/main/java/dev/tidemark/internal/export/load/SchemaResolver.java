@@ -41,7 +41,7 @@ public final class SchemaResolver {
     }
 
     /** @param known the blueprint's schema, with what a follower has added to it */
-    Schema resolve(Schema known, Findings findings) {
+    public Schema resolve(Schema known, Findings findings) {
         Set<FieldPath> widened = findings.fractions().stream()
                 .filter(path -> !findings.big().contains(path) && mayWiden(path))
                 .collect(toSet());

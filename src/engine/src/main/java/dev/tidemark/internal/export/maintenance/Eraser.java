@@ -34,11 +34,15 @@ import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.migration.KeyChange;
 import dev.tidemark.internal.table.migration.MaskChange;
 import dev.tidemark.internal.table.migration.StoredTable;
+import dev.tidemark.internal.table.sql.Target;
 import dev.tidemark.internal.table.state.Amendment;
 import dev.tidemark.internal.table.state.Checkpoint;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
 import dev.tidemark.internal.table.state.Totals;
+import dev.tidemark.internal.table.tail.FreshRows;
+import dev.tidemark.internal.table.tail.TailFolder;
+import dev.tidemark.internal.table.tail.TailView;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -72,11 +76,17 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
         Baseline found = table.read();
         Map<String, Set<String>> spellings = checked(keys, found);
         table.warehouse().requireWritable(EnumSet.of(TableChange.REWRITE));
+        FreshRows.refuse(table, found, "delete its newest rows");
+        TailFolder tails = new TailFolder(table);
+        tails.foldAll();
         for (int attempt = 1; ; attempt++) {
             List<Found> places = search(spellings, found);
             Erasure erasure = result(keys, places, true);
             try {
                 area.discardAllBut(delete(found.state(), places, all(spellings)));
+                // The follower is dismissed, so this drops what it has streamed since.
+                tails.foldAll();
+                tails.sweep();
                 return erasure;
             } catch (TidemarkException e) {
                 if (e.kind() != TidemarkException.Kind.SUPERSEDED || attempt == ATTEMPTS) {
@@ -213,9 +223,12 @@ public record Eraser(ManagedTable table, Source source, Conversion conversion, W
     }
 
     private List<Long> count(StoredTable stored, List<String> conditions) {
+        Target target = stored.isBackup()
+                ? stored.target()
+                : new TailView(table).find().map(stored.target()::through).orElse(stored.target());
         String sql = IntStream.range(0, conditions.size())
                 .mapToObj(i -> "COUNT(CASE WHEN " + conditions.get(i) + " THEN 1 END) AS key_" + i)
-                .collect(joining(",\n", "SELECT ", "\nFROM " + stored.target().from()));
+                .collect(joining(",\n", "SELECT ", "\nFROM " + target.from()));
         return table.warehouse().query(sql, 1).values().get(0).stream()
                 .map(count -> (Long) requireNonNull(count))
                 .toList();

@@ -40,6 +40,8 @@ import dev.tidemark.internal.table.state.Checkpoint;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.Journal;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.tail.FreshRows;
+import dev.tidemark.internal.table.tail.TailFolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +62,10 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
     private static final long LEAST_BILLED = 200_000_000;
 
     public Migration preview() {
+        if (table.state().read().migration() == null) {
+            // The steps are found by searching the table, and a value to be masked may be in a tail alone.
+            new TailFolder(table).foldChanges();
+        }
         Baseline found = table.readDuringMigration();
         Journal journal = found.state().migration();
         if (journal != null && !journal.swaps().isEmpty()) {
@@ -153,6 +159,9 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
         MigrationPlan plan;
         Commit commit;
         try {
+            TailFolder tails = new TailFolder(table);
+            tails.foldDuringMigration();
+            tails.sweep();
             // Planned again, since a follower may have written until just now.
             events.stage(RunEvent.Stage.PLANNING);
             MigrationPlanner planner = planner(table.readDuringMigration());
@@ -177,6 +186,9 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
 
     private Commit build(State locked, MigrationPlanner planner, MigrationPlan plan) {
         plan.tables().forEach(next -> refuseStreamed(next.table()));
+        if (plan.tables().stream().anyMatch(next -> !next.table().isBackup())) {
+            FreshRows.refuse(table, table.readDuringMigration(), "let another table take its place");
+        }
         Upload upload = new Upload(table.warehouse(), area.folder(locked.runId(), FOLDER), events);
         Fingerprint export = requireNonNull(locked.export());
         events.stage(RunEvent.Stage.READING);
@@ -261,7 +273,7 @@ public record Migrator(ManagedTable table, Source source, Conversion conversion,
         if (stored.info().streamed()) {
             throw MigrationCode.CANNOT_MIGRATE.unavailable(
                     stored.name() + " is being streamed into, and a new table would miss its newest rows.",
-                    "Stop what streams into it, such as the Firebase extension, and migrate again after 90 minutes.",
+                    "Stop what streams into it, such as a follower or the Firebase extension, and migrate again after 90 minutes.",
                     null);
         }
     }

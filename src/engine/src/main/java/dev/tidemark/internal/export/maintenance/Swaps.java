@@ -13,11 +13,9 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.support.RunIds;
-import dev.tidemark.internal.table.Blueprint;
 import dev.tidemark.internal.table.FencedChange;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableCode;
-import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.state.Amendment;
 import dev.tidemark.internal.table.state.Fingerprint;
@@ -91,9 +89,6 @@ record Swaps(ManagedTable table, WorkArea area, Events events) {
         Cursor cursor = kind == null ? null : new Cursor(FieldPath.parse(export.cursor()), kind);
         table.describe().ifPresent(info -> {
             StoredRows rows = table.rows(table.target(info, cursor), export.adoption(), state.columns());
-            if (table.keepsHistory()) {
-                new TableKeeper(table, new Blueprint(cursor, state.columns(), false), events).keepView(rows);
-            }
             new ViewKeeper(table, events).keep(rows, state.columns(), info.columns());
         });
     }

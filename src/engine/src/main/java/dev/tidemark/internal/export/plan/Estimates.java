@@ -3,7 +3,6 @@ package dev.tidemark.internal.export.plan;
 import dev.tidemark.api.Cost;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
 import dev.tidemark.internal.spi.source.Source;
@@ -12,7 +11,6 @@ import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,27 +54,10 @@ public record Estimates(ManagedTable table, Source source) {
                 + bytesBilled * table.export().destination().pricePerByteBilled();
     }
 
-    /** The most that one small flush bills, besides its own rows, while the table has this size. */
+    /** The most that one small flush or fold bills, besides its own rows, while the table has this size. */
     public long flushBytes(long tableBytes) {
-        boolean matchesWholeTable = rewritesOrReadsData()
-                || !table.export().namesKeys()
-                || table.layout().hindrance(table.describe().orElse(null)).isPresent();
+        boolean matchesWholeTable = rewritesOrReadsData() || !table.export().namesKeys();
         return LEAST_BILLED + (matchesWholeTable ? tableBytes : 0);
-    }
-
-    /** For a table that makes flushes cost many times the minimum. */
-    public Optional<Warning> flushWarning(TableInfo info) {
-        long bytes = flushBytes(info.bytes());
-        double flushes = (double) Duration.ofDays(1).toMillis()
-                / (double) table.export().flush().toMillis();
-        return bytes < 5 * LEAST_BILLED
-                ? Optional.empty()
-                : Optional.of(PlanCode.COSTLY_FLUSHES.warning(String.format(
-                        Locale.ROOT,
-                        "Each flush can be billed for all of %s: up to $%,.0f a day while the source keeps changing. Raise flush, or %s.",
-                        table.name(),
-                        dollars(0, flushes * (double) bytes),
-                        table.layout().cheaperFlushes())));
     }
 
     /** Tidemark's own columns are read once to count and once to compare. */

@@ -27,6 +27,7 @@ import dev.tidemark.internal.table.state.Checkpoint;
 import dev.tidemark.internal.table.state.State;
 import dev.tidemark.internal.table.state.StateChange;
 import dev.tidemark.internal.table.state.StateTable;
+import dev.tidemark.internal.table.tail.TailFolder;
 import dev.tidemark.internal.table.view.ViewKeeper;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -101,9 +102,6 @@ public final class Conclusion {
 
     /** Records a run that has nothing to publish. It starts no job. */
     public void note() {
-        if (table.keepsHistory()) {
-            keeper().keepView(storedRows(plan.schema()));
-        }
         new ViewKeeper(table, events).keep(storedRows(plan.schema()), known(plan.schema()), baseline.columns());
         note(baseline.state(), requireNonNull(baseline.table()));
     }
@@ -115,6 +113,12 @@ public final class Conclusion {
         State found = loaded.baseline().state();
         if (found.following() != null && plan.hadRows()) {
             requireSameColumns(found);
+        }
+        if (table.keepsHistory()) {
+            // Versions that a follower has streamed would be older than this run's rows, and so be left out of the
+            // history.
+            // A follower that streams into a changelog learns by this that it has to compare before it goes on.
+            new TailFolder(table).foldAll();
         }
         table.state().prepare(found);
 
@@ -137,6 +141,10 @@ public final class Conclusion {
                         plan.hadRows() && !plan.scan().whole(),
                         withFates ? reconciler.census(loaded.table()) : null,
                         apart));
+        if (after.state().isDismissed()) {
+            // Its tails are void now, and the views still show them.
+            new TailFolder(table).foldAll();
+        }
         if (after.state().runId().equals(id)) {
             note(after.state(), null);
         }
@@ -167,7 +175,8 @@ public final class Conclusion {
                 plan.export(),
                 loaded.schema(),
                 summary,
-                found.following() != null && !plan.hadRows(),
+                found.following() != null
+                        && (!plan.hadRows() || plan.export().differsFrom(requireNonNull(found.export()))),
                 plan.followed());
     }
 

@@ -53,11 +53,6 @@ public final class Publisher {
                 .toList();
         TableInfo info = ready(delivery, passed);
         StoredRows rows = table.rows(table.target(info, blueprint.cursor()), delivery.adoption(), loaded.schema());
-        if (table.keepsHistory()) {
-            keeper.keepView(rows);
-        } else if (!loaded.baseline().hasRows()) {
-            keeper.dropView();
-        }
         if (delivery.change() instanceof StateChange.ByFlush) {
             views.update(rows, loaded.schema(), loaded.baseline().columns());
         } else {

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.export.remove;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.tidemark.api.Artifact;
 import dev.tidemark.api.Artifact.Kind;
 import dev.tidemark.internal.export.stage.WorkArea;
@@ -8,13 +9,14 @@ import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.ManagedTable;
-import dev.tidemark.internal.table.TableKeeper;
 import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.tail.TailTables;
+import dev.tidemark.internal.table.tail.TailView;
+import dev.tidemark.internal.table.view.LatestView;
 import dev.tidemark.internal.table.view.ViewKeeper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What exists for an export in its warehouse and its store. It needs neither the source nor a query. */
 public final class Inventory {
@@ -51,9 +53,20 @@ public final class Inventory {
     private List<Entry> entries() {
         List<Entry> entries = new ArrayList<>();
         table(Kind.TABLE, table.name()).ifPresent(entries::add);
-        Stream.concat(TableKeeper.ownView(table).stream(), new ViewKeeper(table, Events.unheard()).made().stream())
+        TailView tailView = new TailView(table);
+        Streams.concat(
+                        tailView.find().stream(),
+                        new LatestView(table).find().stream(),
+                        new ViewKeeper(table, Events.unheard()).made().stream())
                 .forEach(view -> entries.add(dropping(view, new Artifact(Kind.VIEW, view.toString(), null, true))));
         table.backups().forEach(backup -> table(Kind.BACKUP, backup).ifPresent(entries::add));
+        for (TableName tail : new TailTables(table).existing()) {
+            table(Kind.STATE, tail)
+                    .ifPresent(entry -> entries.add(new Entry(entry.artifact, () -> {
+                        entry.removal.run();
+                        tailView.keep();
+                    })));
+        }
         workTables().forEach(work -> table(Kind.STATE, work).ifPresent(entries::add));
         long files = area.size();
         if (files > 0) {

@@ -1,6 +1,8 @@
 package dev.tidemark.internal.spi.source;
 
+import dev.tidemark.internal.document.Document;
 import java.time.Instant;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A source's changes as they happen. Several writes to one document may arrive as one, and a change may come twice. */
@@ -20,4 +22,11 @@ public interface ChangeFeed {
      * @param deletes whether to tell of documents that are gone, and to find out whether any went untold
      */
     void listen(FeedPosition from, boolean deletes, Consumer<Notice> sink);
+
+    /**
+     * Hands over those of the documents that were part of the export at an earlier time, as they were then.
+     *
+     * @return false if the source no longer keeps that time, and what it handed over does not count
+     */
+    boolean recall(Set<String> keys, Instant time, Consumer<Document> sink);
 }

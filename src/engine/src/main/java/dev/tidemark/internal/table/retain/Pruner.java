@@ -17,6 +17,7 @@ import dev.tidemark.internal.table.migration.StoredTable;
 import dev.tidemark.internal.table.sql.ChangelogRows;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.tail.TailFolder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,6 +62,10 @@ public final class Pruner {
             notBefore = appointment.due();
             if (!now.isBefore(notBefore)) {
                 notBefore = now.plus(appointment.interval());
+                // A tail could otherwise keep, or bring back, what has expired.
+                TailFolder tails = new TailFolder(table);
+                tails.foldChanges();
+                tails.sweep();
                 prune(table.read());
             }
         } catch (TidemarkException e) {

@@ -5,6 +5,13 @@ import java.util.Optional;
 
 /** The query that tells how staged rows differ from the table. A publish applies its result, and a verification counts it. */
 public record Comparison(StoredRows rows, WriteMode mode, Keying keys, Staged staged) {
+    private static final String IN_ORDER = "PARTITION BY r._key ORDER BY r._order";
+
+    /** A removal that is told again can have a later time. */
+    private static final String IS_REPEATED = "COALESCE(r._read_at <= MAX(r._read_at) OVER (" + IN_ORDER
+            + " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) OR (r._deleted AND LAG(r._deleted) OVER (" + IN_ORDER
+            + ")), FALSE)";
+
     public Target target() {
         return rows.target();
     }
@@ -34,7 +41,7 @@ public record Comparison(StoredRows rows, WriteMode mode, Keying keys, Staged st
     }
 
     String stagingTable() {
-        return target().dialect().table(staged.table());
+        return staged.source(target().dialect());
     }
 
     /** The newest row of each staged key. With a shared key, or only one row for each, any row can matter. */
@@ -48,7 +55,8 @@ public record Comparison(StoredRows rows, WriteMode mode, Keying keys, Staged st
                 "SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra";
         String source = "\nFROM " + keys.contenders(stagingTable());
         return keepsEveryWrite()
-                ? columns + ", LAG(r._read_at) OVER (PARTITION BY r._key ORDER BY r._order) AS follows" + source
+                ? columns + ", LAG(r._read_at) OVER (" + IN_ORDER + ") AS follows" + source + "\nQUALIFY NOT "
+                        + IS_REPEATED
                 : columns + source + "\nQUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY " + keys.bestFirst()
                         + ") = 1";
     }

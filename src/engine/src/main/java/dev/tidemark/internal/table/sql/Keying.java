@@ -68,7 +68,7 @@ public sealed interface Keying {
                     "(n._deleted AND n._version = 0)");
             if (ownIds) {
                 // The holder was read again, so the ranking of the staged rows has weighed it.
-                reasons.add("n._id IN (SELECT r._id FROM " + target.dialect().table(staged.table())
+                reasons.add("n._id IN (SELECT r._id FROM " + staged.source(target.dialect())
                         + " AS r WHERE r._order >= 0)");
             }
             if (clock != null) {

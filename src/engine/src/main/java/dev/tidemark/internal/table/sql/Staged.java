@@ -1,12 +1,14 @@
 package dev.tidemark.internal.table.sql;
 
+import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The rows in a staging table, by how they were come by. Those with a negative {@code _order} only list a name. */
 public sealed interface Staged {
-    TableName table();
+    /** A table's name or a query in brackets. */
+    String source(Dialect dialect);
 
     /** The table's rows that can equal or supersede a staged one, where each key is one document's. */
     String relevant(StoredRows rows);
@@ -24,18 +26,28 @@ public sealed interface Staged {
             @Nullable Long least,
             @Nullable Fates fates) implements Staged {
         @Override
+        public String source(Dialect dialect) {
+            return dialect.table(table);
+        }
+
+        @Override
         public String relevant(StoredRows rows) {
             return least == null ? "TRUE" : rows.fromCursor(least);
         }
     }
 
     /**
-     * Writes in the order in which they happened, each read at its own time.
+     * Writes in the order in which they were heard of, each read at its own time. Some may have been heard twice.
      *
      * @param after a row that was read up to this time neither repeats nor supersedes any of them
      * @param tableIsOlder the state vouches that the table has no later row
      */
-    record Heard(TableName table, Instant after, boolean tableIsOlder) implements Staged {
+    record Heard(String source, Instant after, boolean tableIsOlder) implements Staged {
+        @Override
+        public String source(Dialect dialect) {
+            return source;
+        }
+
         @Override
         public String relevant(StoredRows rows) {
             return rows.readAfter(after, tableIsOlder);

@@ -3,6 +3,7 @@ package dev.tidemark.internal.table.sql;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.spi.warehouse.Dialect;
+import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -14,6 +15,15 @@ public sealed interface StoredRows permits StoredRows.Own, AdoptedRows, Changelo
     record Own(Target target) implements StoredRows {}
 
     Target target();
+
+    /** The same rows, read through a view that has the table's columns. */
+    default StoredRows through(TableName view) {
+        Target other = target().through(view);
+        if (this instanceof AdoptedRows adopted) {
+            return new AdoptedRows(other, adopted.adoption(), adopted.oldDeleted(), adopted.deletedValues());
+        }
+        return this instanceof ChangelogRows ? new ChangelogRows(other) : new Own(other);
+    }
 
     /** Null for a row that cannot be told apart from others. */
     default String key() {

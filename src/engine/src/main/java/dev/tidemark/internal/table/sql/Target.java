@@ -38,6 +38,11 @@ public record Target(
         return dialect.table(name) + " AS t WHERE " + everyRow();
     }
 
+    /** A view that has the table's columns, and meets its partition filter itself. */
+    public Target through(TableName view) {
+        return new Target(dialect, view, cursorType, columns, null);
+    }
+
     public String anyRow(String condition) {
         return "SELECT 1 AS found FROM " + from() + " AND " + condition + " LIMIT 1";
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.spi.source.FeedPosition;
+import dev.tidemark.internal.table.sql.Target;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -67,8 +68,37 @@ public record State(
      * @param follower the only one that may flush; empty once a run has built the table anew
      * @param position every change up to there is in the table
      * @param readUntil the latest {@code _read_at} that a flush has published
+     * @param oldFlush a follower of format 1 had the table, and its owner has not set {@code flush} since
      */
-    public record Following(String follower, @Nullable FeedPosition position, Receipt lastFlush, Instant readUntil) {}
+    public record Following(
+            String follower,
+            @Nullable FeedPosition position,
+            Receipt lastFlush,
+            Instant readUntil,
+            Tails tails,
+            boolean oldFlush) {}
+
+    public Tails tails() {
+        return following == null ? Tails.NONE : following.tails;
+    }
+
+    /** Whether the follower has to listen again from the position. What its tails hold is then void. */
+    public boolean isDismissed() {
+        return following != null && following.follower.isEmpty();
+    }
+
+    /**
+     * A time before every tombstone of a removal that a listener tells of. One that is told again can come with a later
+     * time than its tombstone has.
+     *
+     * @param since the listener's position before it
+     */
+    public Instant beforeTombstonesOf(Instant since) {
+        Tombstones scanned = tombstones();
+        return scanned != null && scanned.until.plus(Target.CLOCK_MARGIN).isAfter(since)
+                ? Comparators.min(since, scanned.from.minus(1, ChronoUnit.MICROS))
+                : since;
+    }
 
     /** Of a run or a flush. */
     public Optional<Receipt> receipt(String id) {

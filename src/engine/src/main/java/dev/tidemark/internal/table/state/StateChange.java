@@ -34,7 +34,7 @@ public sealed interface StateChange {
     /**
      * @param base the run id that the plan read
      * @param rewound as the state had it
-     * @param dismissesFollower the table was built anew, and so lacks what was flushed while the run was reading
+     * @param dismissesFollower the table was built anew or under other settings, so what was flushed or streamed meanwhile does not count
      * @param followed where a follower then has to go on from, if anywhere
      */
     record ByRun(
@@ -93,10 +93,7 @@ public sealed interface StateChange {
             implements StateChange {
         @Override
         public String fence(Dialect dialect) {
-            State.Following following = requireNonNull(found.following());
-            return "run_id = " + dialect.text(found.runId()) + " AND follower = " + dialect.text(following.follower())
-                    + " AND COALESCE(flush_id, '') = "
-                    + dialect.text(following.lastFlush().runId());
+            return sameFlush(dialect, found);
         }
 
         @Override
@@ -116,11 +113,37 @@ public sealed interface StateChange {
         }
     }
 
+    /** A flush of rows from tails, which also takes those off the list or notes how far they are folded. */
+    record ByFold(ByFlush flush, Tails left) implements StateChange {
+        @Override
+        public String fence(Dialect dialect) {
+            return flush.fence(dialect) + " AND " + flush.found.tails().fence(dialect);
+        }
+
+        @Override
+        public String assignments(Target target) {
+            return flush.assignments(target) + ", " + left.assignments(target.dialect());
+        }
+
+        @Override
+        public String results(Comparison comparison) {
+            return flush.results(comparison);
+        }
+    }
+
+    /** No run, claim or flush has come since the state was read. */
+    static String sameFlush(Dialect dialect, State found) {
+        State.Following following = requireNonNull(found.following());
+        return "run_id = " + dialect.text(found.runId()) + " AND follower = " + dialect.text(following.follower())
+                + " AND COALESCE(flush_id, '') = "
+                + dialect.text(following.lastFlush().runId());
+    }
+
     static String word(Verdict verdict) {
         return verdict.outcome().name().toLowerCase(Locale.ROOT);
     }
 
-    private static String following(Dialect dialect, @Nullable FeedPosition position) {
+    static String following(Dialect dialect, @Nullable FeedPosition position) {
         return position == null
                 ? "followed_until = NULL, feed_position = NULL"
                 : "followed_until = " + dialect.time(position.time(), ColumnType.TIMESTAMP) + ", feed_position = "

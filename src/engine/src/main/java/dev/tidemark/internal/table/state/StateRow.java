@@ -11,6 +11,7 @@ import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.support.Json;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -92,7 +93,14 @@ final class StateRow {
                 follower,
                 position,
                 new State.Receipt(flush, cell("flushed", Long.class).orElse(0L), 0),
-                cell("flush_read_at", Instant.class).orElse(Instant.EPOCH));
+                cell("flush_read_at", Instant.class).orElse(Instant.EPOCH),
+                new Tails(
+                        cell("tails_id", String.class).orElse(""),
+                        cell("tails", String.class)
+                                .map(json -> List.of(Json.read(json, Tail[].class)))
+                                .orElse(List.of())),
+                // Format 1 had no such column, and every later claim fills it.
+                cell("old_flush", Boolean.class).orElse(true));
     }
 
     private <T> T required(String column, Class<T> type) {

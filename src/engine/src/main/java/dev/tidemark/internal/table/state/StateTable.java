@@ -6,7 +6,6 @@ import dev.tidemark.api.Code;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
-import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
@@ -15,26 +14,16 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and creates {@code _tidemark_T}. Reading it is free. Only a fenced transaction and a follower's claim change its row. */
+/** Reads and creates {@code _tidemark_T}. Reading it is free. Only a fenced transaction and {@link FollowerState} change its row. */
 public final class StateTable {
     private static final List<Column> RUN_COLUMNS = List.of(
             Column.of("source_position", ColumnType.STRING),
             Column.of("verdict", ColumnType.STRING),
             Column.of("rewound", ColumnType.INT64));
-    private static final List<Column> FOLLOWER_COLUMNS = List.of(
-            Column.of("follower", ColumnType.STRING),
-            Column.of("followed_until", ColumnType.TIMESTAMP),
-            Column.of("feed_position", ColumnType.STRING),
-            Column.of("flush_id", ColumnType.STRING),
-            Column.of("flush_read_at", ColumnType.TIMESTAMP),
-            Column.of("flushed", ColumnType.INT64),
-            Column.of("flushed_at", ColumnType.TIMESTAMP));
-
     /** @param verdict of the last run, which may be a later one that had nothing to publish */
     public record LastPublish(
             String runId, Instant at, long rows, @Nullable Verdict verdict) {}
@@ -73,7 +62,7 @@ public final class StateTable {
             create();
         }
         warehouse.addColumns(
-                name, found.following() == null ? RUN_COLUMNS : Column.union(RUN_COLUMNS, FOLLOWER_COLUMNS));
+                name, found.following() == null ? RUN_COLUMNS : Column.union(RUN_COLUMNS, FollowerState.COLUMNS));
         warehouse.retain(name);
     }
 
@@ -99,16 +88,8 @@ public final class StateTable {
                 .ifPresent(table -> warehouse.describeAs(name, Note.BLANK));
     }
 
-    /** Makes this follower the only one that may flush. The row gets a follower's columns when it first has one. */
-    public void claim(String follower, FeedPosition ifNone) {
-        warehouse.addColumns(name, FOLLOWER_COLUMNS);
-        warehouse.transact(
-                "tidemark_" + UUID.randomUUID() + "_claim",
-                List.of("UPDATE " + dialect.table(name) + " SET format_version = " + State.FORMAT + ", follower = "
-                        + dialect.text(follower)
-                        + ", feed_position = CASE WHEN followed_until IS NULL THEN " + dialect.text(ifNone.token())
-                        + " ELSE feed_position END, followed_until = COALESCE(followed_until, "
-                        + dialect.time(ifNone.time(), ColumnType.TIMESTAMP) + ") WHERE TRUE"));
+    public FollowerState follower() {
+        return new FollowerState(warehouse, name);
     }
 
     private <T> Optional<T> read(BiFunction<StateRow, State, Optional<T>> wanted) {

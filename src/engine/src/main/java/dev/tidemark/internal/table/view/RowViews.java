@@ -24,8 +24,12 @@ final class RowViews {
                 "(" + current + ") AS t");
     }
 
-    /** A row without values is no version. It only ends the one before. */
-    static ViewQuery history(Versions versions) {
+    /**
+     * A row without values is no version. It only ends the one before.
+     *
+     * @param repeats a row can be there twice, so that one of the two held for no time
+     */
+    static ViewQuery history(Versions versions, boolean repeats) {
         Target target = versions.rows().target();
         return new ViewQuery(
                 ViewNames.HISTORY,
@@ -36,7 +40,10 @@ final class RowViews {
                                         Output.added("t." + Versions.FROM, "_valid_from"),
                                         Output.added("t." + Versions.TO, "_valid_to")))
                         .toList(),
-                "(" + versions.dated() + ") AS t\nWHERE NOT " + versions.isBare());
+                "(" + versions.dated() + ") AS t\nWHERE NOT " + versions.isBare()
+                        + (repeats
+                                ? " AND NOT COALESCE(" + versions.rows().readAt() + " = t." + Versions.TO + ", FALSE)"
+                                : ""));
     }
 
     private static Stream<Output> spread(Dialect dialect, List<String> above, Column column) {

@@ -18,13 +18,14 @@ import dev.tidemark.internal.table.TableCode;
 import dev.tidemark.internal.table.sql.AdoptedRows;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.sql.Versions;
+import dev.tidemark.internal.table.tail.TailView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * Keeps the views that an export asks for in step with its table. It starts no job. A view's description is the only
+ * Keeps a table's views in step with it. It starts no job. A view's description is the only
  * record of it: that tells whose it is, and by a digest whether it is up to date.
  */
 public final class ViewKeeper {
@@ -43,15 +44,17 @@ public final class ViewKeeper {
      *
      * @param before the table's columns before this run added any
      */
-    public void keep(StoredRows rows, Schema schema, List<Column> before) {
+    public void keep(StoredRows stored, Schema schema, List<Column> before) {
+        StoredRows rows = keepBase(stored);
         List<ViewQuery> wanted = wanted(rows, schema);
         // First, since in DuckDB a view that is to go may differ from a new one only in letter case.
         attempt("Views that are no longer asked for were left", () -> dropAllBut(wanted));
         define(wanted, rows, before);
     }
 
-    /** Drops none, and so makes no call for an export without views. */
-    public void update(StoredRows rows, Schema schema, List<Column> before) {
+    /** Drops none. */
+    public void update(StoredRows stored, Schema schema, List<Column> before) {
+        StoredRows rows = keepBase(stored);
         define(wanted(rows, schema), rows, before);
     }
 
@@ -65,11 +68,26 @@ public final class ViewKeeper {
         return madeBut(Set.of());
     }
 
-    private List<ViewQuery> wanted(StoredRows rows, Schema schema) {
-        ViewSettings settings = table.export().views();
-        String current = table.keepsHistory() || rows instanceof AdoptedRows
+    /** Keeps the views that no export has to ask for, and returns the rows as the others are to read them. */
+    private StoredRows keepBase(StoredRows stored) {
+        StoredRows rows = new TailView(table).keep().map(stored::through).orElse(stored);
+        new LatestView(table).keep(rows, current(rows), events);
+        return rows;
+    }
+
+    private boolean hasTails(StoredRows rows) {
+        return !rows.target().name().equals(table.name());
+    }
+
+    private String current(StoredRows rows) {
+        return table.keepsHistory() || rows instanceof AdoptedRows || hasTails(rows)
                 ? rows.latest()
                 : "SELECT t.* FROM " + rows.target().from();
+    }
+
+    private List<ViewQuery> wanted(StoredRows rows, Schema schema) {
+        ViewSettings settings = table.export().views();
+        String current = current(rows);
         List<ViewQuery> wanted = new ArrayList<>();
         for (FieldPath child : settings.children()) {
             ChildView.of(table, rows, schema, current, child, events).ifPresent(wanted::add);
@@ -78,7 +96,7 @@ public final class ViewKeeper {
             wanted.add(RowViews.flat(rows.target(), current));
         }
         if (settings.history()) {
-            wanted.add(RowViews.history(new Versions(rows)));
+            wanted.add(RowViews.history(new Versions(rows), hasTails(rows)));
         }
         return wanted;
     }

@@ -9,11 +9,13 @@ import dev.tidemark.internal.connector.firestore.client.Failures;
 import dev.tidemark.internal.connector.firestore.client.FirestoreCode;
 import dev.tidemark.internal.connector.firestore.reading.Ranges;
 import dev.tidemark.internal.connector.firestore.reading.Selection;
+import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.spi.source.ChangeFeed;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.spi.source.Notice;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,11 @@ public final class Listener implements ChangeFeed {
         while (true) {
             database.retries().run(calls::attempt);
         }
+    }
+
+    @Override
+    public boolean recall(Set<String> keys, Instant time, Consumer<Document> sink) {
+        return new EarlierVersions(database, selection).read(keys, time, sink);
     }
 
     /** Empty once Firestore has forgotten the time, which takes an hour. */

@@ -1,0 +1,41 @@
+package dev.tidemark.internal.table.tail;
+
+import dev.tidemark.internal.spi.warehouse.TableInfo;
+import dev.tidemark.internal.table.Baseline;
+import dev.tidemark.internal.table.ManagedTable;
+import dev.tidemark.internal.table.sql.ChangelogRows;
+import dev.tidemark.internal.table.sql.Target;
+import dev.tidemark.internal.table.state.Fingerprint;
+import java.time.Duration;
+
+/** Finds the rows that a follower has just streamed into a changelog, which BigQuery takes minutes to tell of. */
+public final class FreshRows {
+    /** For so long no transaction may change a streamed row. */
+    private static final Duration FRESH = Duration.ofMinutes(30);
+
+    private FreshRows() {}
+
+    /**
+     * It bills for the column of the rows' times, and only in a changelog that a follower has streamed into.
+     *
+     * @param change what cannot be done, as the end of a sentence
+     */
+    public static void refuse(ManagedTable table, Baseline found, String change) {
+        Fingerprint filledBy = found.filledBy();
+        TableInfo info = found.table();
+        if (filledBy == null
+                || filledBy.layout() == null
+                || info == null
+                || found.state().tails().id().isEmpty()) {
+            return;
+        }
+        Target target = table.target(table.name(), info);
+        if (table.hasRow(target, new ChangelogRows(target).readAfter(found.now().minus(FRESH), false))) {
+            throw TailCode.TABLE_STREAMED.unavailable(
+                    table.name() + " has been streamed into by a follower in the last " + FRESH.toMinutes()
+                            + " minutes, so BigQuery will not " + change + ".",
+                    "Stop the follower, and try again later. It catches up when it is started again.",
+                    null);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.tidemark.exports;
+
+import static dev.tidemark.exports.OnBothWarehouses.T;
+import static dev.tidemark.exports.OnBothWarehouses.row;
+import static dev.tidemark.exports.OnBothWarehouses.stamp;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.cloud.firestore.Firestore;
+import dev.tidemark.api.Artifact;
+import dev.tidemark.api.RunOptions;
+import dev.tidemark.api.TidemarkException;
+import dev.tidemark.internal.follow.Change;
+import dev.tidemark.internal.follow.StartOverException;
+import dev.tidemark.testkit.google.Call;
+import dev.tidemark.testkit.google.Fault;
+import dev.tidemark.testkit.google.GoogleServer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Changes that wait in a tail, while other things happen to the table at moments that the test chooses. */
+class TailTest {
+    private final GoogleServer google = GoogleServer.shared();
+    private Rig rig;
+    private Firestore firestore;
+
+    @BeforeEach
+    void fillSource(@TempDir Path folder) {
+        google.reset();
+        rig = new Rig(Rig.Into.BIGQUERY, folder);
+        firestore = rig.firestore("orders");
+        rig.set("orders/a", Map.of("n", 1, "at", stamp(T), "box", Map.of("w", 1)));
+        rig.set("orders/b", Map.of("n", 1, "at", stamp(T)));
+    }
+
+    @AfterEach
+    void closeRig() {
+        rig.close();
+        google.reset();
+    }
+
+    @Test
+    void noChangeIsLostOrDoubledByALostAcknowledgementAKillATakeoverOrARun() {
+        rig.settings = "views: {history: true, flat: true}";
+        rig.run();
+        AtomicReference<String> killAt = new AtomicReference<>("");
+        HandFollower first = new HandFollower(rig, firestore, (method, arguments, call) -> {
+            if (method.equals(killAt.get())) {
+                throw TidemarkException.stopped();
+            }
+            return call.get();
+        });
+        Fault lost = google.inject(Fault.on(Call.APPEND_ROWS).loseReply());
+        Change edit = first.set("orders/a", Map.of("n", 2));
+        Change gone = first.delete("orders/b");
+        first.stream(edit, gone);
+        // New columns start another tail, which also gets what a listener tells twice.
+        first.stream(
+                edit, first.toldAgain(gone), first.set("orders/a", Map.of("n", 3, "box", Map.of("h", 4), "note", "x")));
+
+        assertThat(lost.hits()).isOne();
+        assertThat(rig.count("orders")).isEqualTo(2);
+        assertThat(rig.rows("SELECT _id, n, box_h, note FROM orders_flat")).containsExactly(row("a", 3L, 4L, "x"));
+        assertThat(history("orders_history")).containsExactly("a=1", "a=2", "a=3", "b=1");
+
+        killAt.set("defineView");
+        assertThatThrownBy(first::fold).isInstanceOf(TidemarkException.class);
+        killAt.set("");
+        assertThat(tails()).as("folded, and not dropped").hasSize(2);
+        assertThat(history("orders_history")).containsExactly("a=1", "a=2", "a=3", "b=1");
+
+        first.stream(first.set("orders/c", Map.of("n", 1)));
+        HandFollower second = new HandFollower(rig, firestore);
+        assertThat(second.position).isEqualTo(first.position);
+        assertThat(tails()).isEmpty();
+        Change late = second.set("orders/c", Map.of("n", 2));
+        assertThatThrownBy(() -> first.stream(late)).hasMessageContaining("Another follower");
+        second.stream(late);
+
+        // The run reads the last of three versions, and has to leave the others their place in the history.
+        rig.run(Rig.Tap.before(
+                "read",
+                () -> second.stream(second.set("orders/c", Map.of("n", 3)), second.set("orders/c", Map.of("n", 4)))));
+        assertThat(history("orders")).containsExactly("a=1", "a=2", "a=3", "b=1", "b=null", "c=1", "c=2", "c=3", "c=4");
+
+        second.stream(second.set("orders/c", Map.of("n", 4.5)));
+        assertThat(rig.values("SELECT n FROM orders_latest ORDER BY _id")).containsExactly(3.0, 4.5);
+        assertThat(rig.tidemark().verify().consistent()).isTrue();
+        assertThat(tails()).isEmpty();
+    }
+
+    @Test
+    void erasingMigratingReloadingAndRemovingCoverTails() {
+        rig.destination = "mode: merge";
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        follower.stream(follower.set("orders/secret", Map.of("n", 7)), follower.delete("orders/b"));
+        assertThat(history("orders_latest")).containsExactly("a=1", "secret=7");
+
+        follower.delete("orders/secret");
+        assertThat(rig.tidemark()
+                        .previewErasure(List.of("orders/secret"))
+                        .tables()
+                        .get(0)
+                        .rows())
+                .isOne();
+        rig.tidemark().erase(List.of("orders/secret"));
+        assertThat(tails()).isEmpty();
+        assertThat(history("orders_latest")).containsExactly("a=1");
+        assertThatThrownBy(follower::stream).isInstanceOf(StartOverException.class);
+
+        HandFollower unmasked = new HandFollower(rig, firestore);
+        unmasked.stream(unmasked.set("orders/c", Map.of("n", 1, "card", "4111")));
+        rig.settings = "fields: {exclude: [card]}";
+        Stored.migrate(rig);
+        assertThat(tails()).isEmpty();
+        assertThat(rig.rows("SELECT * FROM orders_latest").toString())
+                .contains("orders/c")
+                .doesNotContain("4111");
+        assertThatThrownBy(unmasked::stream).isInstanceOf(StartOverException.class);
+
+        HandFollower reloaded = new HandFollower(rig, firestore);
+        reloaded.stream();
+        Instant beforeReload = reloaded.position;
+        rig.engine("home", Rig.Tap.before("read", () -> reloaded.stream(reloaded.set("orders/c", Map.of("n", 2)))))
+                .run(RunOptions.DEFAULT.withReload(true).withConfirmed(true), event -> {});
+        assertThat(tails()).isEmpty();
+        HandFollower last = new HandFollower(rig, firestore);
+        assertThat(last.position).isEqualTo(beforeReload);
+
+        last.stream(last.set("orders/c", Map.of("n", 3)));
+        List<Artifact> artifacts = rig.tidemark().artifacts();
+        rig.tidemark()
+                .remove(artifacts.stream()
+                        .filter(artifact -> artifact.kind() == Artifact.Kind.STATE)
+                        .toList());
+        assertThat(history("orders_latest")).containsExactly("a=1", "c=2");
+        rig.tidemark().remove(artifacts);
+        assertThat(rig.tables()).isEmpty();
+    }
+
+    @Test
+    void viewsShowWhatAFoldWouldLeaveWhereDocumentsShareAKeyAndALostTailMovesNoPosition() {
+        rig.settings = "cursor: at\nkey: n";
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        follower.stream(
+                follower.set("orders/old", Map.of("n", 1, "at", stamp(T.minusSeconds(60)))),
+                follower.set("orders/other", Map.of("n", 2, "at", stamp(T))));
+        assertThat(history("orders_latest")).containsExactly("b=1", "other=2");
+        assertThat(follower.fold()).isOne();
+
+        Instant folded = follower.position;
+        follower.stream(follower.set("orders/c", Map.of("n", 3, "at", stamp(T))));
+        String dropped = tails().get(0);
+        follower.stream(follower.set("orders/d", Map.of("n", 4, "at", stamp(T), "note", "x")));
+        rig.execute("DROP TABLE " + dropped);
+
+        assertThat(new HandFollower(rig, firestore).position).isEqualTo(folded);
+        assertThat(history("orders_latest")).containsExactly("b=1", "other=2");
+    }
+
+    private List<String> history(String from) {
+        return rig.rows("SELECT _id, n FROM " + from + " ORDER BY _id, _read_at").stream()
+                .map(row -> row.get(0) + "=" + row.get(1))
+                .toList();
+    }
+
+    private List<String> tails() {
+        return rig.tables().stream()
+                .filter(table -> table.startsWith("_tidemark_tail_"))
+                .toList();
+    }
+}
