@@ -105,8 +105,11 @@ class MonitoringTest extends CommandFixture {
                 destination: {type: bigquery, credentials: none, endpoint: "%s", table: "%s.%s.{name}"}
                 schedule: every 5000w
                 """.formatted(google.endpoint(), GoogleServer.PROJECT, dataset));
+        int earlier = google.jobs().size();
 
         assertThat(job("schedule", "--once", "--json").exits(0).lines()).hasSize(2);
+        assertThat(google.jobs().stream().skip(earlier).map(job -> job.labels().get("export")))
+                .containsOnly("shop", "shop_orders", "shop_users");
         assertThat(receiver.heartbeats).hasValue(1);
 
         int jobs = google.jobs().size();

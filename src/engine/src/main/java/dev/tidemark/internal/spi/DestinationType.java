@@ -17,6 +17,10 @@ public interface DestinationType<D extends Destination> extends ConnectorType {
     /** Touches no service, and fetches no secret. The section has only known keys, and keeps their rules. */
     D read(Section destination, Destination.Mode mode);
 
-    /** Makes no call. */
-    Warehouse open(D settings, Secrets secrets, Retries retries);
+    /**
+     * Makes no call.
+     *
+     * @param export the name that its jobs are labelled with; empty for none
+     */
+    Warehouse open(D settings, String export, Secrets secrets, Retries retries);
 }

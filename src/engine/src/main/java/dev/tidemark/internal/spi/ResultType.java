@@ -9,7 +9,7 @@ import dev.tidemark.internal.support.Retries;
 /** A warehouse that an unload can read. */
 public interface ResultType extends ConnectorType {
     /** Makes no call. */
-    Results results(Unload.Source source, Secrets secrets, Retries retries);
+    Results results(Unload.Source source, String export, Secrets secrets, Retries retries);
 
     /** Makes no call. */
     ResultCatalog catalog(Unload.Server server, Secrets secrets, Retries retries);

@@ -34,7 +34,7 @@ public final class Connectors {
 
             @Override
             public Warehouse warehouse(Retries retries) {
-                return Connectors.warehouse(export.destination(), secrets, retries);
+                return Connectors.warehouse(export, secrets, retries);
             }
 
             @Override
@@ -44,12 +44,17 @@ public final class Connectors {
         };
     }
 
+    public static Warehouse warehouse(Export export, Secrets secrets, Retries retries) {
+        return open(ConnectorTypes.of(export.destination()), export.destination(), export.name(), secrets, retries);
+    }
+
+    /** For work that starts no job, or belongs to no export. */
     public static Warehouse warehouse(Destination destination, Secrets secrets, Retries retries) {
-        return open(ConnectorTypes.of(destination), destination, secrets, retries);
+        return open(ConnectorTypes.of(destination), destination, "", secrets, retries);
     }
 
     public static Results results(Unload unload, Secrets secrets, Retries retries) {
-        return ConnectorTypes.ofUnloads().results(unload.source(), secrets, retries);
+        return ConnectorTypes.ofUnloads().results(unload.source(), unload.name(), secrets, retries);
     }
 
     public static Store folder(Unload unload, LocalDate date, Secrets secrets, Retries retries) {
@@ -83,7 +88,7 @@ public final class Connectors {
     }
 
     private static <D extends Destination> Warehouse open(
-            DestinationType<D> type, Destination settings, Secrets secrets, Retries retries) {
-        return type.open(type.settingsClass().cast(settings), secrets, retries);
+            DestinationType<D> type, Destination settings, String export, Secrets secrets, Retries retries) {
+        return type.open(type.settingsClass().cast(settings), export, secrets, retries);
     }
 }

@@ -31,7 +31,7 @@ final class MemberServices implements AutoCloseable {
         this.file = file;
         this.secrets = secrets;
         this.retries = retries;
-        this.warehouse = Connectors.warehouse(file.set().template().destination(), secrets, retries);
+        this.warehouse = Connectors.warehouse(file.set().template(), secrets, retries);
     }
 
     RosterTable roster() {

@@ -2,6 +2,7 @@ package dev.tidemark.testkit.google;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One job. {@code sql} is null for a load, {@code ended} while it runs, and the error unless it failed.
@@ -21,7 +22,8 @@ public record LoggedJob(
         Instant created,
         Instant ended,
         String errorReason,
-        String errorMessage) {
+        String errorMessage,
+        Map<String, String> labels) {
 
     public enum Type {
         LOAD,

@@ -29,11 +29,11 @@ public final class BigQueryResults implements Results {
     private final ReadClient reads;
     private final ResultPlanner planner;
 
-    public BigQueryResults(Unload.Source source, Secrets secrets, Retries retries) {
+    public BigQueryResults(Unload.Source source, String export, Secrets secrets, Retries retries) {
         Api api = new Api(source.server(), secrets, retries);
         this.source = source;
         this.tables = new Tables(api, retries);
-        this.queries = new ResultQueries(source, api, retries);
+        this.queries = new ResultQueries(source, JobLabels.of(export), api, retries);
         this.reads = new ReadClient(source.server(), secrets, retries);
         this.planner = new ResultPlanner(source, api, tables, queries, reads);
     }

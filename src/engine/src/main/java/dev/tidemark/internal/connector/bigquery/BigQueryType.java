@@ -161,13 +161,13 @@ public final class BigQueryType implements DestinationType<BigQuerySettings>, Re
     }
 
     @Override
-    public Warehouse open(BigQuerySettings settings, Secrets secrets, Retries retries) {
-        return new BigQueryWarehouse(settings, secrets, retries);
+    public Warehouse open(BigQuerySettings settings, String export, Secrets secrets, Retries retries) {
+        return new BigQueryWarehouse(settings, export, secrets, retries);
     }
 
     @Override
-    public Results results(Unload.Source source, Secrets secrets, Retries retries) {
-        return new BigQueryResults(source, secrets, retries);
+    public Results results(Unload.Source source, String export, Secrets secrets, Retries retries) {
+        return new BigQueryResults(source, export, secrets, retries);
     }
 
     @Override

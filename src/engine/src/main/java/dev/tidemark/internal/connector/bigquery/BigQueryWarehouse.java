@@ -23,9 +23,11 @@ import dev.tidemark.internal.support.Retries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A table in BigQuery, and the dataset for its state and staging tables. */
@@ -42,6 +44,7 @@ public final class BigQueryWarehouse implements Warehouse {
     private final Api api;
     private final Datasets datasets;
     private final Tables tables;
+    private final Jobs jobs;
     private final Queries queries;
     private final ParallelLoads loads;
     private final TableRows rows;
@@ -54,20 +57,22 @@ public final class BigQueryWarehouse implements Warehouse {
     /** How far BigQuery's clock was ahead of this machine's when it was last read. */
     private volatile Duration clockLead = Duration.ZERO;
 
-    public BigQueryWarehouse(BigQuerySettings destination, Secrets secrets, Retries retries) {
-        this(destination, secrets, retries, ParallelLoads.PART_BYTES);
+    public BigQueryWarehouse(BigQuerySettings destination, String export, Secrets secrets, Retries retries) {
+        this(destination, export, secrets, retries, ParallelLoads.PART_BYTES);
     }
 
     /** @param partBytes the least size of an upload that gets a job of its own */
     @VisibleForTesting
-    public BigQueryWarehouse(BigQuerySettings destination, Secrets secrets, Retries retries, long partBytes) {
+    public BigQueryWarehouse(
+            BigQuerySettings destination, String export, Secrets secrets, Retries retries, long partBytes) {
         this.destination = destination;
         this.api = new Api(destination, secrets, retries);
         this.datasets = new Datasets(api, destination);
         this.tables = new Tables(api, retries);
-        Jobs jobs = new Jobs(api, retries, destination.billingProject(), datasets::location);
-        this.queries = new Queries(api, retries, jobs, datasets, destination);
-        this.loads = new ParallelLoads(new Loads(api, jobs), partBytes);
+        Map<String, String> labels = JobLabels.of(export);
+        this.jobs = new Jobs(api, retries, destination.billingProject(), datasets::location);
+        this.queries = new Queries(api, retries, jobs, datasets, destination, labels);
+        this.loads = new ParallelLoads(new Loads(api, jobs, labels), partBytes);
         this.rows = new TableRows(api, retries, tables);
         this.writes = new WriteChecks(datasets, tables, queries, destination.billingProject());
         this.backups = new Backups(datasets, tables, queries);
@@ -195,6 +200,17 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
+    public void amendDescription(TableName table, UnaryOperator<String> change) {
+        if (!tables.amendDescription(table, change)) {
+            prepare();
+            create(table, PLACEHOLDER_COLUMNS, new TableOptions(null, List.of()));
+            if (!tables.amendDescription(table, change)) {
+                throw Tables.gone(table);
+            }
+        }
+    }
+
+    @Override
     public void retain(TableName table) {
         tables.retain(table);
     }
@@ -242,6 +258,11 @@ public final class BigQueryWarehouse implements Warehouse {
         return Optional.of("https://console.cloud.google.com/bigquery?project="
                 + UrlEscapers.urlFormParameterEscaper().escape(destination.billingProject()) + "&j=bq:"
                 + datasets.location() + ":" + jobId + "&page=queryresults");
+    }
+
+    @Override
+    public long billedBytes() {
+        return jobs.billedBytes();
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.google.cloud.bigquery.Job;
 import com.google.cloud.bigquery.JobConfiguration;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
+import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.JobStatus;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.common.collect.Comparators;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +27,6 @@ import org.slf4j.LoggerFactory;
 
 /** Starts jobs under ids of our choosing, so that asking twice never runs one twice, and waits for their end. */
 final class Jobs {
-    static final Map<String, String> LABELS = Map.of("tool", "tidemark");
-
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
     private static final Duration FIRST_POLL = Duration.ofMillis(200);
     private static final Duration SLOWEST_POLL = Duration.ofSeconds(2);
@@ -39,6 +39,7 @@ final class Jobs {
     private final Retries retries;
     private final String project;
     private final Supplier<@Nullable String> location;
+    private final LongAdder billedBytes = new LongAdder();
 
     /** @param location gives null to let BigQuery choose, which does for a dry run only */
     Jobs(Api api, Retries retries, String project, Supplier<@Nullable String> location) {
@@ -55,6 +56,11 @@ final class Jobs {
                 .setLocation(location.get())
                 .setJob(name)
                 .build();
+    }
+
+    /** By the queries that were run here. */
+    long billedBytes() {
+        return billedBytes.sum();
     }
 
     static String freshId() {
@@ -78,6 +84,7 @@ final class Jobs {
                 JobId job = id(name + "_" + attempt.incrementAndGet());
                 start(job, configuration, () -> {});
                 done = await(job);
+                count(done);
             } catch (TidemarkException e) {
                 return failing(e);
             }
@@ -147,6 +154,14 @@ final class Jobs {
                 cancel(id);
             }
             throw e;
+        }
+    }
+
+    /** A script's figure includes those of its statements. */
+    private void count(Job done) {
+        JobStatistics statistics = done.getStatistics();
+        if (statistics instanceof JobStatistics.QueryStatistics query && query.getTotalBytesBilled() != null) {
+            billedBytes.add(query.getTotalBytesBilled());
         }
     }
 

@@ -12,12 +12,13 @@ import com.google.cloud.bigquery.LoadJobConfiguration;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 
 /** Defines load jobs. With no schema of its own a job takes the table's, and it never brings back a table that has expired. */
 final class LoadJobs {
     private LoadJobs() {}
 
-    static LoadJobConfiguration fromBucket(TableName table, List<URI> files) {
+    static LoadJobConfiguration fromBucket(TableName table, List<URI> files, Map<String, String> labels) {
         // BigQuery takes an object's name as it is, not percent-encoded.
         List<String> uris = files.stream()
                 .map(uri -> "gs://" + uri.getAuthority() + uri.getPath())
@@ -26,12 +27,12 @@ final class LoadJobs {
                 .setFormatOptions(FormatOptions.json())
                 .setCreateDisposition(CreateDisposition.CREATE_NEVER)
                 .setWriteDisposition(WriteDisposition.WRITE_APPEND)
-                .setLabels(Jobs.LABELS)
+                .setLabels(labels)
                 .build();
     }
 
     /** The same job as the resource that opens an upload. */
-    static Job byUpload(JobId id, TableName table) {
+    static Job byUpload(JobId id, TableName table, Map<String, String> labels) {
         JobConfigurationLoad load = new JobConfigurationLoad()
                 .setDestinationTable(Tables.reference(table))
                 .setSourceFormat(FormatOptions.json().getType())
@@ -42,6 +43,6 @@ final class LoadJobs {
                         .setProjectId(id.getProject())
                         .setLocation(id.getLocation())
                         .setJobId(id.getJob()))
-                .setConfiguration(new JobConfiguration().setLoad(load).setLabels(Jobs.LABELS));
+                .setConfiguration(new JobConfiguration().setLoad(load).setLabels(labels));
     }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.internal.spi.warehouse.LoadOutcome;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,11 +19,13 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Loads {
     private final Api api;
     private final Jobs jobs;
+    private final Map<String, String> labels;
 
     /** Ids under which BigQuery may have a job whose end is not known. A later refusal to start one of these proves nothing. */
     private final Set<String> mayExist = ConcurrentHashMap.newKeySet();
 
-    Loads(Api api, Jobs jobs) {
+    Loads(Api api, Jobs jobs, Map<String, String> labels) {
+        this.labels = labels;
         this.api = api;
         this.jobs = jobs;
     }
@@ -33,10 +36,10 @@ final class Loads {
             JobId job = jobs.id(id);
             if (uris.stream().allMatch(uri -> "gs".equals(uri.getScheme()))) {
                 if (!mayExist.contains(id) || !jobs.exists(job)) {
-                    jobs.start(job, LoadJobs.fromBucket(table, uris), () -> mayExist.add(id));
+                    jobs.start(job, LoadJobs.fromBucket(table, uris, labels), () -> mayExist.add(id));
                 }
             } else if (!jobs.exists(job)) {
-                ResumableUpload upload = api.upload(LoadJobs.byUpload(job, table));
+                ResumableUpload upload = api.upload(LoadJobs.byUpload(job, table, labels));
                 JoinedFiles.write(store, files, upload);
                 jobs.start(job, upload, () -> mayExist.add(id));
             }

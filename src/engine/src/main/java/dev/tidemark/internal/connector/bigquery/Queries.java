@@ -15,6 +15,7 @@ import dev.tidemark.internal.spi.warehouse.Selects;
 import dev.tidemark.internal.support.Retries;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +27,21 @@ final class Queries {
     private final Jobs jobs;
     private final Datasets datasets;
     private final BigQuerySettings destination;
+    private final Map<String, String> labels;
 
-    Queries(Api api, Retries retries, Jobs jobs, Datasets datasets, BigQuerySettings destination) {
+    Queries(
+            Api api,
+            Retries retries,
+            Jobs jobs,
+            Datasets datasets,
+            BigQuerySettings destination,
+            Map<String, String> labels) {
         this.api = api;
         this.retries = retries;
         this.jobs = jobs;
         this.datasets = datasets;
         this.destination = destination;
+        this.labels = labels;
     }
 
     /** Has BigQuery check the statement and the permissions that it needs, and returns its kind, such as SELECT. */
@@ -114,7 +123,7 @@ final class Queries {
         Datasets.Name target = datasets.target();
         return QueryJobConfiguration.newBuilder(sql)
                 .setUseLegacySql(false)
-                .setLabels(Jobs.LABELS)
+                .setLabels(labels)
                 .setDefaultDataset(datasets.find(target).isPresent() ? target.id() : null)
                 .setMaximumBytesBilled(destination.maxBytesBilled());
     }

@@ -18,6 +18,7 @@ import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Retries;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The query jobs of an unload. */
@@ -27,10 +28,12 @@ final class ResultQueries {
     record Count(long atMicros, long rows) {}
 
     private final Unload.Source source;
+    private final Map<String, String> labels;
     private final Api api;
     private final Retries retries;
 
-    ResultQueries(Unload.Source source, Api api, Retries retries) {
+    ResultQueries(Unload.Source source, Map<String, String> labels, Api api, Retries retries) {
+        this.labels = labels;
         this.source = source;
         this.api = api;
         this.retries = retries;
@@ -103,7 +106,7 @@ final class ResultQueries {
 
     private QueryJobConfiguration.Builder configuration(String sql) {
         QueryJobConfiguration.Builder query =
-                QueryJobConfiguration.newBuilder(sql).setUseLegacySql(false).setLabels(Jobs.LABELS);
+                QueryJobConfiguration.newBuilder(sql).setUseLegacySql(false).setLabels(labels);
         return source.selection() instanceof Unload.Query given && given.dataset() != null
                 ? query.setDefaultDataset(DatasetId.of(source.server().project(), given.dataset()))
                 : query;

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Reads and changes the definitions of tables and views, by calls that are free and need no job. */
 final class Tables {
@@ -155,6 +156,18 @@ final class Tables {
         if (patched.isEmpty()) {
             throw gone(name);
         }
+    }
+
+    /** @return false if there is no such table */
+    boolean amendDescription(TableName name, UnaryOperator<String> change) {
+        return retries.call(() -> {
+            Optional<Table> found = get(name);
+            found.ifPresent(table -> patch(
+                    name,
+                    table,
+                    new Table().setDescription(change.apply(requireNonNullElse(table.getDescription(), "")))));
+            return found.isPresent();
+        });
     }
 
     void retain(TableName name) {

@@ -58,7 +58,7 @@ public final class DuckDbType implements DestinationType<DuckDbSettings> {
     }
 
     @Override
-    public Warehouse open(DuckDbSettings settings, Secrets secrets, Retries retries) {
+    public Warehouse open(DuckDbSettings settings, String export, Secrets secrets, Retries retries) {
         return new DuckDbWarehouse(settings, retries);
     }
 

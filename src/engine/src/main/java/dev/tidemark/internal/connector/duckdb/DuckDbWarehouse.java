@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file, which is held only while operations follow each other closely. */
@@ -220,6 +221,28 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void describeAs(TableName table, String description) {
         change(session -> DuckTables.describeAs(session, table, description));
+    }
+
+    /** Unlike {@link #describe}, it reads no row. */
+    @Override
+    public Optional<String> description(TableName table) {
+        return Files.exists(file)
+                ? database.use(Access.READ, session -> DuckTables.comment(session, table))
+                : Optional.empty();
+    }
+
+    @Override
+    public void amendDescription(TableName table, UnaryOperator<String> change) {
+        if (description(table).isEmpty()) {
+            prepare();
+        }
+        change(session -> {
+            DuckTables.create(session, table, PLACEHOLDER_COLUMNS);
+            DuckTables.describeAs(
+                    session,
+                    table,
+                    change.apply(DuckTables.comment(session, table).orElseThrow()));
+        });
     }
 
     /** Nothing expires in DuckDB. */

@@ -23,6 +23,9 @@ public interface Warehouse extends AutoCloseable {
     /** Starts the name of every staging table. */
     String STAGING_PREFIX = "_tidemark_stage_";
 
+    /** Of a table that is there only for its description. */
+    List<Column> PLACEHOLDER_COLUMNS = List.of(Column.of("unused", ColumnType.BOOL));
+
     Dialect dialect();
 
     TableName target();
@@ -111,14 +114,7 @@ public interface Warehouse extends AutoCloseable {
      *
      * @param change may be applied again, if someone else has changed the description meanwhile
      */
-    default void amendDescription(TableName table, UnaryOperator<String> change) {
-        Optional<String> found = description(table);
-        if (found.isEmpty()) {
-            prepare();
-            create(table, List.of(Column.of("unused", ColumnType.BOOL)), new TableOptions(null, List.of()));
-        }
-        describeAs(table, change.apply(found.orElse("")));
-    }
+    void amendDescription(TableName table, UnaryOperator<String> change);
 
     /** Takes away the table's expiration, which one that SQL created gets from its dataset. Does nothing if it is missing. */
     void retain(TableName table);

@@ -58,7 +58,8 @@ public final class Local {
                 login,
                 endpoint,
                 storageEndpoint);
-        return new BigQueryWarehouse(destination, secrets(), retries(), uploadPartBytes);
+        return new BigQueryWarehouse(
+                destination, "Contract's Größe.🌊 " + "x".repeat(60), secrets(), retries(), uploadPartBytes);
     }
 
     public Store store() {

@@ -76,7 +76,7 @@ final class RealProject {
                 login,
                 null,
                 null);
-        return new BigQueryWarehouse(destination, NO_SECRETS, retries);
+        return new BigQueryWarehouse(destination, "Live contract", NO_SECRETS, retries);
     }
 
     Store store() {

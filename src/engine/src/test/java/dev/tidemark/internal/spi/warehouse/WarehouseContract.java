@@ -26,6 +26,7 @@ import dev.tidemark.api.TidemarkException.Kind;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.support.Json;
+import dev.tidemark.internal.support.Workers;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -292,6 +293,19 @@ public abstract class WarehouseContract extends SqlContract {
         }
         assertFails(Kind.UNAVAILABLE, () -> warehouse.describeAs(staging, "any"))
                 .contains("is gone");
+    }
+
+    @Test
+    void amendingADescriptionMakesItsTableAndLosesNoOtherWritersChange() {
+        assertThat(warehouse.description(target)).isEmpty();
+        warehouse.amendDescription(target, text -> text + "a");
+
+        Workers.map("amend", 2, List.of("b", "c"), letter -> {
+            warehouse.amendDescription(target, text -> text + letter);
+            return letter;
+        });
+
+        assertThat(warehouse.description(target).orElseThrow()).isIn("abc", "acb");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.tidemark.testkit.google.job;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -9,6 +11,7 @@ import dev.tidemark.testkit.google.http.Json;
 import dev.tidemark.testkit.google.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 
@@ -148,7 +151,12 @@ public final class Job {
                 created,
                 seen == null ? null : seen.time(),
                 error == null ? null : error.reason(),
-                error == null ? null : error.getMessage());
+                error == null ? null : error.getMessage(),
+                configuration
+                        .path("labels")
+                        .propertyStream()
+                        .collect(toMap(
+                                Map.Entry::getKey, label -> label.getValue().asText())));
     }
 
     private static String millis(Instant time) {

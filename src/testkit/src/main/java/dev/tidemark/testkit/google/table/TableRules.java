@@ -46,6 +46,9 @@ public final class TableRules {
     }
 
     public static void checkLabels(JsonNode labels) {
+        if (labels.size() > 64) {
+            throw ApiError.invalid("A resource can have at most 64 labels.");
+        }
         labels.properties().forEach(label -> {
             if (!label.getKey().matches("[\\p{Ll}\\p{Lo}]" + LABEL + "{0,62}")
                     || !label.getValue().asText("").matches(LABEL + "{0,63}")) {
