@@ -5,6 +5,7 @@ import com.google.common.base.Splitter;
 import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.yaml.Setting;
 import dev.tidemark.internal.spi.CatalogType;
+import dev.tidemark.internal.spi.source.Catalog;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import java.util.Collection;
@@ -75,7 +76,7 @@ public final class MemberSelection {
     }
 
     public boolean takes(String path) {
-        return patterns.stream().anyMatch(pattern -> type.matches(pattern, path)) && !excepts(path);
+        return patterns.stream().anyMatch(pattern -> yields(pattern, path)) && !excepts(path);
     }
 
     public boolean excepts(String path) {
@@ -155,6 +156,11 @@ public final class MemberSelection {
         return PATTERN_SIGNS.matchesAnyOf(rule.path())
                 ? type.matches(rule.path(), path)
                 : rule.path().equals(path);
+    }
+
+    /** A pattern of indices is itself one member, and not one for each index. */
+    private boolean yields(String pattern, String path) {
+        return type.hasChildren() || Catalog.isEverything(pattern) ? type.matches(pattern, path) : pattern.equals(path);
     }
 
     private String derivedName(String path) {

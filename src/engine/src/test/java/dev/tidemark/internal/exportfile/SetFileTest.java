@@ -95,14 +95,25 @@ class SetFileTest extends ReaderFixture {
         assertThat(set(SHOP).selection().takes(path)).isEqualTo(taken);
     }
 
+    /** Anyone who can write to the database chooses these ids. */
+    @ParameterizedTest
+    @ValueSource(strings = {"secrets ", " secrets", "${env:NAME}", "a${env:UNSET}", "“secrets”", "a.b", "日本語"})
+    void theIdOfACollectionIsTakenLetterForLetter(String id) {
+        environment.put("NAME", "secrets");
+
+        assertThat(set(SHOP).member(id, null).source().label()).isEqualTo("Firestore shop/" + id);
+    }
+
     @Test
     void eachIndexPatternIsOneMember() {
-        Export clicks = set("""
+        SetFile file = set("""
                 source: {type: elasticsearch, url: "https://search.example", indices: ["clicks-*", orders]}
                 destination: {type: duckdb, path: shop.duckdb}
                 overrides: {"clicks-*": {readers: 2}, clicks: {key: id}}
-                """).member("clicks-*", null);
+                """);
+        Export clicks = file.member("clicks-*", null);
 
+        assertThat(file.selection().takes("clicks-eu")).isFalse();
         assertThat(clicks.source().label()).contains("clicks-*");
         assertThat(List.of(clicks.destination().table(), clicks.readers(), clicks.key()))
                 .containsExactly("clicks", 2, paths("id"));

@@ -78,7 +78,7 @@ public final class Setting {
         return YamlNodes.parse(yaml, file).map(root -> new Setting(file, environment, "", 1, root));
     }
 
-    /** A value that stands in no file, such as a default. */
+    /** A value that stands in no file, such as a default or the id of a collection. It is taken letter for letter. */
     public Setting literal(String key, String text) {
         return new Setting(file, environment, key, NO_LINE, new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED));
     }
@@ -164,7 +164,9 @@ public final class Setting {
 
     /** The scalar, with each {@code ${env:NAME}} replaced by the variable's value. */
     public String text() {
-        if (looksLikeReference() && !Secret.VARIABLE.matcher(raw()).find()) {
+        if (line == NO_LINE && !raw().isBlank()) {
+            return raw();
+        } else if (looksLikeReference() && !Secret.VARIABLE.matcher(raw()).find()) {
             throw error("can refer to a variable only.", "Write ${env:NAME}, or the value itself.");
         }
         String text = CharMatcher.whitespace()
