@@ -59,7 +59,7 @@ final class NamedTables {
         Lineup lineup =
                 recalled.members().isEmpty() ? session.workbench().members().look(file) : recalled;
         List<Member> without = lineup.members().stream()
-                .filter(member -> member.status() == Member.Status.HELD)
+                .filter(member -> member.status() == Member.Status.HELD || member.status() == Member.Status.EMPTY)
                 .toList();
         without.forEach(new LineupReport(session)::printSkipped);
         return lineup.members().stream()

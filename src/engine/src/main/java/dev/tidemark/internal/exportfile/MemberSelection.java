@@ -160,7 +160,9 @@ public final class MemberSelection {
 
     /** A pattern of indices is itself one member, and not one for each index. */
     private boolean yields(String pattern, String path) {
-        return type.hasChildren() || Catalog.isEverything(pattern) ? type.matches(pattern, path) : pattern.equals(path);
+        return (type.hasChildren() || Catalog.isEverything(pattern))
+                ? type.matches(pattern, path)
+                : pattern.equals(path);
     }
 
     private String derivedName(String path) {

@@ -35,16 +35,19 @@ final class Announcements {
                 .filter(member -> member.status() != Member.Status.VANISHED)
                 .map(Member::path)
                 .toList();
-        Stream<Warning> held = now.members().stream()
-                .filter(member -> member.status() == Member.Status.HELD)
+        Stream<Warning> waiting = now.members().stream()
+                // A name that stays empty may be misspelt.
+                .filter(member -> member.status() == Member.Status.HELD
+                        || (member.status() == Member.Status.EMPTY
+                                && now.file().selection().named(member.path()).isPresent()))
                 .flatMap(member -> Stream.ofNullable(member.reason()));
         if (now.roster().begun().contains(now.selection()) && now.members().isEmpty()) {
             return List.of(MemberCode.NO_MEMBERS.warning("The source has nothing that this file takes."));
         }
         return present.isEmpty()
-                ? held.toList()
+                ? waiting.toList()
                 : Stream.concat(
-                                held,
+                                waiting,
                                 now.file().selection().unusedMasks(present).stream()
                                         .map(MemberMessages::unusedMask))
                         .toList();

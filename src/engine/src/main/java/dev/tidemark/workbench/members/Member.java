@@ -23,6 +23,8 @@ public record Member(
         ACTIVE,
         /** It gets no table until someone admits it. */
         HELD,
+        /** It has no documents yet, and so no table: without them its cursor could not be chosen. */
+        EMPTY,
         /** The source no longer has it. Its table stays as it was. */
         VANISHED,
         /** It fails until the file gives it, or the other member, another name. */

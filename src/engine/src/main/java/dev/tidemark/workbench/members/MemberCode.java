@@ -7,6 +7,7 @@ public enum MemberCode implements Code {
     MEMBER_ADDED,
     /** A new collection waits for consent. */
     MEMBER_HELD,
+    MEMBER_EMPTY,
     MEMBER_VANISHED,
     MEMBER_RETURNED,
     /** Two members would have the same name, table or view. */

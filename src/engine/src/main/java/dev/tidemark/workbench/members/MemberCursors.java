@@ -56,14 +56,14 @@ final class MemberCursors {
                 }));
     }
 
-    /** A collection with no documents and no table stays unsettled. */
+    /** A collection with no documents waits for some, since a table that was begun with no cursor would never get one. */
     Roster.Entry settle(MemberExport one, SetFile file) {
         Export export = one.require();
-        return one.entry()
-                .withCursor(services.filledBy(export)
-                        .map(Fingerprint::cursor)
-                        .or(() -> services.withSource(export, source -> choose(source, one, file)))
-                        .orElse(null));
+        return services.filledBy(export)
+                .map(Fingerprint::cursor)
+                .or(() -> services.withSource(export, source -> choose(source, one, file)))
+                .map(one.entry()::withCursor)
+                .orElseGet(() -> one.entry().withVanished(true));
     }
 
     private Optional<String> choose(Source source, MemberExport one, SetFile file) {

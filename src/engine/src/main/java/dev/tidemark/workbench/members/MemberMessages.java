@@ -21,6 +21,10 @@ final class MemberMessages {
         return MemberCode.MEMBER_RETURNED.warning(member.path() + " is back, and its table is kept up again.");
     }
 
+    static Warning empty(Roster.Entry entry) {
+        return MemberCode.MEMBER_EMPTY.warning(entry.path() + " has no documents. It gets its table once it has some.");
+    }
+
     static Warning vanished(Roster.Entry entry) {
         return MemberCode.MEMBER_VANISHED.warning(
                 entry.path() + " is no longer in the source. Its table stays as it was.");
@@ -47,7 +51,8 @@ final class MemberMessages {
 
     static TidemarkException collides(String path, Collisions.Collision collision) {
         return MemberCode.MEMBER_COLLIDES.needsFix(
-                path + " and " + collision.otherPath() + " would both have " + collision.what() + ".",
+                path + " and " + collision.otherPath() + " would both have " + collision.what()
+                        + ", whatever the letter case.",
                 "Give it another name under overrides, as in \"/" + path + "\": {name: another_name}, or add \"/" + path
                         + "\" to except.");
     }

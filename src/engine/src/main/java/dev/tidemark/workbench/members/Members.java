@@ -181,7 +181,9 @@ public final class Members {
             if (!isKnown(known, member) || !isAdmitted(known, member)) {
                 requireActive(update.refreshQuietly().require(member));
             }
-            return update.save(stored -> update.settled(stored, member)).export(member);
+            Membership settled = update.save(stored -> update.settled(stored, member));
+            requireActive(settled.require(member));
+            return settled.export(member);
         });
     }
 

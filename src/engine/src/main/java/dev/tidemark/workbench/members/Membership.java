@@ -158,7 +158,10 @@ public final class Membership {
         ExportRef ref = new ExportRef(path, file.selection().nameOf(entry.path()));
         Member.Status status = Member.Status.ACTIVE;
         Warning reason = null;
-        if (entry.vanished()) {
+        if (entry.vanished() && entry.cursor() == null && !file.dictatesCursor(entry.path())) {
+            status = Member.Status.EMPTY;
+            reason = MemberMessages.empty(entry);
+        } else if (entry.vanished()) {
             status = Member.Status.VANISHED;
             reason = MemberMessages.vanished(entry);
         } else if (entry.consent().isHeld()) {

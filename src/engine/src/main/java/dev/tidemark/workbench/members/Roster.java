@@ -54,6 +54,7 @@ record Roster(
 
     /**
      * @param cursor empty for none, and null while none has been chosen
+     * @param vanished whether the source lacks it, or has no document to choose its cursor by
      * @param announced the status that the user was last told of
      */
     record Entry(

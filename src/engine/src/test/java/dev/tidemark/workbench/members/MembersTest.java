@@ -198,6 +198,24 @@ class MembersTest {
     }
 
     @Test
+    void aCollectionWithNoDocumentsWaitsForItsCursor() throws IOException {
+        ExportRef shop = file("collections: ['*', later]", "overrides: {later: {fields: {exclude: pin}}}");
+        put("tenants/acme/orders/o1", "updatedAt");
+        assertThat(states(members().refresh(shop))).containsExactly("later EMPTY null", "tenants EMPTY null");
+        assertThat(members().refresh(shop).messages())
+                .singleElement()
+                .asString()
+                .contains("later has no documents");
+        assertThatThrownBy(() -> members().forWriting(new ExportRef(shop.file(), "later")))
+                .hasMessageContaining("no documents");
+
+        put("later/l1", "updatedAt");
+        Lineup filled = members().refresh(shop);
+        assertThat(states(filled)).startsWith("later ACTIVE updatedAt");
+        assertThat(filled.messages()).map(Warning::code).containsExactly("member_added");
+    }
+
+    @Test
     void theSubcollectionsOfOneDocumentNeedNoSearch() throws IOException {
         ExportRef shop = file("collections: [tenants/acme/*]", "");
         put("tenants/acme/orders/o1", "updatedAt");
