@@ -2,8 +2,6 @@ package dev.tidemark.desktop;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
-import dev.tidemark.desktop.data.DataController;
-import dev.tidemark.desktop.data.DataViewModel;
 import dev.tidemark.desktop.draft.DraftQuestion;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.export.ExportActions;
@@ -14,23 +12,15 @@ import dev.tidemark.desktop.frame.MenusController;
 import dev.tidemark.desktop.frame.WindowLayout;
 import dev.tidemark.desktop.history.HistoryController;
 import dev.tidemark.desktop.history.HistoryViewModel;
-import dev.tidemark.desktop.model.ExportList;
-import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.model.Samples;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.Workspace;
-import dev.tidemark.desktop.plan.PlanController;
-import dev.tidemark.desktop.plan.PlanViewModel;
 import dev.tidemark.desktop.runs.Announcer;
 import dev.tidemark.desktop.runs.RunsController;
 import dev.tidemark.desktop.runs.RunsViewModel;
 import dev.tidemark.desktop.schedule.ScheduleController;
 import dev.tidemark.desktop.schedule.ScheduleViewModel;
 import dev.tidemark.desktop.schedule.SchedulerViewModel;
-import dev.tidemark.desktop.schema.SchemaController;
-import dev.tidemark.desktop.schema.SchemaViewModel;
-import dev.tidemark.desktop.settings.SettingsController;
-import dev.tidemark.desktop.settings.SettingsViewModel;
 import dev.tidemark.desktop.setup.SecretPrompt;
 import dev.tidemark.desktop.setup.Setup;
 import dev.tidemark.desktop.sidebar.SidebarController;
@@ -38,7 +28,6 @@ import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Theme;
 import dev.tidemark.desktop.ui.Views;
-import dev.tidemark.desktop.unload.DryRunController;
 import dev.tidemark.desktop.welcome.WelcomeController;
 import dev.tidemark.workbench.Workbench;
 import java.util.Map;
@@ -119,31 +108,12 @@ public final class MainWindow {
     /** By the name of its view, how each tab gets its controller. */
     private Map<String, Supplier<Object>> tabs() {
         Workbench workbench = workspace.workbench();
-        ExportList exports = workspace.exports();
-        Previews previews = workspace.previews();
         Background background = workspace.background();
         return Map.of(
-                "plan",
-                () -> new PlanController(
-                        new PlanViewModel(exports, previews), workspace.now(), dialogs, actions::apply),
-                "dryrun",
-                () -> new DryRunController(previews, workspace.now(), dialogs, actions::apply),
                 "schedule",
                 () -> new ScheduleController(
                         new ScheduleViewModel(workspace, drafts),
                         new SchedulerViewModel(workbench.schedules(), background)),
-                "schema",
-                () -> new SchemaController(
-                        new SchemaViewModel(exports, previews, workbench.vault()::hashKeyReference), actions::apply),
-                "data",
-                () -> new DataController(new DataViewModel(
-                        exports.open(),
-                        previews,
-                        file -> workbench.operations().peek(file, DataViewModel.MOST_ROWS),
-                        background)),
-                "settings",
-                () -> new SettingsController(
-                        new SettingsViewModel(exports, workbench.exports(), drafts, background), dialogs),
                 "history",
                 () -> new HistoryController(new HistoryViewModel(workspace), workspace.now(), actions.remedies()));
     }

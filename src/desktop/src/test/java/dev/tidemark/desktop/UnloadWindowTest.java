@@ -51,9 +51,18 @@ class UnloadWindowTest {
             pilot.choose("#whenTaken", 1);
             pilot.see("Result | 2 columns");
             pilot.assertNamed();
+            pilot.click("#previewRows");
+            pilot.see("100 rows. No file was written.");
+            pilot.see("page-");
+            pilot.click("#closeRows");
+            assertThat(folder).doesNotExist();
             pilot.click("#createAndUnload");
             pilot.seeRow("visits-unload", "Succeeded", "Wrote 200 rows.");
             pilot.see("Files go to " + folder);
+            pilot.click("#openFolder");
+            pilot.until(
+                    "the folder to open",
+                    () -> pilot.browsed().equals(List.of(folder.toUri().toString())));
             assertThat(pilot.get(pilot::words)).doesNotContain("Schema", "Verify", "Follow", "Watermark");
 
             pilot.click("Settings");

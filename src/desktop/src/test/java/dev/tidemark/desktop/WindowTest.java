@@ -114,7 +114,7 @@ class WindowTest {
             pilot.click("#run");
             pilot.seeRow("orders", "Succeeded");
             pilot.click("Data");
-            pilot.click("Destination table");
+
             pilot.see("40 rows");
             assertThat(io.threads())
                     .contains("window-files")

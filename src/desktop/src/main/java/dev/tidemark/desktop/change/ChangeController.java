@@ -10,6 +10,7 @@ import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.text.Figures;
 import java.util.function.Consumer;
+import javafx.application.Platform;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
@@ -104,6 +105,8 @@ public final class ChangeController {
         });
         dialog.setOnHidden(event -> model.close());
         if (!erases) {
+            // Enter must neither close the dialog nor confirm what cannot be undone.
+            Platform.runLater(changeTitle::requestFocus);
             model.look();
         }
     }

@@ -14,6 +14,7 @@ import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import javafx.application.Platform;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -70,6 +71,7 @@ public final class CheckController {
         });
         Views.offer(checkAgain, report.busy().not(), this::load);
         Views.follow(report.value(), this::show);
+        Platform.runLater(checkTitle::requestFocus);
         dialog.setOnHidden(event -> report.cancel());
         load();
     }

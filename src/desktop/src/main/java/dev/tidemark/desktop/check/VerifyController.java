@@ -21,6 +21,8 @@ import dev.tidemark.workbench.history.Progress;
 import dev.tidemark.workbench.text.Figures;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
 import javafx.fxml.FXML;
@@ -137,6 +139,15 @@ public final class VerifyController {
                         active,
                         result -> !result.consistent() && result.deleted() > result.documents() - result.missing()),
                 repairDeletes);
+        // Enter presses the button that has the focus, so that must never be left on Stop or Close by chance.
+        Stream.of(compare, repair).forEach(next -> {
+            next.defaultButtonProperty().bind(next.visibleProperty());
+            Views.follow(
+                    next.visibleProperty(),
+                    shown -> Platform.runLater(
+                            () -> (compare.isVisible() ? compare : repair.isVisible() ? repair : verifyTitle)
+                                    .requestFocus()));
+        });
         compare.setOnAction(event -> model.accept());
         stopVerify.setOnAction(event -> model.stop());
         Views.showWhen(active.not().and(model.canStart().not()), otherRun);

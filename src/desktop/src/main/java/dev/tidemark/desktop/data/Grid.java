@@ -1,8 +1,11 @@
 package dev.tidemark.desktop.data;
 
+import static dev.tidemark.desktop.text.Texts.text;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -12,7 +15,10 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tidemark.api.Preview;
+import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.workbench.data.Version;
 import dev.tidemark.workbench.operations.QueryResult;
+import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,24 +28,28 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as text. Numbers keep every digit. */
-record Grid(List<String> columns, List<Row> rows) {
+public record Grid(List<String> columns, List<Row> rows) {
+    static final Grid EMPTY = new Grid(List.of(), List.of());
+
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(Integer.MAX_VALUE)
                             .build())
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
     private static final ObjectWriter PRETTY = JSON.writer(new DefaultPrettyPrinter(
                     Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
             .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
 
-    /** @param document what the row was made from; null for a row of the table */
-    record Row(JsonNode values, @Nullable JsonNode document) {
+    /** @param document what the row was made from, if that is something else */
+    public record Row(JsonNode values, @Nullable JsonNode document) {
         /** Null where the table has NULL. */
         @Nullable
         String cell(String column) {
@@ -75,6 +85,62 @@ record Grid(List<String> columns, List<Row> rows) {
             rows.add(new Row(node(row), null));
         }
         return new Grid(ownColumnsLast(result.columns()), rows);
+    }
+
+    /** @param objects each row as JSON. A name that the columns lack is added to them */
+    public static Grid ofJson(List<String> names, List<String> objects) throws JsonProcessingException {
+        Set<String> columns = new LinkedHashSet<>(names);
+        List<Row> rows = new ArrayList<>();
+        for (String object : objects) {
+            JsonNode values = JSON.readTree(object);
+            values.fieldNames().forEachRemaining(columns::add);
+            rows.add(new Row(values, null));
+        }
+        return new Grid(List.copyOf(columns), rows);
+    }
+
+    /** A row for each field that a version changed. The key is left out while there is only one. */
+    static Grid ofVersions(List<Version> versions) {
+        String key = text("data.versions.key");
+        List<String> columns = List.of(
+                text("data.versions.time"),
+                text("data.versions.event"),
+                text("data.versions.field"),
+                text("data.versions.before"),
+                text("data.versions.after"));
+        List<Row> rows = new ArrayList<>();
+        for (Version version : versions) {
+            JsonNode whole = node(version.row());
+            for (Version.Change change :
+                    version.changes().isEmpty() ? List.of(new Version.Change("", "", "")) : version.changes()) {
+                rows.add(new Row(
+                        JSON.createObjectNode()
+                                .put(key, version.key())
+                                .put(columns.get(0), version.time() == null ? "" : Figures.time(version.time()))
+                                .put(columns.get(1), Texts.of("data.versions", version.event()))
+                                .put(columns.get(2), change.field())
+                                .put(columns.get(3), change.before())
+                                .put(columns.get(4), change.after()),
+                        whole));
+            }
+        }
+        boolean several = versions.stream().map(Version::key).distinct().count() > 1;
+        return new Grid(
+                several ? Stream.concat(Stream.of(key), columns.stream()).toList() : columns, rows);
+    }
+
+    /** The rows in which some value holds the text. */
+    Grid matching(String search) {
+        return new Grid(
+                columns,
+                rows.stream().filter(row -> holds(row.values(), search)).toList());
+    }
+
+    private static boolean holds(JsonNode value, String search) {
+        return search.isBlank()
+                || (value.isContainerNode()
+                        ? value.valueStream().anyMatch(inner -> holds(inner, search))
+                        : Texts.matches(value.asText(), search));
     }
 
     static List<String> lines(JsonNode json) throws JsonProcessingException {

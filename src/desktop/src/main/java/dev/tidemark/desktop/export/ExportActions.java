@@ -13,7 +13,6 @@ import dev.tidemark.desktop.check.VerifyController;
 import dev.tidemark.desktop.check.VerifyViewModel;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.ExportList;
-import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
@@ -44,7 +43,7 @@ public final class ExportActions {
     private final BooleanBinding valid;
     private final BooleanBinding unload;
     private final FollowViewModel following;
-    private final Remedies remedies;
+    private final RemedyActions remedies;
 
     public ExportActions(Workspace workspace, Drafts drafts, StartGate gate, Dialogs dialogs) {
         this.workspace = workspace;
@@ -67,13 +66,17 @@ public final class ExportActions {
         remedies = new RemedyActions(workspace, this, this.gate, dialogs);
     }
 
-    public Remedies remedies() {
+    public RemedyActions remedies() {
         return remedies;
     }
 
     /** For a remedy that the selected export's preview has offered. */
     public void apply(Remedy remedy) {
         remedies.apply(ref(), remedy);
+    }
+
+    Drafts drafts() {
+        return drafts;
     }
 
     BooleanBinding isSelected() {

@@ -41,6 +41,7 @@ public final class ExportController {
     private final Samples samples;
     private final Dialogs dialogs;
     private final Map<String, Supplier<Object>> controllers;
+    private final Tabs own;
     private final Map<String, Tab> allTabs = new LinkedHashMap<>();
     private final Map<String, Parent> views = new HashMap<>();
 
@@ -91,10 +92,16 @@ public final class ExportController {
         this.samples = samples;
         this.dialogs = dialogs;
         this.controllers = controllers;
+        own = new Tabs(workspace, actions, dialogs, this::showTab);
     }
 
     public static boolean unloadsHave(String tab) {
         return UNLOAD_VIEWS.containsKey(tab);
+    }
+
+    /** Opens the Data tab on a table or view of the selected export. */
+    public void showView(String name) {
+        own.showRelation(name);
     }
 
     public void showTab(String name) {
@@ -145,7 +152,14 @@ public final class ExportController {
             tab.setUserData(name);
             allTabs.put(name, tab);
         }
-        tabs.getSelectionModel().selectedItemProperty().addListener((observable, before, now) -> fillTab());
+        own.countWarningsOn(requireNonNull(allTabs.get("plan")));
+        tabs.getSelectionModel().selectedItemProperty().addListener((observable, before, now) -> {
+            // A view that is in no scene knows that it is out of sight, and asks nothing of any service.
+            if (before != null) {
+                before.setContent(null);
+            }
+            fillTab();
+        });
         Views.follow(open, this::showTabs);
     }
 
@@ -174,7 +188,10 @@ public final class ExportController {
             tab.setContent(views.computeIfAbsent(
                     export.isUnload() ? UNLOAD_VIEWS.getOrDefault(name, name) : name,
                     view -> Views.load(
-                            view, requireNonNull(controllers.get(view)).get())));
+                            view,
+                            own.controller(view)
+                                    .orElseGet(() -> requireNonNull(controllers.get(view))
+                                            .get()))));
         }
     }
 

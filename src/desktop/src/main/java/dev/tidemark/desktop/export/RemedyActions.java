@@ -2,6 +2,7 @@ package dev.tidemark.desktop.export;
 
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.api.DateRange;
 import dev.tidemark.api.Remedy;
@@ -9,24 +10,34 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.model.Remedies;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.setup.Setup;
+import dev.tidemark.desktop.task.SettingRemedies;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out remedies. None changes a table or a file before the user has seen what it will do. */
-final class RemedyActions implements Remedies {
+public final class RemedyActions implements Remedies {
     private final Workspace workspace;
     private final ExportActions actions;
     private final StartGate gate;
     private final Dialogs dialogs;
+    private Consumer<String> editor = setting -> {};
 
     RemedyActions(Workspace workspace, ExportActions actions, StartGate gate, Dialogs dialogs) {
         this.workspace = workspace;
         this.actions = actions;
         this.gate = gate;
         this.dialogs = dialogs;
+    }
+
+    /** @param shown shows a setting of the selected export */
+    void editWith(Consumer<String> shown) {
+        editor = shown;
     }
 
     @Override
@@ -58,9 +69,24 @@ final class RemedyActions implements Remedies {
             case REPAIR -> actions.verify(ref);
             case MIGRATE -> actions.migrate(ref);
             case FOLLOW -> gate.pass(List.of(ref), () -> workspace.launcher().follow(ref));
+            case ADMIT ->
+                dialogs.confirm(
+                        Dialogs.Question.risky("remedy.admit", requireNonNullElse(remedy.value(), ref.name())),
+                        () -> admit(ref, remedy.value()));
             case SET -> set(ref, remedy, true, () -> again(ref, kind, options));
             case DEBUG -> throw new IllegalArgumentException("The window has no button for the logs");
         }
+    }
+
+    /** @param name the member's, with that of its file before it; null for the export at hand */
+    private void admit(ExportRef ref, @Nullable String name) {
+        ExportRef member = name == null ? ref : new ExportRef(ref.file(), name.substring(name.lastIndexOf('.') + 1));
+        workspace
+                .background()
+                .start(
+                        () -> workspace.workbench().members().admit(member),
+                        admitted -> workspace.exports().reload(),
+                        dialogs::fail);
     }
 
     private void again(ExportRef ref, RunRecord.Kind kind, RunOptions options) {
@@ -72,6 +98,10 @@ final class RemedyActions implements Remedies {
     }
 
     private void set(ExportRef ref, Remedy remedy, boolean runs, Runnable then) {
+        if (SettingRemedies.isEdit(remedy)) {
+            lead(ref, requireNonNull(remedy.setting()));
+            return;
+        }
         String setting = requireNonNull(remedy.setting());
         String value = requireNonNull(remedy.value());
         String ownWords = "remedy.set." + setting + "." + value + ".detail";
@@ -84,5 +114,14 @@ final class RemedyActions implements Remedies {
         List<String> path = List.of(setting.split("\\.", 3));
         dialogs.confirm(
                 question, () -> workspace.exports().edit(ref, text -> text.with(path, value), then, dialogs::fail));
+    }
+
+    private void lead(ExportRef ref, String setting) {
+        if (setting.equals(SettingRemedies.CONNECTION)) {
+            new Setup(workspace, dialogs).manageConnections();
+        } else {
+            workspace.exports().select(ref);
+            workspace.exports().afterEdits(() -> editor.accept(setting));
+        }
     }
 }

@@ -37,22 +37,18 @@ record Axis(double from, double until, boolean isTime) {
     private static final DateTimeFormatter DAYS = Formats.utc("d MMM");
     private static final DateTimeFormatter YEARS = Formats.utc("d MMM uuuu");
 
-    /** @param zoomed whether to show the window alone, with a little of what lies before it */
+    /** @param zoomed whether to show only what the run reads */
     static Axis of(Outlook outlook, boolean zoomed) {
         Timeline timeline = outlook.timeline();
         Watermark watermark = outlook.preview().watermark();
         double until = Math.max(timeline.end(), watermark == null ? timeline.start() + 1 : watermark.value() + 1.0);
-        double from = zoomed ? outlook.windowStart() - (until - outlook.windowStart()) / 2 : timeline.start();
+        double from = zoomed ? timeline.edgeBefore(outlook.windowStart()) : timeline.start();
         return new Axis(Math.min(until - 1, Math.max(timeline.start(), from)), until, timeline.isTime());
     }
 
     /** From 0 at the left end to 1 at the right. */
     double share(double value) {
         return (value - from) / (until - from);
-    }
-
-    double value(double share) {
-        return from + share * (until - from);
     }
 
     List<Double> ticks(int most) {

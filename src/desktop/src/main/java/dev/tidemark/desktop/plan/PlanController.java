@@ -1,6 +1,7 @@
 package dev.tidemark.desktop.plan;
 
 import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.api.Preview;
@@ -8,6 +9,7 @@ import dev.tidemark.api.Remedy;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.desktop.model.Previews;
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.desktop.task.SettingRemedies;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.LoadingPane;
@@ -27,6 +29,7 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.Slider;
 import javafx.scene.layout.HBox;
@@ -37,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** The Plan tab. */
 public final class PlanController {
     private final PlanViewModel model;
+    private final Warnings standing;
     private final ObservableValue<Instant> now;
     private final Dialogs dialogs;
     private final Consumer<Remedy> remedies;
@@ -69,6 +73,12 @@ public final class PlanController {
 
     @FXML
     private Label checking;
+
+    @FXML
+    private Hyperlink cursorName;
+
+    @FXML
+    private Label chartTitle;
 
     @FXML
     private Node chartBox;
@@ -119,7 +129,12 @@ public final class PlanController {
     private VBox warnings;
 
     public PlanController(
-            PlanViewModel model, ObservableValue<Instant> now, Dialogs dialogs, Consumer<Remedy> remedies) {
+            PlanViewModel model,
+            Warnings standing,
+            ObservableValue<Instant> now,
+            Dialogs dialogs,
+            Consumer<Remedy> remedies) {
+        this.standing = standing;
         this.remedies = remedies;
         this.model = model;
         this.now = now;
@@ -165,6 +180,7 @@ public final class PlanController {
         reloadWaits.show(Tone.PAUSED, text("plan.reload"), text("plan.reload.advice"));
         reloadWaits.visibleProperty().bind(model.showsReload());
         Views.follow(model.problem(), planProblem::show);
+        Views.follow(standing.current(), found -> warnings.getChildren().setAll(Banner.warnings(found, remedies)));
         Views.follow(preview.value(), this::showPreview);
         Views.follow(model.outlook(), outlook -> showOutlook());
         zoomed.addListener((observable, before, after) -> showOutlook());
@@ -177,6 +193,11 @@ public final class PlanController {
     }
 
     @FXML
+    private void chooseCursor() {
+        remedies.accept(SettingRemedies.edit("cursor.field"));
+    }
+
+    @FXML
     private void cancel() {
         model.previews().current().cancel();
     }
@@ -186,7 +207,9 @@ public final class PlanController {
             Preview preview = previewed.preview();
             made.show(previewed.made());
             billed.setText(preview.previewReads() == 0 ? "" : text("plan.billed", preview.previewReads()));
-            warnings.getChildren().setAll(Banner.warnings(preview.warningDetails(), remedies));
+            String cursor = requireNonNull(previewed.export().outline()).cursor();
+            cursorName.setText(cursor == null ? text("plan.cursor.none") : cursor);
+            chartTitle.setText(cursor == null ? "" : text("plan.chart", cursor));
             checking.setText(
                     preview.checking() == null ? "" : text("plan.checking", Verdicts.cost(preview.checking())));
         }

@@ -2,10 +2,23 @@ package dev.tidemark.desktop.plan;
 
 import dev.tidemark.api.Preview;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Documents by cursor value. Within a bucket they count as evenly spread. */
+/** Documents by cursor value. Estimates take them as evenly spread within a bucket, and bars never do. */
 final class Timeline {
+    /** Whole buckets, so its numbers are the source's own counts. */
+    record Bar(long from, long until, long before, long read) {
+        long documents() {
+            return before + read;
+        }
+
+        Bar and(Bar next) {
+            return new Bar(from, next.until, before + next.before, read + next.read);
+        }
+    }
+
     private final List<Preview.Bucket> buckets;
 
     Timeline(List<Preview.Bucket> buckets) {
@@ -26,6 +39,37 @@ final class Timeline {
 
     double end() {
         return (double) buckets.get(buckets.size() - 1).until().value();
+    }
+
+    /** The narrow buckets of a run are joined where they lie within one step of the wide ones. */
+    List<Bar> bars(double from, double runStart) {
+        List<Preview.Bucket> shown = buckets.stream()
+                .filter(bucket -> (double) bucket.until().value() > from)
+                .toList();
+        double step = shown.stream().mapToDouble(Timeline::width).max().orElse(1);
+        double origin = shown.stream()
+                .filter(bucket -> width(bucket) == step)
+                .mapToDouble(bucket -> (double) bucket.from().value())
+                .findFirst()
+                .orElse(0);
+        Map<Long, Bar> bars = new LinkedHashMap<>();
+        for (Preview.Bucket bucket : shown) {
+            long read = (double) bucket.until().value() > runStart ? bucket.documents() : 0;
+            bars.merge(
+                    (long) Math.floor(((double) bucket.from().value() - origin) / step),
+                    new Bar(bucket.from().value(), bucket.until().value(), bucket.documents() - read, read),
+                    Bar::and);
+        }
+        return List.copyOf(bars.values());
+    }
+
+    /** Where the bucket that holds the value begins, or the last bucket if none does. */
+    double edgeBefore(double value) {
+        return buckets.stream()
+                .mapToDouble(bucket -> (double) bucket.from().value())
+                .filter(edge -> edge <= value)
+                .max()
+                .orElse(start());
     }
 
     double between(double from, double until) {

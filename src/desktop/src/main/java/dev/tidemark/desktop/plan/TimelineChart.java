@@ -5,10 +5,8 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.Watermark;
 import dev.tidemark.workbench.text.Figures;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Group;
 import javafx.scene.Node;
@@ -30,7 +28,7 @@ public final class TimelineChart extends Pane {
     private static final double LEFT = 44;
     private static final double TOP = 20;
     private static final double BOTTOM = 20;
-    private static final double BAR = 12;
+    private static final double THINNEST_BAR = 4;
     private static final double LABEL = 110;
     private static final double CLOSEST_EDGES = 4;
 
@@ -44,6 +42,7 @@ public final class TimelineChart extends Pane {
     private final Tooltip hover = new Tooltip();
     private @Nullable Outlook outlook;
     private Axis axis = new Axis(0, 1, false);
+    private List<Timeline.Bar> bars = List.of();
 
     public TimelineChart() {
         getStyleClass().add("timeline-chart");
@@ -58,6 +57,7 @@ public final class TimelineChart extends Pane {
     void show(Outlook shown, boolean zoomed) {
         outlook = shown;
         axis = Axis.of(shown, zoomed);
+        bars = shown.timeline().bars(axis.from(), shown.windowStart());
         setAccessibleText(
                 text("plan.chart.spoken", axis.exact(axis.from()), axis.exact(axis.until()), shown.documents()));
         draw();
@@ -69,7 +69,7 @@ public final class TimelineChart extends Pane {
             return;
         }
         labels.getChildren().clear();
-        drawBars(shown);
+        drawBars();
         List<PathElement> cuts = new ArrayList<>();
         double last = LEFT;
         for (double edge : shown.edges()) {
@@ -91,24 +91,18 @@ public final class TimelineChart extends Pane {
         }
     }
 
-    private void drawBars(Outlook shown) {
-        Timeline timeline = shown.timeline();
-        double[] all = IntStream.range(0, bars())
-                .mapToDouble(bar -> timeline.between(start(bar), start(bar + 1)))
-                .toArray();
-        double highest = Math.max(1, Arrays.stream(all).max().orElse(1));
+    private void drawBars() {
+        double highest = (double) Math.max(
+                1, bars.stream().mapToLong(Timeline.Bar::documents).max().orElse(1));
         double scale = (floor() - TOP) / highest;
         List<PathElement> old = new ArrayList<>();
         List<PathElement> fresh = new ArrayList<>();
-        for (int bar = 0; bar < all.length; bar++) {
-            // However few, documents get a bar that can be seen.
-            double height = all[bar] > 0 ? Math.max(2, all[bar] * scale) : 0;
-            double left = x(start(bar)) + 0.5;
-            double right = x(start(bar + 1)) - 1.5;
-            double cut = Math.max(
-                    left, Math.min(right - (start(bar + 1) > shown.windowStart() ? 2 : 0), x(shown.windowStart())));
-            box(old, left, cut, height);
-            box(fresh, cut, right, height);
+        for (Timeline.Bar bar : bars) {
+            double right = x((double) bar.until()) - 1.5;
+            double left = Math.min(x((double) bar.from()) + 0.5, right - THINNEST_BAR);
+            double middle = floor() - height(bar.before(), scale);
+            box(old, left, right, floor(), middle);
+            box(fresh, left, right, middle, middle - height(bar.read(), scale));
         }
         exported.getElements().setAll(old);
         pending.getElements().setAll(fresh);
@@ -122,12 +116,19 @@ public final class TimelineChart extends Pane {
         grid.getElements().setAll(lines);
     }
 
+    /** However few, documents get a bar that can be seen. */
+    private static double height(long documents, double scale) {
+        return documents == 0 ? 0 : Math.max(2, (double) documents * scale);
+    }
+
     private void describe(double x) {
-        if (outlook != null) {
-            int bar = Math.max(0, Math.min(bars() - 1, (int) ((x - LEFT) / width() * bars())));
-            long documents = Math.round(outlook.timeline().between(start(bar), start(bar + 1)));
-            hover.setText(text("plan.chart.bar", documents, axis.exact(start(bar)), axis.exact(start(bar + 1))));
-        }
+        bars.stream()
+                .filter(bar -> Math.min(x((double) bar.from()), x((double) bar.until()) - 2 * THINNEST_BAR)
+                        <= Math.max(x, LEFT + 1))
+                .reduce((earlier, later) -> later)
+                .ifPresent(bar -> hover.setText(
+                        text("plan.chart.bar", bar.documents(), axis.exact((double) bar.from()), axis.exact((double)
+                                bar.until()))));
     }
 
     /** @param anchor which point of the text is at x: 0.5 its middle, 1 its end */
@@ -142,14 +143,6 @@ public final class TimelineChart extends Pane {
         return label;
     }
 
-    private int bars() {
-        return Math.max(1, Math.min(120, (int) (width() / BAR)));
-    }
-
-    private double start(int bar) {
-        return axis.value((double) bar / bars());
-    }
-
     private double x(double value) {
         return Math.floor(LEFT + axis.share(value) * width()) + 0.5;
     }
@@ -162,10 +155,10 @@ public final class TimelineChart extends Pane {
         return Math.floor(getHeight() - BOTTOM);
     }
 
-    private void box(List<PathElement> path, double left, double right, double height) {
-        if (right > left && height > 0) {
-            line(path, left, floor(), left, floor() - height);
-            Collections.addAll(path, new HLineTo(right), new VLineTo(floor()), new ClosePath());
+    private static void box(List<PathElement> path, double left, double right, double bottom, double top) {
+        if (top < bottom) {
+            line(path, left, bottom, left, top);
+            Collections.addAll(path, new HLineTo(right), new VLineTo(bottom), new ClosePath());
         }
     }
 

@@ -70,6 +70,9 @@ final class FieldCells {
                         .add(tag(
                                 Texts.of("change", change), change == Preview.Change.ADDED ? Tone.GOOD : Tone.WARNING));
             }
+            if (field.fresh()) {
+                tags.getChildren().add(tag(text("schema.fresh"), Tone.GOOD));
+            }
             field.rules().forEach(rule -> tags.getChildren().add(tag(Texts.of("rule", rule), Tone.ACTIVE)));
             cell.setGraphic(tags);
             cell.setAccessibleText(tags.getChildren().stream()

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import javafx.scene.control.TreeItem;
 import org.jspecify.annotations.Nullable;
@@ -16,32 +17,37 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
     private Fields() {}
 
-    /** @param previewed the file as the preview saw it */
-    static List<SchemaField> of(List<Preview.Column> columns, ExportText previewed, @Nullable ExportText text) {
+    /**
+     * @param fresh the fields whose columns the table has gained lately
+     * @param previewed the file as the preview saw it
+     */
+    static List<SchemaField> of(
+            List<Preview.Column> columns, Set<String> fresh, ExportText previewed, @Nullable ExportText text) {
         Set<String> excluded = new LinkedHashSet<>(text == null ? List.of() : text.excluded());
         Set<String> hashed = Set.copyOf(text == null ? List.of() : text.hashed());
         Set<String> viewed = Set.copyOf(text == null ? List.of() : text.viewed());
-        Map<String, String> names = rules(text, "rename");
-        Map<String, String> types = rules(text, "types");
+
         // Until a preview has seen a new rule, its examples may show what that rule hides, in any record or below it.
         boolean stale =
                 !previewed.hashed().containsAll(hashed) || !previewed.excluded().containsAll(excluded);
         List<SchemaField> fields = new ArrayList<>();
         for (Preview.Column column : columns) {
             String source = column.source();
+            Optional<String> name = Optional.ofNullable(text).flatMap(file -> file.nameOf(source));
+            Optional<String> type = Optional.ofNullable(text).flatMap(file -> file.typeOf(source));
             Set<SchemaField.Rule> rules = EnumSet.noneOf(SchemaField.Rule.class);
             addIf(excluded.remove(source), SchemaField.Rule.EXCLUDED, rules);
             addIf(hashed.contains(source), SchemaField.Rule.HASHED, rules);
-            addIf(names.containsKey(source), SchemaField.Rule.RENAMED, rules);
-            addIf(types.containsKey(source), SchemaField.Rule.RETYPED, rules);
+            addIf(name.isPresent(), SchemaField.Rule.RENAMED, rules);
+            addIf(type.isPresent(), SchemaField.Rule.RETYPED, rules);
             addIf(viewed.contains(source), SchemaField.Rule.VIEWED, rules);
             fields.add(new SchemaField(
                     source,
                     column,
-                    names.getOrDefault(
-                            source, column.name().substring(column.name().lastIndexOf('.') + 1)),
-                    types.getOrDefault(source, (column.mode().equals("REPEATED") ? "REPEATED " : "") + column.type()),
+                    name.orElse(column.name().substring(column.name().lastIndexOf('.') + 1)),
+                    type.orElse((column.mode().equals("REPEATED") ? "REPEATED " : "") + column.type()),
                     rules,
+                    fresh.contains(source),
                     stale ? List.of() : column.examples()));
         }
         excluded.forEach(source -> fields.add(SchemaField.excluded(source)));
@@ -62,16 +68,6 @@ final class Fields {
             byColumn.put(path, item);
         }
         return top;
-    }
-
-    private static Map<String, String> rules(@Nullable ExportText text, String kind) {
-        Map<String, String> rules = new HashMap<>();
-        if (text != null) {
-            for (String field : text.yaml().keys(List.of("fields", kind))) {
-                text.yaml().get(List.of("fields", kind, field)).ifPresent(value -> rules.put(field, value));
-            }
-        }
-        return rules;
     }
 
     private static void addIf(boolean applies, SchemaField.Rule rule, Set<SchemaField.Rule> rules) {

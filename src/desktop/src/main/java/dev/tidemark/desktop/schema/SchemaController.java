@@ -3,10 +3,13 @@ package dev.tidemark.desktop.schema;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.Remedy;
+import dev.tidemark.api.Warning;
+import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.SearchField;
 import dev.tidemark.desktop.ui.TableCells;
+import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,11 +29,14 @@ import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.control.cell.ComboBoxTreeTableCell;
 import javafx.scene.control.cell.TextFieldTreeTableCell;
+import org.jspecify.annotations.Nullable;
 
 /** The Schema tab. */
 public final class SchemaController {
     private final SchemaViewModel model;
     private final Consumer<Remedy> remedies;
+    private final Consumer<String> viewer;
+    private final Runnable eraser;
 
     @FXML
     private LoadingPane schemaLoading;
@@ -49,6 +55,18 @@ public final class SchemaController {
 
     @FXML
     private Banner schemaProblem;
+
+    @FXML
+    private Label schemaSample;
+
+    @FXML
+    private Node viewNews;
+
+    @FXML
+    private Banner viewOutcome;
+
+    @FXML
+    private Button showView;
 
     @FXML
     private Button exclude;
@@ -92,7 +110,11 @@ public final class SchemaController {
     @FXML
     private TreeTableColumn<SchemaField, SchemaField> change;
 
-    public SchemaController(SchemaViewModel model, Consumer<Remedy> remedies) {
+    /** @param viewer shows the rows of a view */
+    public SchemaController(
+            SchemaViewModel model, Consumer<Remedy> remedies, Consumer<String> viewer, Runnable eraser) {
+        this.viewer = viewer;
+        this.eraser = eraser;
         this.remedies = remedies;
         this.model = model;
     }
@@ -105,7 +127,11 @@ public final class SchemaController {
         model.search().bind(fieldSearch.textProperty());
         schemaSummary.textProperty().bind(model.summary());
         Views.showWhen(model.typesFromSample(), schemaSampled);
-        Views.follow(model.problem(), schemaProblem::show);
+        schemaSample.textProperty().bind(model.sampleNote());
+        fieldSearch.leadsTo(fields);
+        Views.follow(model.problem(), this::showProblem);
+        Views.showWhen(viewOutcome.visibleProperty(), viewNews);
+        Views.followAll(this::showView, model.view().value(), model.view().problem());
         schemaProblem.applyRemediesWith(remedies);
         schemaLoading.applyRemediesWith(remedies);
         layOutColumns();
@@ -131,6 +157,39 @@ public final class SchemaController {
         makeView.textProperty()
                 .bind(chosen.map(field -> field.has(SchemaField.Rule.VIEWED) ? text("schema.dropView") : null)
                         .orElse(makeView.getText()));
+    }
+
+    @FXML
+    private void erase() {
+        eraser.run();
+    }
+
+    /** A change that waits for its migration is the usual way, and no failure. */
+    private void showProblem(@Nullable Problem problem) {
+        if (problem != null && problem.remedies().contains(Remedy.MIGRATE)) {
+            schemaProblem.show(Tone.WARNING, problem.cause(), problem.remedy(), problem.remedies());
+        } else {
+            schemaProblem.show(problem);
+        }
+    }
+
+    private void showView() {
+        SchemaViewModel.MadeView made = model.view().value().get();
+        String name = made == null ? null : made.name();
+        showView.setVisible(name != null);
+        showView.setManaged(name != null);
+        if (made == null) {
+            viewOutcome.show(model.view().problem().get());
+        } else if (name != null) {
+            viewOutcome.show(
+                    Tone.GOOD, text("schema.view.made", name), String.join(" ", Warning.messages(made.warnings())));
+            showView.setOnAction(event -> viewer.accept(name));
+        } else {
+            viewOutcome.show(
+                    made.warnings().isEmpty() ? Tone.INFO : Tone.WARNING,
+                    text("schema.view.later"),
+                    String.join(" ", Warning.messages(made.warnings())));
+        }
     }
 
     private void layOutColumns() {

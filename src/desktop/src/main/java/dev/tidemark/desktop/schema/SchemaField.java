@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param column null for an excluded field, which no preview sees
  * @param name the column's own name, without those of the records around it
  * @param type with {@code REPEATED} before it for an array
+ * @param fresh whether a run has added the column since the schema was last looked at
  */
 record SchemaField(
         String source,
@@ -18,6 +19,7 @@ record SchemaField(
         String name,
         String type,
         Set<Rule> rules,
+        boolean fresh,
         List<String> examples) {
     enum Rule {
         EXCLUDED,
@@ -28,7 +30,7 @@ record SchemaField(
     }
 
     static SchemaField excluded(String source) {
-        return new SchemaField(source, null, "", "", Set.of(Rule.EXCLUDED), List.of());
+        return new SchemaField(source, null, "", "", Set.of(Rule.EXCLUDED), false, List.of());
     }
 
     boolean has(Rule rule) {

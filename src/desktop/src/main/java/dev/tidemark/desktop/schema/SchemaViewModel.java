@@ -2,15 +2,20 @@ package dev.tidemark.desktop.schema;
 
 import static dev.tidemark.desktop.text.Texts.text;
 
+import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.model.ExportList;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Previews;
+import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.workbench.data.Relation;
+import dev.tidemark.workbench.data.TableData;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
@@ -27,13 +32,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The selected export's columns. Each change is written to its file at once. */
 public final class SchemaViewModel {
+    /** @param name null where the table has yet to be made, or something stood in the way */
+    record MadeView(@Nullable String name, List<Warning> warnings) {}
+
     static final List<String> TYPES = Stream.concat(
                     ExportText.TYPES.stream(), ExportText.TYPES.stream().map(type -> "REPEATED " + type))
             .toList();
 
+    private final Workspace workspace;
     private final ExportList exports;
     private final Previews previews;
-    private final Supplier<String> hashKey;
+    private final SeenColumns seen;
+    private final Loader<MadeView> view;
     private final StringProperty search = new SimpleStringProperty("");
     private final StringProperty summary = new SimpleStringProperty("");
     private final ObjectProperty<List<TreeItem<SchemaField>>> tree = new SimpleObjectProperty<>(List.of());
@@ -47,15 +57,19 @@ public final class SchemaViewModel {
 
     private List<SchemaField> fields = List.of();
 
-    /** @param hashKey gives the reference to write as the hash key; called off the JavaFX thread */
-    public SchemaViewModel(ExportList exports, Previews previews, Supplier<String> hashKey) {
-        this.exports = exports;
-        this.previews = previews;
-        this.hashKey = hashKey;
+    public SchemaViewModel(Workspace workspace) {
+        this.workspace = workspace;
+        exports = workspace.exports();
+        previews = workspace.previews();
+        seen = new SeenColumns(workspace.remembered());
+        view = new Loader<>(workspace.background());
         problem = Bindings.when(refusal.isNotNull())
                 .then(refusal)
                 .otherwise(previews.current().problem());
         exports.open().addListener((observable, before, now) -> {
+            if (before == null || now == null || !before.ref().equals(now.ref())) {
+                view.show(null);
+            }
             refusal.set(null);
             rebuild();
         });
@@ -100,11 +114,35 @@ public final class SchemaViewModel {
     void toggleHashed(SchemaField field) {
         edit(text -> field.has(SchemaField.Rule.HASHED)
                 ? text.withoutHash(field.source())
-                : text.withHashed(field.source(), hashKey.get()));
+                : text.withHashed(field.source(), workspace.workbench().vault().hashKeyReference()));
     }
 
+    /** A table that exists gets or loses the view at once. */
     void toggleView(SchemaField field) {
-        edit(text -> text.withView(field.source(), !field.has(SchemaField.Rule.VIEWED)));
+        ExportRef ref = exports.open().get().ref();
+        boolean wanted = !field.has(SchemaField.Rule.VIEWED);
+        refusal.set(null);
+        view.show(null);
+        exports.edit(
+                ref,
+                text -> text.withView(field.source(), wanted),
+                () -> view.load(() -> keepViews(ref), made -> {
+                    if (!wanted) {
+                        view.show(null);
+                    }
+                }),
+                refusal::set);
+    }
+
+    /** The view that was last asked for. */
+    Loader<MadeView> view() {
+        return view;
+    }
+
+    /** Says what the fill rates are of. */
+    ObservableValue<String> sampleNote() {
+        return last.map(previewed -> text("schema.sample", previewed.preview().sampled()))
+                .orElse("");
     }
 
     /** @param name blank for the name that Tidemark derives */
@@ -129,6 +167,19 @@ public final class SchemaViewModel {
                 .withType(source, null));
     }
 
+    private MadeView keepViews(ExportRef ref) {
+        TableData data = workspace.workbench().operations().tableData();
+        List<Relation> before = data.relations(ref);
+        List<Warning> warnings = data.keepViews(ref);
+        return new MadeView(
+                data.relations(ref).stream()
+                        .filter(relation -> !before.contains(relation))
+                        .map(Relation::name)
+                        .findFirst()
+                        .orElse(null),
+                warnings);
+    }
+
     private void edit(UnaryOperator<ExportText> change) {
         refusal.set(null);
         exports.edit(exports.open().get().ref(), change, refusal::set);
@@ -144,6 +195,7 @@ public final class SchemaViewModel {
         List<SchemaField> now = fits
                 ? Fields.of(
                         previewed.preview().columns(),
+                        seen.fresh(export.ref(), previewed.preview().columns()),
                         ExportText.of(previewed.export().text(), export.ref()),
                         export.outline() == null ? null : ExportText.of(export.text(), export.ref()))
                 : List.of();

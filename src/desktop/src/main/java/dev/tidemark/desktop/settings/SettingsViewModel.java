@@ -19,6 +19,8 @@ import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.form.FormItem;
 import dev.tidemark.workbench.form.Forms;
+import dev.tidemark.workbench.secrets.TypedSecrets;
+import dev.tidemark.workbench.secrets.Vault;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +44,7 @@ public final class SettingsViewModel {
 
     private final ExportList exports;
     private final Exports files;
+    private final TypedSecrets secrets;
     private final TabDrafts<String> drafts;
     private final Background background;
     private final Loader<ExportOutline> validation;
@@ -49,6 +52,7 @@ public final class SettingsViewModel {
     private final BooleanProperty changed = new SimpleBooleanProperty();
     private final BooleanProperty formUsable = new SimpleBooleanProperty();
     private final ObjectProperty<List<FormItem>> items = new SimpleObjectProperty<>(List.of());
+    private final ObjectProperty<Set<String>> beyondForm = new SimpleObjectProperty<>(Set.of());
     private final Map<String, StringProperty> values = new HashMap<>();
 
     /** Those of the last draft that had no mistake, so that the form stays while one is fixed. */
@@ -60,7 +64,8 @@ public final class SettingsViewModel {
     private @Nullable Typing typing;
     private boolean copying;
 
-    public SettingsViewModel(ExportList exports, Exports files, Drafts drafts, Background background) {
+    public SettingsViewModel(ExportList exports, Exports files, Vault vault, Drafts drafts, Background background) {
+        secrets = new TypedSecrets(vault);
         this.exports = exports;
         this.files = files;
         this.drafts = drafts.forTab(text("tab.settings"));
@@ -91,6 +96,16 @@ public final class SettingsViewModel {
                     (observable, before, now) -> unlessCopying(() -> typed(key, requireNonNullElse(now, ""))));
             return value;
         });
+    }
+
+    /** The settings that the file spells in more than their field can hold. */
+    ReadOnlyObjectProperty<Set<String>> beyondForm() {
+        return beyondForm;
+    }
+
+    /** Whether the saved file has a mistake, which may be one that only its text shows. */
+    ObservableValue<Boolean> broken() {
+        return exports.open().map(export -> export.outline() == null).orElse(false);
     }
 
     ReadOnlyBooleanProperty changed() {
@@ -136,7 +151,11 @@ public final class SettingsViewModel {
 
     private void write(ExportRef ref, String text) {
         background.inOrder(
-                () -> files.save(ref, text),
+                () -> {
+                    ExportOutline saved = files.save(ref, text);
+                    secrets.keepThoseIn(text);
+                    return saved;
+                },
                 outline -> {
                     // What was typed while the file was being written stays a draft.
                     drafts.put(ref, new Draft<>(text, drafts.of(ref, text).typed()));
@@ -167,11 +186,30 @@ public final class SettingsViewModel {
                 .findFirst()
                 .orElseThrow();
         try {
-            draft.set(parse(typing.before()).with(item, value).text());
+            String written =
+                    item.isSecret() ? secrets.standIn(exports.open().get().name(), item.path(), value) : value;
+            draft.set(
+                    spelledOut(parse(typing.before()), item).with(item, written).text());
             edited();
         } catch (TidemarkException e) {
             validation.fail(Problem.of(e));
         }
+    }
+
+    /** A section that is written as one value becomes a map before it gets a second key, or that value would be lost. */
+    private ExportText spelledOut(ExportText text, FormItem item) {
+        List<String> section = item.path().subList(0, item.path().size() - 1);
+        return section.size() < 2
+                ? text
+                : declared.stream()
+                        .filter(other -> other.isShorthand()
+                                && !other.equals(item)
+                                && other.path()
+                                        .subList(0, other.path().size() - 1)
+                                        .equals(section))
+                        .flatMap(other -> text.get(section).map(value -> text.with(other.path(), value)).stream())
+                        .findFirst()
+                        .orElse(text);
     }
 
     private void fillForm() {
@@ -192,6 +230,8 @@ public final class SettingsViewModel {
             ExportText text = parse(draft.get());
             fields.forEach(item -> value(item.key()).set(text.valueOf(item)));
             formUsable.set(true);
+            beyondForm.set(
+                    declared.stream().filter(text::isBeyond).map(FormItem::key).collect(toSet()));
         } catch (TidemarkException e) {
             formUsable.set(false);
         }
@@ -217,7 +257,7 @@ public final class SettingsViewModel {
         OpenExport export = exports.open().get();
         return export == null
                 ? message
-                : message.replace(export.ref().toString(), fileName().getValue());
+                : message.replace(export.ref().file().toString(), fileName().getValue());
     }
 
     private ExportText parse(String text) {

@@ -1,5 +1,6 @@
 package dev.tidemark.desktop.setup;
 
+import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.desktop.model.Pick;
@@ -41,13 +42,17 @@ final class Candidate {
     }
 
     void advise(CursorAdvice given) {
-        cursor.set(requireNonNullElse(given.field(), NO_CURSOR));
+        Pick.Narrowing browsed = pick.narrowing();
+        cursor.set(browsed != null ? browsed.cursor() : requireNonNullElse(given.field(), NO_CURSOR));
         advice.set(given);
     }
 
     List<String> cursors() {
         CursorAdvice given = advice.get();
-        return Stream.concat(given == null ? Stream.empty() : given.candidates().stream(), Stream.of(NO_CURSOR))
+        return Stream.concat(
+                        given == null ? Stream.empty() : given.candidates().stream(),
+                        Stream.of(cursor.get(), NO_CURSOR))
+                .distinct()
                 .toList();
     }
 
@@ -57,7 +62,27 @@ final class Candidate {
         return given == null ? null : given.note(cursor.get().isEmpty() ? null : cursor.get());
     }
 
+    /** What was left out while browsing, in words; empty if nothing was. */
+    String narrowed() {
+        Pick.Narrowing browsed = narrowing();
+        String start = cursor.get().isEmpty()
+                ? text("browse.narrowed.noCursor")
+                : text("browse.narrowed.start", browsed.start());
+        return ((browsed.filter().isEmpty() ? "" : text("browse.narrowed.filter", browsed.filter())) + " "
+                        + (browsed.start().isEmpty() ? "" : start))
+                .strip();
+    }
+
     NewExports.Choice choice() {
-        return new NewExports.Choice(pick.entry(), cursor.get().isEmpty() ? null : cursor.get(), warning());
+        return new NewExports.Choice(
+                pick.entry(),
+                cursor.get().isEmpty() ? null : cursor.get(),
+                warning(),
+                narrowing().filter(),
+                narrowing().start());
+    }
+
+    private Pick.Narrowing narrowing() {
+        return requireNonNullElse(pick.narrowing(), new Pick.Narrowing("", "", ""));
     }
 }

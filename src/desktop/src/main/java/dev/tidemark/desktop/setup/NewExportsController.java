@@ -60,6 +60,9 @@ final class NewExportsController {
     private Banner createProblem;
 
     @FXML
+    private Label narrowed;
+
+    @FXML
     private Button sampleAgain;
 
     @FXML
@@ -93,6 +96,8 @@ final class NewExportsController {
         Views.choose(model.mode(), Forms.modes(), newMode);
         model.staging().bind(newStaging.textProperty());
         Views.follow(model.problem(), createProblem::show);
+        Candidate first = model.candidates().get(0);
+        Views.showText(narrowed, first.cursor().map(chosen -> first.narrowed()));
         Views.showWhen(model.canSampleAgain(), sampleAgain);
         sampleAgain.setOnAction(event -> model.sample());
         Views.offer(create, model.ready(), () -> create(false));

@@ -30,6 +30,6 @@ public record Problem(String cause, String remedy, boolean isTransient, List<Rem
                 failure.problem(),
                 failure.remedy(),
                 failure.kind() != TidemarkException.Kind.NEEDS_FIX,
-                failure.remedies());
+                SettingRemedies.addedTo(failure.remedies(), failure.code()));
     }
 }

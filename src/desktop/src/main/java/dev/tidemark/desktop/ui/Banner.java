@@ -5,6 +5,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.Warning;
 import dev.tidemark.desktop.task.Problem;
+import dev.tidemark.desktop.task.SettingRemedies;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -59,7 +60,12 @@ public final class Banner extends HBox {
                 .map(warning -> {
                     Banner banner = new Banner();
                     banner.applyRemediesWith(applier);
-                    banner.show(Tone.WARNING, warning.message(), "", warning.remedies());
+                    banner.getStyleClass().add("standing");
+                    banner.show(
+                            Tone.WARNING,
+                            warning.message(),
+                            "",
+                            SettingRemedies.addedTo(warning.remedies(), warning.code()));
                     return banner;
                 })
                 .toList();

@@ -4,6 +4,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Remedy;
+import dev.tidemark.desktop.task.SettingRemedies;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -41,7 +42,10 @@ public final class FindingsList extends VBox {
                 };
         Banner notice = new Banner();
         notice.show(
-                tone, text("check.finding", finding.subject(), finding.detail()), finding.remedy(), finding.remedies());
+                tone,
+                text("check.finding", finding.subject(), finding.detail()),
+                finding.remedy(),
+                SettingRemedies.addedTo(finding.remedies(), finding.code()));
         if (applier != null) {
             notice.applyRemediesWith(applier);
         }

@@ -1,9 +1,12 @@
 package dev.tidemark.desktop.ui;
 
 import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.Remedy;
+import dev.tidemark.desktop.task.SettingRemedies;
 import dev.tidemark.desktop.text.Texts;
+import dev.tidemark.workbench.form.Forms;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -12,6 +15,8 @@ import javafx.scene.layout.FlowPane;
 
 /** A button for each remedy. It takes no room while there is none. */
 final class RemedyButtons extends FlowPane {
+    private static final String TYPES = "fields.types.";
+
     RemedyButtons() {
         getStyleClass().add("remedies");
         Views.showWhen(Bindings.isNotEmpty(getChildren()), this);
@@ -38,9 +43,20 @@ final class RemedyButtons extends FlowPane {
         if (remedy.action() != Remedy.Action.SET) {
             return Texts.of("remedy", remedy.action());
         }
+        if (SettingRemedies.isEdit(remedy)) {
+            String setting = requireNonNull(remedy.setting());
+            return Forms.labelOf(setting)
+                    .map(label -> text("remedy.edit", label))
+                    .orElseGet(() -> text("remedy.edit." + setting));
+        }
         String ownWords = "remedy.set." + remedy.setting() + "." + remedy.value();
         return Texts.BUNDLE.containsKey(ownWords)
                 ? text(ownWords)
-                : text("remedy.set", String.valueOf(remedy.setting()), String.valueOf(remedy.value()));
+                : remedy.setting() != null && remedy.setting().startsWith(TYPES)
+                        ? text(
+                                "remedy.type",
+                                remedy.setting().substring(TYPES.length()),
+                                String.valueOf(remedy.value()))
+                        : text("remedy.set", String.valueOf(remedy.setting()), String.valueOf(remedy.value()));
     }
 }

@@ -23,6 +23,9 @@ public final class Tile extends VBox {
         name.getStyleClass().add("caption");
         figure.getStyleClass().add("figure");
         remark.getStyleClass().add("caption");
+        figure.setMinWidth(USE_PREF_SIZE);
+        remark.setWrapText(true);
+        remark.setMinHeight(USE_PREF_SIZE);
         getChildren().addAll(name, figure, remark);
         HBox.setHgrow(this, Priority.ALWAYS);
         Tooltip.install(this, hint);

@@ -66,6 +66,7 @@ final class CatalogController {
         dataset.valueProperty().bindBidirectional(model.dataset());
         dataset.disableProperty().bind(model.datasets().value().isNull());
 
+        tableSearch.leadsTo(tables);
         tables.setCellFactory(view -> new Entry());
         tables.getSelectionModel().selectedItemProperty().addListener((observable, before, now) -> {
             if (now != null && !showing) {

@@ -5,6 +5,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.desktop.model.Previews;
+import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Loader;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
@@ -12,12 +13,13 @@ import dev.tidemark.desktop.ui.LoadingPane;
 import dev.tidemark.desktop.ui.TableCells;
 import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Views;
-import java.time.Instant;
+import dev.tidemark.workbench.editing.ExportRef;
+import java.net.URI;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
-import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Plan tab of an unload. */
 public final class DryRunController {
+    private final Workspace workspace;
     private final Previews previews;
     private final Dialogs dialogs;
     private final Consumer<Remedy> remedies;
@@ -60,14 +63,17 @@ public final class DryRunController {
     private Label filesGo;
 
     @FXML
+    private Button previewRows;
+
+    @FXML
     private HBox dryRunAge;
 
-    public DryRunController(
-            Previews previews, ObservableValue<Instant> now, Dialogs dialogs, Consumer<Remedy> remedies) {
+    public DryRunController(Workspace workspace, Dialogs dialogs, Consumer<Remedy> remedies) {
         this.remedies = remedies;
-        this.previews = previews;
+        this.workspace = workspace;
+        previews = workspace.previews();
         this.dialogs = dialogs;
-        made = new TimeLabel(now);
+        made = new TimeLabel(workspace.now());
     }
 
     @FXML
@@ -77,6 +83,7 @@ public final class DryRunController {
         dryRunLoading.openLinksWith(dialogs::browse);
         dryRunLoading.applyRemediesWith(remedies);
         dryRunFigures.disableProperty().bind(preview.busy());
+        previewRows.disableProperty().bind(preview.busy());
         dryRunAge.disableProperty().bind(preview.busy());
         dryRunAge.getChildren().add(1, made);
         Views.showWhen(Bindings.isNotEmpty(dryRunWarnings.getChildren()), dryRunWarnings);
@@ -92,12 +99,28 @@ public final class DryRunController {
         previews.refresh();
     }
 
+    @FXML
+    private void openFolder() {
+        ExportRef ref = workspace.exports().open().get().ref();
+        workspace
+                .background()
+                .start(
+                        () -> workspace.workbench().operations().unloadData().folder(ref),
+                        found -> found.map(URI::toString)
+                                .ifPresentOrElse(
+                                        dialogs::browse,
+                                        () -> dialogs.tell(text("dryrun.folder.none"), filesGo.getText())),
+                        dialogs::fail);
+    }
+
     private void show(Previews.@Nullable Previewed previewed) {
         Preview.Unload found = previewed == null ? null : previewed.preview().unload();
         if (previewed != null && found != null) {
             Preview preview = previewed.preview();
             made.show(previewed.made());
             dryRunFigures.show(preview);
+            UnloadRowsController.offer(
+                    previewRows, previewed.export().ref(), previewed.export().text(), preview, workspace, dialogs);
             resultColumns.getItems().setAll(preview.columns());
             TableCells.setLongText(filesGo, text("dryrun.target", found.target()));
             dryRunWarnings.getChildren().setAll(Banner.warnings(preview.warningDetails(), remedies));

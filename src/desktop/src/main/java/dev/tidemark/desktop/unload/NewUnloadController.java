@@ -66,6 +66,15 @@ public final class NewUnloadController {
     private CheckBox spreadsheet;
 
     @FXML
+    private TextField accessKeyId;
+
+    @FXML
+    private TextField secretAccessKey;
+
+    @FXML
+    private Button previewRows;
+
+    @FXML
     private Button createUnload;
 
     @FXML
@@ -105,6 +114,8 @@ public final class NewUnloadController {
         Loader<Preview> dryRun = model.dryRun();
         BooleanBinding sound = model.problem().isNull();
         newFigures.visibleProperty().bind(dryRun.value().isNotNull().and(sound));
+        Views.showWhen(dryRun.value().isNotNull(), previewRows);
+        previewRows.disableProperty().bind(dryRun.busy());
         newFigures.disableProperty().bind(dryRun.busy());
         dryRunWaits.visibleProperty().bind(dryRun.value().isNull().and(sound));
         dryRunWaits.textProperty().bind(model.missing().map(step -> step.isEmpty() ? text("loading.dryRun") : step));
@@ -121,6 +132,8 @@ public final class NewUnloadController {
         Views.follow(dryRun.value(), preview -> {
             if (preview != null) {
                 newFigures.show(preview);
+                UnloadRowsController.offer(
+                        previewRows, model.unsaved(), model.previewed(), preview, model.workspace(), dialogs);
             }
         });
     }
@@ -133,6 +146,8 @@ public final class NewUnloadController {
         Views.choose(form.mode(), TargetForm.MODES, "unload.mode.", whenTaken);
         Views.showWhen(form.onS3(), s3Options);
         TargetForm.S3_KEYS.forEach(key -> form.s3(key).bind(((TextField) s3Options.lookup("#" + key)).textProperty()));
+        form.keyId().bind(accessKeyId.textProperty());
+        form.secretKey().bind(secretAccessKey.textProperty());
         spreadsheet.visibleProperty().bind(form.csv());
         form.spreadsheet().bind(spreadsheet.selectedProperty());
     }

@@ -9,7 +9,10 @@ import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.discovery.Discovery;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.secrets.TypedSecrets;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
@@ -39,6 +42,7 @@ public final class NewUnloadViewModel {
     private final BooleanProperty writing = new SimpleBooleanProperty();
     private final Loader<Preview> dryRun;
     private String suggested = "";
+    private String previewed = "";
 
     public NewUnloadViewModel(Workspace workspace) {
         this.workspace = workspace;
@@ -52,6 +56,19 @@ public final class NewUnloadViewModel {
                 this::tryDry,
                 Stream.concat(selection.inputs().stream(), target.inputs().stream())
                         .toArray(ObservableValue<?>[]::new));
+    }
+
+    Workspace workspace() {
+        return workspace;
+    }
+
+    ExportRef unsaved() {
+        return unsaved;
+    }
+
+    /** The text that the dry run is of. */
+    String previewed() {
+        return previewed;
     }
 
     CatalogViewModel catalog() {
@@ -105,6 +122,7 @@ public final class NewUnloadViewModel {
         missing.set(selection.missing());
         if (missing.get().isEmpty()) {
             String yaml = yaml();
+            previewed = yaml;
             problem.set(null);
             dryRun.loadAfter(
                     AFTER_EDITING,
@@ -118,11 +136,12 @@ public final class NewUnloadViewModel {
     void create(boolean run, Runnable done) {
         String chosen = name.get().strip();
         String yaml = yaml();
+        Map<List<String>, String> secrets = target.secrets();
         writing.set(true);
         workspace
                 .background()
                 .inOrder(
-                        () -> workspace.workbench().exports().create(chosen, yaml),
+                        () -> write(chosen, yaml, secrets),
                         file -> {
                             workspace.exports().select(file);
                             if (run) {
@@ -142,6 +161,17 @@ public final class NewUnloadViewModel {
     void leave() {
         catalog.leave();
         dryRun.cancel();
+    }
+
+    private ExportRef write(String chosen, String yaml, Map<List<String>, String> secrets) {
+        TypedSecrets typed = new TypedSecrets(workspace.workbench().vault());
+        ExportText file = ExportText.of(yaml, unsaved);
+        for (Map.Entry<List<String>, String> secret : secrets.entrySet()) {
+            file = file.with(secret.getKey(), typed.standIn(chosen, secret.getKey(), secret.getValue()));
+        }
+        ExportRef created = workspace.workbench().exports().create(chosen, file.text());
+        typed.keepThoseIn(file.text());
+        return created;
     }
 
     private String yaml() {

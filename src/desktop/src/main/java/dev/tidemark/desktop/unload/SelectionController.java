@@ -109,6 +109,7 @@ final class SelectionController {
         });
         scratch.setOnAction(event -> form.scratch().set(scratch.getValue()));
 
+        columnSearch.leadsTo(columns);
         columnsLoading.standIn(columns, catalog.columns(), catalog::listColumns);
         columns.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         TableCells.painted(tick, this::tickCell);

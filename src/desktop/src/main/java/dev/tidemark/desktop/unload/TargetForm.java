@@ -26,6 +26,8 @@ public final class TargetForm {
     private final StringProperty uri = new SimpleStringProperty("");
     private final StringProperty format = new SimpleStringProperty(FORMATS.get(0));
     private final StringProperty mode = new SimpleStringProperty(MODES.get(0));
+    private final StringProperty keyId = new SimpleStringProperty("");
+    private final StringProperty secretKey = new SimpleStringProperty("");
     private final BooleanProperty spreadsheet = new SimpleBooleanProperty();
     private final Map<String, StringProperty> s3 = new LinkedHashMap<>();
     private final BooleanBinding onS3 = Bindings.createBooleanBinding(() -> isS3(uri.get()), uri);
@@ -57,6 +59,25 @@ public final class TargetForm {
 
     StringProperty s3(String key) {
         return requireNonNull(s3.get(key), key);
+    }
+
+    StringProperty keyId() {
+        return keyId;
+    }
+
+    StringProperty secretKey() {
+        return secretKey;
+    }
+
+    /** What has been typed for the settings that are secrets, by their paths. */
+    Map<List<String>, String> secrets() {
+        return onS3.get()
+                ? Map.of(
+                        key("accessKeyId"),
+                        keyId.get().strip(),
+                        key("secretAccessKey"),
+                        secretKey.get().strip())
+                : Map.of();
     }
 
     BooleanBinding onS3() {

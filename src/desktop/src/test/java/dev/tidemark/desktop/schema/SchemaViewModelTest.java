@@ -2,12 +2,14 @@ package dev.tidemark.desktop.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportRef;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import javafx.scene.control.TreeItem;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,14 +17,14 @@ import org.junit.jupiter.api.Test;
 
 class SchemaViewModelTest extends DeskTest {
     private ExportRef export;
+    private Workspace workspace;
     private SchemaViewModel model;
 
     @BeforeEach
     void open() {
         export = desk.orders("orders", 20);
-        Workspace workspace = loop.open(desk);
-        model = new SchemaViewModel(
-                workspace.exports(), workspace.previews(), desk.workbench().vault()::hashKeyReference);
+        workspace = loop.open(desk);
+        model = new SchemaViewModel(workspace);
         loop.until(() -> !model.tree().get().isEmpty());
     }
 
@@ -62,6 +64,18 @@ class SchemaViewModelTest extends DeskTest {
     }
 
     @Test
+    void aColumnThatARunAddedIsMarked() {
+        SeenColumns seen = new SeenColumns(workspace.remembered());
+        Preview.Column old = column("a", Preview.Change.NONE);
+        assertThat(seen.fresh(export, List.of(old, column("b", Preview.Change.ADDED))))
+                .isEmpty();
+
+        List<Preview.Column> later = List.of(old, column("b", Preview.Change.NONE));
+        assertThat(new SeenColumns(workspace.remembered()).fresh(export, later)).containsExactly("b");
+        assertThat(new SeenColumns(workspace.remembered()).fresh(export, later)).isEmpty();
+    }
+
+    @Test
     void aTypeThatDoesNotFitShowsItsMisfits() {
         model.retype(item("currency").getValue(), "INT64");
         loop.until(() -> item("currency").getValue().column().misfits() > 0);
@@ -98,5 +112,9 @@ class SchemaViewModelTest extends DeskTest {
                 .filter(item -> item.getValue().source().equals(source))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private static Preview.Column column(String name, Preview.Change change) {
+        return new Preview.Column(name, name, "STRING", "NULLABLE", change, 1, List.of(), 0);
     }
 }

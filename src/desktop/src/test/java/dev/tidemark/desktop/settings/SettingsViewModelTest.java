@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.task.SettingRemedies;
+import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.form.FormItem;
+import dev.tidemark.workbench.form.Forms;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,7 +29,12 @@ class SettingsViewModelTest extends DeskTest {
     void open() {
         export = desk.orders("orders", 1);
         workspace = loop.open(desk);
-        model = new SettingsViewModel(workspace.exports(), desk.workbench().exports(), drafts, loop.background());
+        model = new SettingsViewModel(
+                workspace.exports(),
+                desk.workbench().exports(),
+                desk.workbench().vault(),
+                drafts,
+                loop.background());
     }
 
     @Test
@@ -122,6 +134,51 @@ class SettingsViewModelTest extends DeskTest {
         assertThat(model.problem().getValue().cause()).startsWith("orders.yaml");
         model.revert();
         assertThat(model.formUsable().get()).isTrue();
+    }
+
+    @Test
+    void aTypedSecretGoesToTheKeychainAndNeverIntoTheFile() {
+        model.value("fields.hash").set("currency");
+        model.value("fields.hashKey").set("pep");
+        model.value("fields.hashKey").set("pepper");
+        model.save(Runnable::run);
+        loop.until(() -> !model.changed().get());
+
+        assertThat(desk.read(export)).doesNotContain("pep");
+        assertThat(desk.workbench()
+                        .vault()
+                        .holds(ExportText.of(desk.read(export), export)
+                                .get(List.of("fields", "hashKey"))
+                                .orElseThrow()))
+                .isTrue();
+    }
+
+    @Test
+    void theFormLosesNothingThatTheFileSpellsOtherwise() {
+        model.draft().set("""
+source: {type: firestore, project: shop-prod, collection: a, where: [[n, '>', 1]]}
+destination:
+  type: bigquery
+  table: shop-dwh.raw.a
+  partition: at
+""");
+        loop.until(() -> shown().contains("destination.partition.by"));
+
+        assertThat(model.beyondForm().get()).containsExactly("source.where");
+        model.value("destination.partition.by").set("month");
+        model.value("after").set("SELECT 1, 2");
+        assertThat(model.draft().get()).contains("column: at", "by: month", "after: SELECT 1, 2");
+    }
+
+    @Test
+    void everySettingThatARemedyLeadsToHasAFieldAndEveryCodeExists() throws IOException {
+        String codes = Files.readString(Path.of(System.getProperty("tidemark.root"), "docs/codes.md"));
+        SettingRemedies.CODES.forEach((setting, ended) -> {
+            assertThat(Forms.labelOf(setting).isPresent() || Texts.BUNDLE.containsKey("remedy.edit." + setting))
+                    .as(setting)
+                    .isTrue();
+            assertThat(ended.split(" ")).allMatch(code -> codes.contains("`" + code + "`"));
+        });
     }
 
     private List<String> shown() {

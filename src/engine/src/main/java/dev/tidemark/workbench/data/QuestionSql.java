@@ -13,6 +13,7 @@ import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.sql.StoredRows;
 import dev.tidemark.internal.table.state.Fingerprint;
 import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.tail.TailView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -77,14 +78,25 @@ final class QuestionSql {
                         + dialect.text("/" + versions.id().strip()) + ")";
         return "SELECT " + rows.key() + " AS " + Version.KEY + ", " + rows.readAt() + " AS " + Version.TIME + ", "
                 + rows.deleted() + " AS " + Version.DELETED + ", t.* FROM "
-                + rows.target().from() + " AND (" + rows.key() + " = " + id + " OR " + named + ") ORDER BY "
+                + rows.target().from() + " AND (" + rows.key() + " = " + id + " OR " + named + ")" + once(rows)
+                + " ORDER BY "
                 + rows.key() + ", " + rows.newestFirst();
     }
 
     private String relation(Relation relation) {
-        return relation.name().equals(table.name().table())
-                ? "(SELECT t.* FROM " + stored().target().from() + ")"
-                : dialect.table(table.name().sibling(relation.name()));
+        if (!relation.name().equals(table.name().table())) {
+            return dialect.table(table.name().sibling(relation.name()));
+        }
+        StoredRows rows = stored();
+        return "(SELECT t.* FROM " + rows.target().from() + once(rows) + ")";
+    }
+
+    /** While a follower's tail is being folded, its rows are in the table too. */
+    private String once(StoredRows rows) {
+        return rows.target().name().equals(table.name())
+                ? ""
+                : " QUALIFY ROW_NUMBER() OVER (PARTITION BY " + rows.key() + ", " + rows.id() + ", " + rows.readAt()
+                        + ") = 1 OR " + rows.readAt() + " IS NULL";
     }
 
     private StoredRows stored() {
@@ -93,8 +105,9 @@ final class QuestionSql {
                         CommonCode.NOT_FOUND.needsFix(table.name() + " does not exist yet.", "Run the export first."));
         State state = table.state().read();
         Fingerprint filledBy = state.export();
-        return table.rows(
+        StoredRows rows = table.rows(
                 table.target(table.name(), info), filledBy == null ? null : filledBy.adoption(), state.columns());
+        return new TailView(table).find().map(rows::through).orElse(rows);
     }
 
     private Stream<String> texts(String parent, ResultField field) {

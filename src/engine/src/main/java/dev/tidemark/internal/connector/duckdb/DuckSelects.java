@@ -44,6 +44,7 @@ final class DuckSelects implements Selects {
                 // The driver drops the cause of a failure in mid-stream. Computing every value without fetching any
                 // brings it back.
                 if (String.valueOf(e.getMessage()).contains("Invalid result set")) {
+                    session.execute("SET jdbc_stream_results = false");
                     session.execute("SELECT max(hash(COLUMNS(*)))" + Select.from(sql));
                 }
                 throw e;
