@@ -12,11 +12,14 @@ class DemoTest extends CommandFixture {
     void theSecondRunMovesOnlyWhatChanged() {
         List<JsonNode> runs = tidemark("demo", "--json").exits(0).lines();
 
-        assertThat(runs).map(run -> run.get("published").asInt()).containsExactly(20_000, 3_000, 60, 205, 12, 3);
+        assertThat(runs).map(run -> run.get("published").asInt()).containsExactly(20_000, 3_000, 60, 205, 12, 5);
         assertThat(runs.get(3).get("read").asInt()).isBetween(205, 300);
         assertThat(runs).allSatisfy(run -> assertThat(run.get("warnings")).isEmpty());
         assertThat(rows("demo-orders", "SELECT count(*), count(giftWrap) FROM orders_latest"))
                 .isEqualTo("[[20115,120]]");
+        assertThat(rows("demo-products", "SELECT count(*) FROM products")).isEqualTo("[[58]]");
+        assertThat(rows("demo-orders", "SELECT count(DISTINCT _key) FROM orders_items"))
+                .isEqualTo("[[20115]]");
         tidemark("verify", "--all").exits(0);
     }
 

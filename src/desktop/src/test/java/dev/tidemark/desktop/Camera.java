@@ -19,18 +19,19 @@ import org.testfx.util.WaitForAsyncUtils;
 /** Takes pictures of the window or dialog that is in front. */
 final class Camera {
     /** Those of {@code docs/images}, by the name of the stop. */
-    private static final Set<String> FOR_DOCS =
-            Set.of("window", "connection", "create", "schema", "verdict", "verify", "unload");
+    private static final Set<String> FOR_DOCS = Set.of(
+            "overview", "keep", "members", "window", "connection", "create", "schema", "verdict", "verify", "unload");
 
     private final Pilot pilot;
     private final Path folder;
     private final boolean everything;
 
-    /** @param everything every stop in both themes and at three sizes, in place of the few that the docs show */
+    /** @param everything every stop in both themes and at two sizes, in place of the few that the docs show */
     Camera(Pilot pilot, Path folder, boolean everything) {
         this.pilot = pilot;
         this.folder = folder;
         this.everything = everything;
+        pilot.until("the window", () -> pilot.stage().isFocused());
         resize(1280, 720);
     }
 
@@ -42,10 +43,9 @@ final class Camera {
                 pilot.run(theme::apply);
                 String name = stop + "-" + theme.name().toLowerCase(Locale.ROOT);
                 if (!dialog) {
-                    resize(1920, 1080);
-                    save(name + "-1920");
-                    resize(1040, 620);
-                    save(name + "-1040");
+
+                    resize(1024, 672);
+                    save(name + "-1024");
                     resize(1280, 720);
                 }
                 save(name + (dialog ? "-dialog" : "-1280"));
@@ -68,10 +68,12 @@ final class Camera {
         pilot.run(() -> {
             stage.setX(0);
             stage.setY(0);
-            stage.setWidth(width);
-            stage.setHeight(height);
+            stage.setWidth(width + stage.getWidth() - stage.getScene().getWidth());
+            stage.setHeight(height + stage.getHeight() - stage.getScene().getHeight());
         });
-        pilot.until("the new size", () -> stage.getScene().getWidth() == width);
+        pilot.until(
+                "the new size",
+                () -> stage.getScene().getWidth() == width && stage.getScene().getHeight() == height);
     }
 
     private void save(String name) throws IOException {

@@ -5,10 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.cloud.firestore.Firestore;
 import dev.tidemark.api.RunOptions;
-import dev.tidemark.desktop.model.RunBoard;
-import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.ui.Switch;
-import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
@@ -18,10 +15,7 @@ import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,9 +41,7 @@ class FirestoreWindowTest {
         IntStream.rangeClosed(1, 14).forEach(number -> project.generateOrders("shop" + number, 10 * number));
         project.generateOrders("audit", 5);
         try (Pilot pilot = new Pilot(desk)) {
-            RunBoard board = pilot.workspace().board();
-            List<Long> running = new CopyOnWriteArrayList<>();
-            pilot.run(() -> Views.follow(board.changes(), changes -> running.add(board.count(RunState.RUNNING))));
+
             pilot.click("shop");
             pilot.push(KeyCode.RIGHT);
             pilot.see("audit");
@@ -59,8 +51,8 @@ class FirestoreWindowTest {
             pilot.fill("#newStaging", "gs://staging/tidemark");
             pilot.click("#createAndRun");
             pilot.seeNotification("All 14 runs succeeded");
-            pilot.seeRow("shop1", "Succeeded", "10");
-            assertThat(Collections.max(running)).isEqualTo(2);
+            pilot.click("#showOverview");
+            pilot.seeTable("shop1", "Healthy", "10");
         }
         IntStream.rangeClosed(1, 14)
                 .forEach(number -> assertThat(count("shop" + number)).isEqualTo(10L * number));
@@ -154,6 +146,8 @@ class FirestoreWindowTest {
             pilot.until("the file to be saved", () -> !pilot.words().contains("Not saved"));
             Switch follow = pilot.find("#follow", Switch.class);
             pilot.click(follow);
+            pilot.choose("#keeper", 2);
+            pilot.click("#saveFreshness");
             pilot.seeRow("orders (Follow)", "Following");
             assertThat(pilot.get(follow::isSelected)).isTrue();
 

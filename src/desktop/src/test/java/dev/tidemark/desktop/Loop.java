@@ -19,12 +19,15 @@ public final class Loop implements AutoCloseable {
         return background;
     }
 
+    /** With its first export selected. */
     public Workspace open(Desk desk) {
         Workspace workspace = Workspace.open(
                 desk.workbench(), background, Remembered.read(desk.workbench().home()));
-        until(() -> workspace.exports().loaded().get()
-                && (workspace.exports().selected().get() == null
-                        || workspace.exports().open().get() != null));
+        until(() -> workspace.exports().loaded().get());
+        workspace.exports().files().get().stream().findFirst().ifPresent(first -> {
+            workspace.exports().select(first.ref());
+            until(() -> workspace.exports().open().get() != null);
+        });
         return workspace;
     }
 

@@ -11,9 +11,11 @@ import dev.tidemark.desktop.model.Remembered;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.ui.Theme;
+import dev.tidemark.workbench.editing.ExportFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -26,6 +28,7 @@ import javafx.geometry.Point2D;
 import javafx.scene.AccessibleAttribute;
 import javafx.scene.Node;
 import javafx.scene.Parent;
+import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
@@ -33,6 +36,7 @@ import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TableRow;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.scene.text.Text;
@@ -56,7 +60,12 @@ final class Pilot implements AutoCloseable {
     private final Workspace workspace;
     private final Stage stage;
 
+    /** On the page of the first export, if there is one. */
     Pilot(Desk desk) throws TimeoutException {
+        this(desk, desk.workbench().exports().list().stream().limit(1).toList());
+    }
+
+    private Pilot(Desk desk, List<ExportFile> selected) throws TimeoutException {
         System.setProperty("testfx.robot.move_max_count", "1");
         FxToolkit.registerPrimaryStage();
         assumeTextCanBeDrawn();
@@ -67,6 +76,12 @@ final class Pilot implements AutoCloseable {
         workspace = get(() -> Workspace.open(desk.workbench(), background, remembered));
         stage = get(Stage::new);
         run(() -> new MainWindow(stage, workspace, browsed::add).show());
+        selected.forEach(export -> run(() -> workspace.exports().select(export.ref())));
+    }
+
+    /** As the window opens. */
+    static Pilot atOverview(Desk desk) throws TimeoutException {
+        return new Pilot(desk, List.of());
     }
 
     /** On Linux, JavaFX lays out text with Pango and the system's fonts, also when it has no display. */
@@ -191,10 +206,33 @@ final class Pilot implements AutoCloseable {
 
     /** Waits for a row of the table of runs that has all these cells. */
     void seeRow(String... cells) {
+        run(() -> {
+            if (!stage.getScene().lookup("#runs").isVisible()) {
+                ((Button) stage.getScene().lookup("#toggleRuns")).fire();
+            }
+        });
         until(
                 List.of(cells).toString(),
                 () -> stage.getScene().lookup("#runs").lookupAll(".tree-table-row-cell").stream()
                         .anyMatch(row -> below(row).map(Pilot::textOf).toList().containsAll(List.of(cells))));
+    }
+
+    /** Waits for a row of the overview that has all these cells. */
+    void seeTable(String... cells) {
+        until(List.of(cells).toString(), () -> tableRow(cells).isPresent());
+    }
+
+    /** Adds a row of the overview to the selection. */
+    void tickTable(String name) {
+        seeTable(name);
+        click(get(() -> tableRow(name).orElseThrow().lookup(".check-box").getParent()));
+    }
+
+    private Optional<Node> tableRow(String... cells) {
+        front().getScene().getRoot().layout();
+        return shown().filter(node -> node instanceof TableRow<?>)
+                .filter(row -> below(row).map(Pilot::textOf).toList().containsAll(List.of(cells)))
+                .findFirst();
     }
 
     void seeNotification(String words) {

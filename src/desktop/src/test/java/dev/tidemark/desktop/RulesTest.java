@@ -99,7 +99,7 @@ class RulesTest {
     void everyTextWithArgumentsCanBeFilled() {
         for (String key : Texts.BUNDLE.keySet()) {
             if (text(key).contains("{0")) {
-                assertThat(text(key, 2, 2, 2)).as(key).doesNotContain("{", "}");
+                assertThat(text(key, 2, 2, 2, 2)).as(key).doesNotContain("{", "}");
             }
         }
     }

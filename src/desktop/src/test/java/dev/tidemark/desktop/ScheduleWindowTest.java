@@ -37,7 +37,7 @@ class ScheduleWindowTest {
             pilot.fill("#scheduleZone", "UTC");
 
             MenuButton usual = pilot.find("#runChoices", MenuButton.class);
-            pilot.run(() -> usual.getItems().get(2).fire());
+            pilot.run(() -> usual.getItems().get(3).fire());
             pilot.see(", 06:00 UTC\n");
             pilot.click("#saveSchedule");
             pilot.see("06:00 UTC | 0 6 * * *");
@@ -86,12 +86,14 @@ class ScheduleWindowTest {
                 .operations()
                 .run(desk.export("lost", yaml.formatted("gone.jsonl", "lost")), RunOptions.DEFAULT, event -> {});
 
-        try (Pilot pilot = new Pilot(desk)) {
-            pilot.see("cloud | just now | forgotten | Overdue | lost | Failed");
+        try (Pilot pilot = Pilot.atOverview(desk)) {
+            pilot.seeTable("cloud", "Healthy", "2", "just now");
+            pilot.see("cloud | just now | forgotten | Stale | lost | Failed");
+            pilot.click("cloud");
             pilot.click("History");
-            pilot.see("Another machine made the last run");
+            pilot.see("Other machines made 1 of the recent runs");
             pilot.click("Schedule");
-            pilot.see("Last run | just now | 2 rows published, elsewhere");
+            pilot.see("Last run | just now | 2 rows published");
             pilot.click("forgotten");
             pilot.see("Overdue since");
             pilot.click("#run");

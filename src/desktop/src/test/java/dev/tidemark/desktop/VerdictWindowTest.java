@@ -35,7 +35,7 @@ class VerdictWindowTest {
     void aVerificationThatFoundDifferencesTakesTheTickAwayUntilARepair() throws Exception {
         Operations operations = desk.workbench().operations();
         operations.run(export, RunOptions.DEFAULT, event -> {});
-        desk.orders("orders", 12);
+        desk.orders("orders", 8);
         operations.verify(export, event -> {});
         try (Pilot pilot = new Pilot(desk)) {
             pilot.see("orders | Differs");
@@ -46,6 +46,8 @@ class VerdictWindowTest {
             pilot.click("#closeVerify");
             pilot.see("Matches · just now");
             pilot.see("orders | just now");
+            pilot.click("History");
+            pilot.see("Repair | Succeeded | 8 | 2");
         }
     }
 

@@ -42,25 +42,25 @@ class WindowTest {
     }
 
     @Test
-    void goesFromTheWelcomeToASecondRunOfTheSamples() throws Exception {
-        try (Pilot pilot = new Pilot(desk)) {
+    void theDemoLeadsFromTheWelcomeToADeleteThatIsFoundAndAChildView() throws Exception {
+        try (Pilot pilot = Pilot.atOverview(desk)) {
             pilot.click("Try sample data");
-            pilot.see("first run");
-            pilot.push(KeyCode.SHORTCUT, KeyCode.R);
-            pilot.seeRow("demo-orders", "Succeeded");
-            pilot.click("#changeSamples");
-            pilot.seeNotification("did some business");
-            pilot.click("#run");
+            pilot.seeTable("demo-orders", "Not run");
+            pilot.click("Run them");
+            pilot.seeTable("demo-products", "Healthy", "60");
+            pilot.click("Do some business");
+            pilot.click("Verify the products");
+            pilot.seeTable("demo-products", "Differs");
+            pilot.see("demo-products | Differs");
+            pilot.click("Run them again");
+            pilot.seeTable("demo-products", "Healthy", "58");
+            pilot.click("Open the view");
+            pilot.see("quantity");
+
             pilot.push(KeyCode.SHORTCUT, KeyCode.DIGIT5);
             HBox bars = pilot.find("#bars", HBox.class);
-            pilot.until(
-                    "two ended runs",
-                    () -> bars.getChildren().size() == 2
-                            && !pilot.workspace().queue().busy().get());
+            pilot.until("two ended runs", () -> bars.getChildren().size() == 2);
         }
-        List<RunRecord> runs = desk.workbench().history().recent(2);
-        assertThat(runs.get(0).summary().published())
-                .isBetween(1L, runs.get(1).summary().published() / 2);
     }
 
     @Test
@@ -237,7 +237,12 @@ class WindowTest {
             pilot.push(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.D);
             pilot.until(
                     "the dark theme", () -> Application.getUserAgentStylesheet().contains("dark"));
+            pilot.menu("Runs");
+            pilot.see("No runs to show");
+            pilot.menu("Runs");
+            pilot.see("No runs to show");
             SplitPane panes = pilot.find("#panes", SplitPane.class);
+
             Bounds area = pilot.get(() -> panes.localToScreen(panes.getLayoutBounds()));
             double divider = area.getMinY() + pilot.get(panes::getDividerPositions)[0] * area.getHeight();
             pilot.drag(
@@ -257,7 +262,7 @@ class WindowTest {
     @Test
     void theseTestsNoticeAWarningAboutStyles() throws Exception {
         Pilot pilot = new Pilot(desk);
-        Button connect = pilot.find("#connect", Button.class);
+        Button connect = pilot.find("#keepFirst", Button.class);
         pilot.run(() -> {
             connect.setStyle("-fx-text-fill: -no-such-colour");
             connect.applyCss();

@@ -42,7 +42,7 @@ final class DemoCommand implements Callable<Integer> {
         }
         Demo.Changes changes = demo.change();
         step("2. The shop does business: " + Figures.count(changes.added(), "new document") + ", " + changes.edited()
-                + " edited, " + changes.deleted() + " cancelled. Only these move.");
+                + " edited, " + changes.deleted() + " cancelled or deleted. Only these move.");
         code = run(exports);
         if (code == 0 && !session.isJson()) {
             conclude(exports.get(0));
@@ -81,7 +81,7 @@ final class DemoCommand implements Callable<Integer> {
         QueryResult answer = session.workbench().operations().query(orders, QUESTION, 10);
         QueryView.lines(answer, session.terminal().width()).forEach(this::say);
         step("Next, try:");
-        List.of("preview demo-orders", "query demo-orders", "verify demo-orders", "runs")
+        List.of("preview demo-orders", "query demo-orders", "verify demo-orders", "status")
                 .forEach(command -> say(Line.of(Style.ACCENT, "  " + session.program() + " " + command)));
         say(Line.of("The export files are in " + session.workbench().exports().folder()));
     }

@@ -94,7 +94,9 @@ public final class ProgressDisplay implements Consumer<RunEvent>, AutoCloseable 
     static Line line(String export, Progress progress, boolean withBar) {
         Line line = Line.of(export + ": " + Figures.word(progress.stage()));
         RunEvent.Following live = progress.following();
-        if (progress.stage() == RunEvent.Stage.FOLLOWING && live != null) {
+        if (progress.waiting()) {
+            return line.and(", waiting for the server");
+        } else if (progress.stage() == RunEvent.Stage.FOLLOWING && live != null) {
             return line.and(", " + Figures.count(live.published(), "change") + " published")
                     .and(
                             live.lag().isZero()

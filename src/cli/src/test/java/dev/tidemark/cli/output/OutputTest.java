@@ -31,6 +31,7 @@ class OutputTest {
                 List.of(),
                 0,
                 null,
+                false,
                 List.of(),
                 null,
                 null);

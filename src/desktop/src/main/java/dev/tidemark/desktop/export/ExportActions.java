@@ -5,6 +5,7 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.api.CheckReport;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.desktop.bulk.BulkActions;
 import dev.tidemark.desktop.change.ChangeController;
 import dev.tidemark.desktop.change.ChangeViewModel;
 import dev.tidemark.desktop.change.Proposal;
@@ -18,6 +19,8 @@ import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.remove.RemoveController;
 import dev.tidemark.desktop.remove.RemoveViewModel;
+import dev.tidemark.desktop.schedule.Freshness;
+import dev.tidemark.desktop.setup.Setup;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
@@ -38,14 +41,18 @@ public final class ExportActions {
     private final Drafts drafts;
     private final StartGate gate;
     private final StartGate reloadGate;
+    private final BulkActions bulk;
     private final Dialogs dialogs;
+    private final BooleanBinding set;
     private final ObjectBinding<@Nullable TrackedRun> active;
     private final BooleanBinding valid;
     private final BooleanBinding unload;
     private final FollowViewModel following;
     private final RemedyActions remedies;
 
-    public ExportActions(Workspace workspace, Drafts drafts, StartGate gate, Dialogs dialogs) {
+    public ExportActions(
+            Workspace workspace, Drafts drafts, StartGate gate, BulkActions bulk, Setup setup, Dialogs dialogs) {
+        this.bulk = bulk;
         this.workspace = workspace;
         this.drafts = drafts;
         this.gate = new ReloadQuestion(workspace.history(), dialogs::confirm, gate);
@@ -62,8 +69,10 @@ public final class ExportActions {
                 () -> exports.open().get() != null && exports.open().get().outline() != null, exports.open());
         unload = Bindings.createBooleanBinding(
                 () -> exports.open().get() != null && exports.open().get().isUnload(), exports.open());
-        following = new FollowViewModel(workspace, this.gate);
-        remedies = new RemedyActions(workspace, this, this.gate, dialogs);
+        set = Bindings.createBooleanBinding(
+                () -> exports.open().get() != null && exports.open().get().isSet(), exports.open());
+        following = new FollowViewModel(workspace, (ref, proposed) -> bulk.schedule(bulk.targets(ref), proposed));
+        remedies = new RemedyActions(workspace, this, this.gate, setup, dialogs);
     }
 
     public RemedyActions remedies() {
@@ -91,6 +100,11 @@ public final class ExportActions {
         return unload;
     }
 
+    /** Whether it is a file of many members, for which only what concerns them all is offered. */
+    BooleanBinding isSet() {
+        return set;
+    }
+
     FollowViewModel following() {
         return following;
     }
@@ -100,7 +114,7 @@ public final class ExportActions {
     }
 
     BooleanBinding canRemove() {
-        return canDelete().and(valid).and(unload.not());
+        return canDelete().and(valid).and(unload.not()).and(set.not());
     }
 
     BooleanBinding isActive() {
@@ -118,12 +132,20 @@ public final class ExportActions {
                 workspace.board().changes());
     }
 
+    BooleanBinding hasExports() {
+        return exports.files().isNotEqualTo(List.of());
+    }
+
     ReadOnlyBooleanProperty isAnyRunning() {
         return workspace.queue().busy();
     }
 
     void run() {
-        run(ref(), RunOptions.DEFAULT);
+        if (set.get()) {
+            bulk.run(bulk.targets(ref()));
+        } else {
+            run(ref(), RunOptions.DEFAULT);
+        }
     }
 
     void runWithOptions() {
@@ -140,11 +162,24 @@ public final class ExportActions {
                         dialog, exports.isUnload(ref), proposed, command, options -> run(ref, options)));
     }
 
-    /** Broken files are run too, so that each shows its fault in the table. */
-    public void runAll() {
-        List<ExportRef> files =
-                exports.files().get().stream().map(export -> export.ref()).toList();
-        gate.pass(files, () -> files.forEach(ref -> workspace.launcher().run(ref, RunOptions.DEFAULT)));
+    void runAll() {
+        bulk.runAll();
+    }
+
+    void follow(ExportRef ref) {
+        bulk.schedule(bulk.targets(ref), Freshness.FOLLOW);
+    }
+
+    void deploy() {
+        bulk.deploy(bulk.targets(ref()));
+    }
+
+    void rename() {
+        bulk.rename(ExportRef.of(ref().file()));
+    }
+
+    void duplicate() {
+        bulk.duplicate(ExportRef.of(ref().file()));
     }
 
     void stop() {
@@ -170,7 +205,11 @@ public final class ExportActions {
     }
 
     void verify() {
-        verify(ref());
+        if (set.get()) {
+            bulk.verify(bulk.targets(ref()));
+        } else {
+            verify(ref());
+        }
     }
 
     void verify(ExportRef ref) {
@@ -223,13 +262,17 @@ public final class ExportActions {
         RemoveViewModel model =
                 new RemoveViewModel(ref, workspace.workbench().operations(), workspace.background(), () -> {
                     workspace.previews().forget(ref::equals);
-                    workspace.lastRuns().forget(ref::equals);
+                    workspace.statuses().forget(ref::equals);
                 });
         dialogs.open(text("artifacts.title", ref.name()), "remove", dialog -> new RemoveController(dialog, model));
     }
 
     void delete() {
         ExportRef ref = ref();
+        if (set.get() || ref.member() != null) {
+            bulk.remove(bulk.targets(ref));
+            return;
+        }
         String name = ref.name();
         Dialogs.Question question =
                 unload.get() ? Dialogs.Question.risky("delete.unload", name) : Dialogs.Question.risky("delete", name);

@@ -3,6 +3,7 @@ package dev.tidemark.desktop.export;
 import static dev.tidemark.desktop.text.Texts.text;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Samples;
 import dev.tidemark.desktop.model.Workspace;
@@ -36,6 +37,9 @@ public final class ExportController {
     private static final Map<String, String> UNLOAD_VIEWS =
             Map.of("plan", "dryrun", "settings", "settings", "history", "history", "schedule", "schedule");
 
+    /** A file of many has no plan or rows of its own. */
+    private static final List<String> SET_TABS = List.of("members", "settings", "schedule");
+
     private final Workspace workspace;
     private final ExportActions actions;
     private final Samples samples;
@@ -44,6 +48,7 @@ public final class ExportController {
     private final Tabs own;
     private final Map<String, Tab> allTabs = new LinkedHashMap<>();
     private final Map<String, Parent> views = new HashMap<>();
+    private boolean changingTabs;
 
     @FXML
     private Label exportName;
@@ -126,6 +131,7 @@ public final class ExportController {
         route.getTooltip().textProperty().bind(route.textProperty());
 
         Views.offer(check, actions.isSelected(), actions::check);
+        Views.showWhen(actions.isSet().not(), check);
         Views.offer(verify, actions.canStart(), actions::verify);
         Views.showWhen(actions.isUnload().not(), verify);
         follow.show(actions.following().on(), actions.following()::flip);
@@ -146,7 +152,7 @@ public final class ExportController {
         Views.showWhen(open.map(OpenExport::ref).map(samples::includes).orElse(false), changeSamples);
         more.getItems().setAll(ExportMenu.plain(actions));
 
-        for (String name : TABS) {
+        for (String name : Iterables.concat(TABS, List.of("members"))) {
             Tab tab = new Tab(text("tab." + name));
             tab.setId(name + "Tab");
             tab.setUserData(name);
@@ -164,26 +170,32 @@ public final class ExportController {
     }
 
     private void showTabs(@Nullable OpenExport export) {
-        List<Tab> wanted = TABS.stream()
-                .filter(name -> export == null || !export.isUnload() || unloadsHave(name))
-                .map(allTabs::get)
-                .toList();
-        if (!wanted.contains(tabs.getSelectionModel().getSelectedItem())) {
-            tabs.getSelectionModel().selectFirst();
+        if (export == null) {
+            return;
         }
+        List<Tab> wanted = (export.isSet() ? SET_TABS : TABS)
+                .stream()
+                        .filter(name -> !export.isUnload() || unloadsHave(name))
+                        .map(allTabs::get)
+                        .toList();
+        Tab before = tabs.getSelectionModel().getSelectedItem();
+        // While tabs come and go, the pane selects whichever is next, and its view must not be made for this export.
+        changingTabs = true;
         tabs.getTabs().retainAll(wanted);
         for (Tab tab : wanted) {
             if (!tabs.getTabs().contains(tab)) {
                 tabs.getTabs().add(wanted.indexOf(tab), tab);
             }
         }
+        tabs.getSelectionModel().select(wanted.contains(before) ? before : wanted.get(0));
+        changingTabs = false;
         fillTab();
     }
 
     private void fillTab() {
         Tab tab = tabs.getSelectionModel().getSelectedItem();
         OpenExport export = workspace.exports().open().get();
-        if (tab != null && export != null) {
+        if (tab != null && export != null && !changingTabs) {
             String name = (String) tab.getUserData();
             tab.setContent(views.computeIfAbsent(
                     export.isUnload() ? UNLOAD_VIEWS.getOrDefault(name, name) : name,

@@ -28,17 +28,19 @@ public final class ExportMenu {
 
     private List<MenuItem> items(ExportActions actions) {
         BooleanBinding toTable = actions.isUnload().not();
+        BooleanBinding single = actions.isSet().not();
+        BooleanBinding ownTable = actions.isValid().and(toTable).and(single);
         FollowViewModel following = actions.following();
         MenuItem follow = item("action.follow", "Shortcut+L", following.switchable(), following::flip);
         follow.textProperty().bind(following.on().map(on -> on ? text("menu.unfollow") : text("action.follow")));
         return List.of(
                 item("action.run", "Shortcut+R", actions.canStart(), actions::run),
-                item("menu.options", "Shortcut+Shift+R", actions.canStart(), actions::runWithOptions),
+                item("menu.options", "Shortcut+Shift+R", actions.canStart().and(single), actions::runWithOptions),
                 item("action.stop", "Shortcut+Period", actions.canStop(), actions::stop),
                 only(following.offered(), follow),
                 new SeparatorMenuItem(),
-                item("menu.refresh", "F5", actions.isValid(), actions::refresh),
-                item("action.check", "Shortcut+K", actions.isSelected(), actions::check),
+                item("menu.refresh", "F5", actions.isValid().and(single), actions::refresh),
+                item("action.check", "Shortcut+K", actions.isSelected().and(single), actions::check),
                 only(
                         toTable,
                         item(
@@ -46,13 +48,16 @@ public final class ExportMenu {
                                 "Shortcut+Shift+K",
                                 actions.canStart().and(toTable),
                                 actions::verify)),
-                only(toTable, item("menu.migrate", "", actions.isValid().and(toTable), actions::migrate)),
-                only(toTable, item("menu.erase", "", actions.isValid().and(toTable), actions::erase)),
+                only(toTable, item("menu.migrate", "", ownTable, actions::migrate)),
+                only(toTable, item("menu.erase", "", ownTable, actions::erase)),
+                item("bulk.deploy", "", actions.isValid(), actions::deploy),
                 item("menu.command", "Shortcut+Shift+C", actions.isSelected(), actions::copyCommand),
                 new SeparatorMenuItem(),
-                item("menu.runAll", "", actions.isSelected(), actions::runAll),
+                item("menu.runAll", "", actions.hasExports(), actions::runAll),
                 item("menu.stopAll", "", actions.isAnyRunning(), actions::stopAll),
                 new SeparatorMenuItem(),
+                item("bulk.rename", "F2", actions.canDelete().and(actions.isValid()), actions::rename),
+                item("bulk.duplicate", "", actions.isValid(), actions::duplicate),
                 only(toTable, item("menu.remove", "", actions.canRemove(), actions::remove)),
                 item("menu.delete", "", actions.canDelete(), actions::delete));
     }

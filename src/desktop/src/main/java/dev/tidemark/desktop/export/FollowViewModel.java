@@ -1,12 +1,13 @@
 package dev.tidemark.desktop.export;
 
 import dev.tidemark.desktop.model.OpenExport;
-import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.schedule.Freshness;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
-import java.util.List;
+import java.util.function.BiConsumer;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -14,14 +15,15 @@ import javafx.beans.property.SimpleBooleanProperty;
 /** The selected export's Follow switch. It shows what is so, and flipping it only asks for a change. */
 final class FollowViewModel {
     private final Workspace workspace;
-    private final StartGate gate;
+    private final BiConsumer<ExportRef, String> schedule;
     private final BooleanProperty on = new SimpleBooleanProperty();
     private final BooleanProperty offered = new SimpleBooleanProperty();
     private final BooleanProperty switchable = new SimpleBooleanProperty();
 
-    FollowViewModel(Workspace workspace, StartGate gate) {
+    /** @param schedule asks the user for an export's schedule, and proposes one */
+    FollowViewModel(Workspace workspace, BiConsumer<ExportRef, String> schedule) {
         this.workspace = workspace;
-        this.gate = gate;
+        this.schedule = schedule;
         Views.followAll(
                 this::show, workspace.exports().open(), workspace.board().changes());
     }
@@ -34,7 +36,7 @@ final class FollowViewModel {
         return offered;
     }
 
-    /** False while the follower is stopping, and when it belongs to another process. */
+    /** False while the follower is stopping, and when it was started by hand in another process. */
     ReadOnlyBooleanProperty switchable() {
         return switchable;
     }
@@ -44,19 +46,21 @@ final class FollowViewModel {
         workspace
                 .board()
                 .follower(ref)
+                .filter(TrackedRun::own)
                 .ifPresentOrElse(
                         workspace.queue()::stop,
-                        () -> gate.pass(List.of(ref), () -> workspace.launcher().follow(ref)));
+                        () -> schedule.accept(ref, on.get() ? Freshness.HOURLY : Freshness.FOLLOW));
     }
 
     private void show() {
         OpenExport export = workspace.exports().open().get();
+        ExportOutline outline = export == null ? null : export.outline();
         TrackedRun follower =
                 export == null ? null : workspace.board().follower(export.ref()).orElse(null);
-        boolean possible =
-                export != null && export.outline() != null && export.outline().canFollow();
-        on.set(follower != null);
+        boolean possible = outline != null && outline.canFollow();
+        boolean scheduled = outline != null && outline.follows() && !outline.paused();
+        on.set(follower != null || scheduled);
         offered.set(possible || follower != null);
-        switchable.set(follower == null ? possible : follower.canStop());
+        switchable.set(follower == null ? possible : scheduled || follower.canStop());
     }
 }

@@ -25,10 +25,12 @@ public final class RemedyActions implements Remedies {
     private final Workspace workspace;
     private final ExportActions actions;
     private final StartGate gate;
+    private final Setup setup;
     private final Dialogs dialogs;
     private Consumer<String> editor = setting -> {};
 
-    RemedyActions(Workspace workspace, ExportActions actions, StartGate gate, Dialogs dialogs) {
+    RemedyActions(Workspace workspace, ExportActions actions, StartGate gate, Setup setup, Dialogs dialogs) {
+        this.setup = setup;
         this.workspace = workspace;
         this.actions = actions;
         this.gate = gate;
@@ -68,7 +70,7 @@ public final class RemedyActions implements Remedies {
             case CONFIRM -> actions.run(ref, options.withReload(true));
             case REPAIR -> actions.verify(ref);
             case MIGRATE -> actions.migrate(ref);
-            case FOLLOW -> gate.pass(List.of(ref), () -> workspace.launcher().follow(ref));
+            case FOLLOW -> actions.follow(ref);
             case ADMIT ->
                 dialogs.confirm(
                         Dialogs.Question.risky("remedy.admit", requireNonNullElse(remedy.value(), ref.name())),
@@ -118,7 +120,7 @@ public final class RemedyActions implements Remedies {
 
     private void lead(ExportRef ref, String setting) {
         if (setting.equals(SettingRemedies.CONNECTION)) {
-            new Setup(workspace, dialogs).manageConnections();
+            setup.manageConnections();
         } else {
             workspace.exports().select(ref);
             workspace.exports().afterEdits(() -> editor.accept(setting));

@@ -1,38 +1,35 @@
 package dev.tidemark.desktop.frame;
 
-import static dev.tidemark.desktop.text.Texts.text;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.desktop.model.ExportList;
-import dev.tidemark.desktop.model.RunBoard;
-import dev.tidemark.desktop.model.RunState;
-import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.runs.Drawer;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Views;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
-import javafx.scene.control.Label;
 import javafx.scene.control.SplitPane;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
-/** The panes of the window, and its status line. */
+/** The panes of the window: the sidebar, one page at a time, and the drawer of runs below it. */
 public final class MainController {
-    /** @param welcome made only if there is no export to show */
-    public record Parts(Node menus, Node sidebar, Supplier<Node> welcome, Node export, Node runs) {}
+    /** @param pages by name; each is made when it is first shown */
+    public record Parts(Node menus, Node sidebar, Map<String, Supplier<Node>> pages, Node runs, Drawer drawer) {}
 
     private final Workspace workspace;
     private final WindowLayout layout;
     private final Parts parts;
+    private final Map<String, Node> made = new HashMap<>();
 
     @FXML
     private BorderPane window;
@@ -44,16 +41,13 @@ public final class MainController {
     private BorderPane side;
 
     @FXML
-    private BorderPane welcomeArea;
-
-    @FXML
     private SplitPane panes;
 
     @FXML
-    private Banner homeProblem;
+    private StackPane pages;
 
     @FXML
-    private Label status;
+    private Banner homeProblem;
 
     public MainController(Workspace workspace, WindowLayout layout, Parts parts) {
         this.workspace = workspace;
@@ -65,20 +59,14 @@ public final class MainController {
     private void initialize() {
         window.setTop(parts.menus());
         side.setCenter(parts.sidebar());
-        panes.getItems().setAll(parts.export(), parts.runs());
-        layout.divide(columns, 0.2);
-        layout.divide(panes, 0.6);
+        panes.getItems().add(parts.runs());
+        layout.divide(columns, 0.19);
+        Runnable divide = layout.divide(panes, 0.68);
+        parts.drawer().open().addListener((observable, before, now) -> divide.run());
 
         ExportList exports = workspace.exports();
-        panes.visibleProperty().bind(exports.open().isNotNull());
-        welcomeArea
-                .visibleProperty()
-                .bind(exports.loaded().and(exports.selected().isNull()));
-        Views.follow(welcomeArea.visibleProperty(), shown -> {
-            if (shown && welcomeArea.getCenter() == null) {
-                welcomeArea.setCenter(parts.welcome().get());
-            }
-        });
+        Views.followAll(
+                this::showPage, workspace.navigation().page(), exports.open(), exports.files(), exports.loaded());
 
         List<ObservableValue<@Nullable Problem>> problems = List.of(
                 exports.problem(),
@@ -92,17 +80,26 @@ public final class MainController {
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null))));
-        Views.follow(workspace.board().changes(), changes -> status.setText(describe(workspace.board())));
     }
 
-    private static String describe(RunBoard board) {
-        String counts = board.runs().stream()
-                .filter(run -> run.state().isActive() || run.state() == RunState.FAILED)
-                .collect(Collectors.groupingBy(TrackedRun::stateName, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(count -> count.getValue() + " " + count.getKey().toLowerCase(Locale.ROOT))
-                .collect(joining(" · "));
-        return counts.isEmpty() ? text("status.idle") : counts;
+    /** Pages stay in the scene while they are hidden, since styling one again takes as long as making it. */
+    private void showPage() {
+        ExportList exports = workspace.exports();
+        if (!exports.loaded().get()) {
+            return;
+        }
+        String name =
+                switch (workspace.navigation().page().get()) {
+                    case OVERVIEW -> exports.files().get().isEmpty() ? "welcome" : "overview";
+                    case EXPORT -> "export";
+                    case BROWSE -> "browse";
+                };
+        if (!made.containsKey(name)) {
+            Node page = requireNonNull(parts.pages().get(name)).get();
+            page.managedProperty().bind(page.visibleProperty());
+            made.put(name, page);
+            pages.getChildren().add(page);
+        }
+        made.forEach((each, page) -> page.setVisible(each.equals(name)));
     }
 }

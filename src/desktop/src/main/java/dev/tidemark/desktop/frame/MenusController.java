@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.desktop.export.ExportActions;
 import dev.tidemark.desktop.export.ExportController;
 import dev.tidemark.desktop.export.ExportMenu;
+import dev.tidemark.desktop.model.Navigation;
 import dev.tidemark.desktop.model.Samples;
+import dev.tidemark.desktop.runs.Drawer;
 import dev.tidemark.desktop.setup.Setup;
 import dev.tidemark.desktop.sidebar.SidebarController;
 import dev.tidemark.desktop.ui.Dialogs;
@@ -18,6 +20,8 @@ import javafx.scene.input.KeyCombination;
 
 /** The menu bar, which also holds the keyboard shortcuts. */
 public final class MenusController {
+    private final Navigation navigation;
+    private final Drawer drawer;
     private final ExportActions actions;
     private final Setup setup;
     private final Samples samples;
@@ -37,6 +41,8 @@ public final class MenusController {
     private CheckMenuItem dark;
 
     public MenusController(
+            Navigation navigation,
+            Drawer drawer,
             ExportActions actions,
             Setup setup,
             Samples samples,
@@ -45,6 +51,8 @@ public final class MenusController {
             SidebarController sidebar,
             ExportController export,
             Closing closing) {
+        this.navigation = navigation;
+        this.drawer = drawer;
         this.actions = actions;
         this.setup = setup;
         this.samples = samples;
@@ -67,8 +75,24 @@ public final class MenusController {
             if (!ExportController.unloadsHave(tab)) {
                 item.visibleProperty().bind(actions.isUnload().not());
             }
-            viewMenu.getItems().add(index, item);
+            item.disableProperty().bind(navigation.page().isNotEqualTo(Navigation.Page.EXPORT));
+            viewMenu.getItems().add(index + 1, item);
         }
+    }
+
+    @FXML
+    private void keep() {
+        setup.keep(null);
+    }
+
+    @FXML
+    private void overview() {
+        navigation.overview();
+    }
+
+    @FXML
+    private void toggleRuns() {
+        drawer.toggle();
     }
 
     @FXML

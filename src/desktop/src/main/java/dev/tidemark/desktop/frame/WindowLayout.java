@@ -7,6 +7,7 @@ import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.geometry.Rectangle2D;
+import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
 import javafx.scene.input.MouseEvent;
 import javafx.stage.Screen;
@@ -15,7 +16,7 @@ import javafx.stage.WindowEvent;
 
 /** The theme, the window's size and the dividers, as the user left them. */
 public final class WindowLayout {
-    private static final double LEAST_WIDTH = 1040;
+    private static final double LEAST_WIDTH = 1000;
     private static final double LEAST_HEIGHT = 620;
 
     private final Remembered remembered;
@@ -50,12 +51,21 @@ public final class WindowLayout {
         return dark;
     }
 
-    /** A split pane moves its divider whenever it is resized, so only what the mouse did is remembered. */
-    void divide(SplitPane pane, double usual) {
+    /**
+     * A split pane moves its divider whenever it is resized, so only what the mouse did is remembered.
+     *
+     * @return puts the divider back
+     */
+    Runnable divide(SplitPane pane, double usual) {
         String key = "divider." + pane.getId();
         Runnable restore = () -> pane.setDividerPositions(remembered.number(key, 0.05, usual, 0.95));
         restore.run();
         pane.layoutBoundsProperty().addListener((observable, before, now) -> Platform.runLater(restore));
-        pane.addEventFilter(MouseEvent.MOUSE_RELEASED, event -> remembered.put(key, pane.getDividerPositions()[0]));
+        pane.addEventFilter(MouseEvent.MOUSE_DRAGGED, event -> {
+            if (event.getTarget() instanceof Node dragged && pane.equals(dragged.getParent())) {
+                Platform.runLater(() -> remembered.put(key, pane.getDividerPositions()[0]));
+            }
+        });
+        return restore;
     }
 }

@@ -119,13 +119,16 @@ public final class HistoryController {
         TableCells.words(
                 read,
                 run -> Figures.number(
-                        run.summary() == null ? run.rows() : run.summary().read()));
+                        run.verification() != null
+                                ? run.verification().documents()
+                                : run.summary() == null
+                                        ? run.rows()
+                                        : run.summary().read()));
         TableCells.words(
                 published,
-                run -> summary(run)
-                        .map(RunSummary::published)
-                        .map(Figures::number)
-                        .orElse(""));
+                run -> run.kind() == RunRecord.Kind.VERIFY || run.state() == RunRecord.State.RUNNING
+                        ? ""
+                        : Figures.number(HistoryViewModel.published(run)));
         TableCells.words(took, run -> Figures.duration(Duration.between(run.started(), run.updated())));
         TableCells.words(
                 watermark,

@@ -1,10 +1,11 @@
 package dev.tidemark.desktop.history;
 
 import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.api.Verdict;
-import dev.tidemark.desktop.model.Checked;
-import dev.tidemark.desktop.model.Latest;
+import dev.tidemark.api.PastRun;
+import dev.tidemark.desktop.model.ExportSummary;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.Workspace;
@@ -14,7 +15,7 @@ import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.text.Figures;
-import dev.tidemark.workbench.text.Verdicts;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import javafx.beans.binding.Bindings;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryViewModel {
     private static final int MOST_RUNS = 500;
     private static final int MOST_BARS = 40;
+    private static final int MOST_FAILURES = 3;
+    private static final Duration CLOCKS_APART = Duration.ofSeconds(5);
 
     /** @param height from 0 to 1 */
     record Bar(RunRecord run, long published, double height) {}
@@ -59,28 +62,49 @@ public final class HistoryViewModel {
         return Outcome.of(RunStatus.of(run), run.kind(), workspace.exports().isUnload(run.ref()));
     }
 
-    /** The last run, if only the destination knows of it. */
+    /** The runs that only the destination knows of. */
     ObservableValue<Outcome> elsewhere() {
         return Bindings.createObjectBinding(
                 () -> {
-                    ExportRef ref = export.getValue();
-                    Latest last = ref == null ? null : workspace.latest(ref);
-                    if (ref == null || last == null || !last.elsewhere()) {
-                        return Outcome.NONE;
-                    }
-                    String what = text("history.elsewhere", Figures.time(last.time()), last.published());
-                    Checked checked = workspace.checked(ref);
-                    Verdict verdict = checked == null || !checked.elsewhere() ? null : checked.verdict();
-                    return verdict == null
-                            ? new Outcome(Tone.INFO, what, "")
-                            : new Outcome(
-                                    Outcome.tone(last.status()),
-                                    what + " " + Verdicts.headline(verdict),
-                                    String.join("\n", Verdicts.details(verdict)));
+                    ExportSummary summary = workspace.summaries().of(export.getValue());
+                    List<RunRecord> here = runs.value().get();
+                    return summary == null || here == null
+                            ? Outcome.NONE
+                            : describe(summary.runs().stream()
+                                    .filter(run -> here.stream().noneMatch(own -> isSame(own, run)))
+                                    .toList());
                 },
-                export,
-                workspace.history().latest(),
-                workspace.lastRuns().answers());
+                runs.value(),
+                workspace.summaries().all());
+    }
+
+    /** A verification, a repair and a run that failed early have no id in the history, so those are known by their time. */
+    private static boolean isSame(RunRecord own, PastRun run) {
+        return (own.summary() != null
+                        && !run.runId().isEmpty()
+                        && own.summary().runId().equals(run.runId()))
+                || (own.kind().name().equals(run.kind().name())
+                        && run.ended().isAfter(own.started().minus(CLOCKS_APART))
+                        && run.ended().isBefore(own.updated().plus(CLOCKS_APART)));
+    }
+
+    private static Outcome describe(List<PastRun> others) {
+        if (others.isEmpty()) {
+            return Outcome.NONE;
+        }
+        List<PastRun> failed = others.stream().filter(run -> run.code() != null).toList();
+        return new Outcome(
+                failed.isEmpty() ? Tone.INFO : Tone.WARNING,
+                text(
+                        "history.elsewhere",
+                        others.size(),
+                        Figures.time(others.get(0).ended()),
+                        others.get(0).published()),
+                failed.stream()
+                        .limit(MOST_FAILURES)
+                        .map(run ->
+                                text("history.failedElsewhere", Figures.time(run.ended()), requireNonNull(run.code())))
+                        .collect(joining("\n")));
     }
 
     /** Rows published by the latest runs, oldest first. */
@@ -97,7 +121,7 @@ public final class HistoryViewModel {
 
     private static List<Bar> bars(List<RunRecord> all) {
         List<RunRecord> latest = all.stream()
-                .filter(run -> run.kind() == RunRecord.Kind.RUN)
+                .filter(run -> run.kind() == RunRecord.Kind.RUN || run.kind() == RunRecord.Kind.REPAIR)
                 .limit(MOST_BARS)
                 .toList();
         double most = Math.max(
@@ -110,7 +134,11 @@ public final class HistoryViewModel {
                 .toList();
     }
 
-    private static long published(RunRecord run) {
+    /** A repair has no summary unless it failed, and then it may still have published. */
+    static long published(RunRecord run) {
+        if (run.verification() != null) {
+            return run.verification().repaired();
+        }
         return run.summary() == null ? 0 : run.summary().published();
     }
 }

@@ -5,17 +5,22 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.workbench.editing.ExportFile;
+import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -26,14 +31,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The export files and the selected one. The files are the truth: edits go to them, and what others write shows. */
 public final class ExportList {
+    private record Listing(List<ExportFile> files, List<ExportFile> tables, Map<ExportRef, ExportFile> byRef) {}
+
     private final Exports exports;
     private final Background background;
     private final ObjectProperty<List<ExportFile>> files = new SimpleObjectProperty<>(List.of());
+    private final ObjectProperty<List<ExportFile>> tables = new SimpleObjectProperty<>(List.of());
     private final ObjectProperty<@Nullable ExportRef> selected = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable OpenExport> open = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
     private final BooleanProperty loaded = new SimpleBooleanProperty();
     private final Set<ExportRef> elsewhere = new CopyOnWriteArraySet<>();
+    private Listing listing = new Listing(List.of(), List.of(), Map.of());
+
+    /** Used on the thread of the files alone. */
+    private Listing lastRead = listing;
 
     public ExportList(Exports exports, Background background) {
         this.exports = exports;
@@ -42,6 +54,11 @@ public final class ExportList {
 
     public ReadOnlyObjectProperty<List<ExportFile>> files() {
         return files;
+    }
+
+    /** Every single export, and every member of a file of many. Such a file stands for itself while it has none. */
+    public ReadOnlyObjectProperty<List<ExportFile>> tables() {
+        return tables;
     }
 
     public ReadOnlyObjectProperty<@Nullable ExportRef> selected() {
@@ -64,38 +81,57 @@ public final class ExportList {
 
     /** As far as the files have been read. */
     public boolean isUnload(ExportRef ref) {
-        return files.get().stream()
-                .anyMatch(known -> known.ref().equals(ref)
-                        && known.outline() != null
-                        && known.outline().isUnload());
+        return outline(ref).filter(ExportOutline::isUnload).isPresent();
+    }
+
+    /** Whether it is a file of many members, as far as the files have been read. */
+    public boolean isSet(ExportRef ref) {
+        return outline(ref).filter(ExportOutline::isSet).isPresent();
+    }
+
+    boolean isPaused(ExportRef ref) {
+        return outline(ref).filter(ExportOutline::paused).isPresent();
     }
 
     /** @param ref in the home or anywhere else */
     public void select(ExportRef ref) {
         selected.set(ref);
-        if (files.get().stream().anyMatch(known -> known.ref().equals(ref))) {
+        if (listing.byRef().containsKey(ref)) {
             readSelected();
         } else {
-            elsewhere.add(ref);
+            elsewhere.add(ExportRef.of(ref.file()));
             reload();
         }
     }
 
+    void deselect() {
+        selected.set(null);
+        open.set(null);
+    }
+
     public void reload() {
+        reload(() -> {});
+    }
+
+    public void reload(Runnable done) {
         ExportRef wanted = selected.get();
         background.inOrder(
                 this::list,
                 found -> {
                     problem.set(null);
-                    if (!found.equals(files.get())) {
-                        files.set(found);
-                    }
-                    if (Objects.equals(wanted, selected.get())
-                            && found.stream().noneMatch(ref -> ref.ref().equals(wanted))) {
-                        selected.set(found.isEmpty() ? null : found.get(0).ref());
+                    listing = found;
+                    files.set(found.files());
+                    tables.set(found.tables());
+                    if (wanted != null
+                            && wanted.equals(selected.get())
+                            && !found.byRef().containsKey(wanted)) {
+                        // A mistake in a file of many takes its members off the list, and is fixed on the file's page.
+                        ExportRef file = ExportRef.of(wanted.file());
+                        selected.set(found.byRef().containsKey(file) ? file : null);
                     }
                     readSelected();
                     loaded.set(true);
+                    done.run();
                 },
                 failure -> {
                     problem.set(failure);
@@ -125,23 +161,42 @@ public final class ExportList {
     }
 
     public void delete(ExportRef ref, Consumer<Problem> failed) {
-        background.inOrder(
-                () -> {
-                    exports.delete(ref);
-                    return ref;
-                },
-                deleted -> reload(),
-                failed);
+        change(() -> exports.delete(ref), () -> {}, failed);
     }
 
-    private List<ExportFile> list() {
+    /** For any other work on the files. They are read again even if it fails, since it may have changed some. */
+    public void change(Runnable work, Runnable done, Consumer<Problem> failed) {
+        background.inOrder(Executors.callable(work, done), this::reload, failure -> {
+            reload();
+            failed.accept(failure);
+        });
+    }
+
+    private Optional<ExportOutline> outline(ExportRef ref) {
+        return Optional.ofNullable(listing.byRef().get(ref)).map(ExportFile::outline);
+    }
+
+    /** Gives the same lists while nothing has changed, so that the window's thread need not compare them. */
+    private Listing list() {
         List<ExportFile> found = new ArrayList<>(exports.list());
         found.forEach(ref -> elsewhere.remove(ref.ref()));
         elsewhere.stream()
                 .filter(ref -> Files.exists(ref.file()))
                 .map(exports::describe)
                 .forEach(found::add);
-        return found;
+        List<ExportFile> all = found.stream().flatMap(this::tablesOf).toList();
+        if (!found.equals(lastRead.files()) || !all.equals(lastRead.tables())) {
+            Map<ExportRef, ExportFile> byRef = new HashMap<>();
+            Stream.concat(found.stream(), all.stream()).forEach(export -> byRef.put(export.ref(), export));
+            lastRead = new Listing(found, all, byRef);
+        }
+        return lastRead;
+    }
+
+    private Stream<ExportFile> tablesOf(ExportFile file) {
+        List<ExportFile> members =
+                file.outline() != null && file.outline().isSet() ? exports.members(file.ref()) : List.of();
+        return members.isEmpty() ? Stream.of(file) : members.stream();
     }
 
     private void readSelected() {

@@ -26,6 +26,14 @@ public final class Launcher {
                 events -> RunStatus.of(operations.run(ref, options, events)));
     }
 
+    /** The search of a file of many for its collections, which stands on the board for that file. */
+    TrackedRun look(ExportRef file, Runnable search) {
+        return queue.submit(new TrackedRun(file, RunRecord.Kind.RUN, RunOptions.DEFAULT, true), events -> {
+            search.run();
+            return RunStatus.QUEUED.with(RunState.SUCCEEDED);
+        });
+    }
+
     public TrackedRun follow(ExportRef ref) {
         return queue.submit(
                 new TrackedRun(ref, RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true),

@@ -24,6 +24,11 @@ public record OpenExport(ExportFile file, String text) {
         return file.outline();
     }
 
+    /** Whether it is a file of many members, as far as can be told. */
+    public boolean isSet() {
+        return file.outline() != null && file.outline().isSet();
+    }
+
     /** An unload with a mistake in it stays one, so that Settings keeps its form while that is fixed. */
     public boolean isUnload() {
         if (file.outline() != null) {

@@ -73,7 +73,7 @@ public final class Previews {
 
     public void refresh() {
         OpenExport export = open.getValue();
-        if (export != null && export.outline() != null) {
+        if (export != null && export.outline() != null && !export.isSet()) {
             load(export, Duration.ZERO);
         }
     }
@@ -89,7 +89,7 @@ public final class Previews {
 
     private void update(Duration pause) {
         OpenExport export = open.getValue();
-        if (export == null) {
+        if (export == null || export.isSet()) {
             return;
         }
         Previewed known = kept.get(export.ref());

@@ -1,5 +1,7 @@
 package dev.tidemark.desktop.model;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.tidemark.workbench.editing.ExportRef;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +16,7 @@ import javafx.collections.ObservableList;
 /** The runs on show: those under way, and each export's last one until it is cleared. */
 public final class RunBoard {
     private final ObservableList<TrackedRun> runs = FXCollections.observableArrayList();
+    private final ListMultimap<ExportRef, TrackedRun> byExport = ArrayListMultimap.create();
     private final LongProperty changes = new SimpleLongProperty();
     private final List<Consumer<TrackedRun>> listeners = new ArrayList<>();
 
@@ -39,28 +42,42 @@ public final class RunBoard {
         return active(ref, true);
     }
 
+    /** The export's runs, oldest first. */
+    public List<TrackedRun> of(ExportRef ref) {
+        return List.copyOf(byExport.get(ref));
+    }
+
     public long count(RunState state) {
         return runs.stream().filter(run -> run.state() == state).count();
     }
 
     public void clearEnded() {
         runs.removeIf(run -> !run.state().isActive());
+        byExport.values().removeIf(run -> !run.state().isActive());
         changed();
     }
 
     Optional<TrackedRun> active(ExportRef ref, boolean follower) {
-        return runs.stream()
-                .filter(run -> run.ref().equals(ref)
-                        && run.follows() == follower
-                        && run.state().isActive())
+        return byExport.get(ref).stream()
+                .filter(run -> run.follows() == follower && run.state().isActive())
                 .findFirst();
     }
 
     void add(TrackedRun run) {
-        runs.removeIf(old -> old.ref().equals(run.ref())
-                && old.kind() == run.kind()
-                && !old.state().isActive());
+        for (TrackedRun old : List.copyOf(byExport.get(run.ref()))) {
+            if (old.kind() == run.kind() && !old.state().isActive()) {
+                byExport.remove(old.ref(), old);
+                runs.remove(old);
+            }
+        }
+        byExport.put(run.ref(), run);
         runs.add(run);
+        changed();
+    }
+
+    void remove(TrackedRun run) {
+        byExport.remove(run.ref(), run);
+        runs.remove(run);
         changed();
     }
 

@@ -1,7 +1,5 @@
 package dev.tidemark.desktop.model;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.task.Background;
@@ -9,19 +7,18 @@ import dev.tidemark.workbench.history.ProgressTracker;
 import dev.tidemark.workbench.operations.Operations;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleIntegerProperty;
 
-/** Makes this window's runs, a few at a time, in the order asked for. Followers never end, so they take no place. */
+/** Makes this window's runs in the order asked for, on the workbench's lanes. Followers never end, so they take none. */
 public final class RunQueue {
-    public static final int MOST_AT_ONCE = 8;
     private static final Duration REFRESH = Duration.ofMillis(200);
 
     /** Runs off the JavaFX thread, and is interrupted to stop. */
@@ -33,21 +30,18 @@ public final class RunQueue {
 
     private final RunBoard board;
     private final Background background;
-    private final IntegerProperty atOnce = new SimpleIntegerProperty(2);
+    private final Executor lanes;
     private final BooleanProperty busy = new SimpleBooleanProperty();
     private final BooleanProperty working = new SimpleBooleanProperty();
-    private final Map<TrackedRun, Work> waiting = new LinkedHashMap<>();
+    private final Set<TrackedRun> waiting = new LinkedHashSet<>();
     private final Map<TrackedRun, Started> started = new HashMap<>();
 
-    public RunQueue(RunBoard board, Background background) {
+    public RunQueue(RunBoard board, Executor lanes, Background background) {
+        this.lanes = lanes;
         this.board = board;
         this.background = background;
-        atOnce.addListener((observable, before, now) -> advance());
-        background.every(REFRESH, this::refresh);
-    }
 
-    public IntegerProperty atOnce() {
-        return atOnce;
+        background.every(REFRESH, this::refresh);
     }
 
     public ReadOnlyBooleanProperty busy() {
@@ -73,12 +67,19 @@ public final class RunQueue {
         return board.active(run.ref(), run.follows()).orElseGet(() -> {
             if (run.follows()) {
                 board.add(run);
-                start(run, work);
+                start(run, work, () -> {});
             } else {
-                waiting.put(run, work);
+                waiting.add(run);
                 board.add(run);
+                lanes.execute(() -> background.await(ended -> {
+                    if (waiting.remove(run)) {
+                        start(run, work, ended);
+                    } else {
+                        ended.run();
+                    }
+                }));
             }
-            advance();
+            count();
             return run;
         });
     }
@@ -88,32 +89,29 @@ public final class RunQueue {
         if (running != null) {
             board.update(run, run.status().get().with(RunState.STOPPING));
             running.interrupt().run();
-        } else if (waiting.remove(run) != null) {
+        } else if (waiting.remove(run)) {
             board.update(run, run.status().get().with(RunState.STOPPED));
-            advance();
+            count();
         }
     }
 
     public void stopAll() {
-        List.copyOf(waiting.keySet()).forEach(this::stop);
+        List.copyOf(waiting).forEach(this::stop);
         List.copyOf(started.keySet()).forEach(this::stop);
     }
 
-    private void advance() {
-        while (started.size() - followers() < atOnce.get() && !waiting.isEmpty()) {
-            TrackedRun run = waiting.keySet().iterator().next();
-            start(run, requireNonNull(waiting.remove(run)));
-        }
+    private void count() {
         working.set(size() > 0);
         busy.set(size() + followers() > 0);
     }
 
-    private void start(TrackedRun run, Work work) {
+    private void start(TrackedRun run, Work work, Runnable ended) {
         ProgressTracker tracker = new ProgressTracker();
         Consumer<RunStatus> end = status -> {
             started.remove(run);
             board.update(run, status.with(tracker.snapshot()));
-            advance();
+            ended.run();
+            count();
         };
         Runnable interrupt = background.start(
                 () -> perform(run, work, tracker),

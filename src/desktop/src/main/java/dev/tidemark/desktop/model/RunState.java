@@ -1,5 +1,6 @@
 package dev.tidemark.desktop.model;
 
+import dev.tidemark.api.PastRun;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.api.VerifySummary;
@@ -24,6 +25,10 @@ public enum RunState {
 
     public static RunState of(RunRecord run) {
         return valueOf(run.state().name()).with(run.outcome());
+    }
+
+    public static RunState of(PastRun run) {
+        return valueOf(run.status().name()).with(run.differs() ? Verdict.Outcome.DIFFERS : null);
     }
 
     static RunState of(RunSummary run) {

@@ -1,14 +1,17 @@
 package dev.tidemark.desktop.model;
 
+import dev.tidemark.api.TableStatus;
 import dev.tidemark.desktop.task.Background;
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.status.Statuses;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
-import org.jspecify.annotations.Nullable;
 
 /** One of each shared model, kept in step with the files that the command line also writes. */
 public record Workspace(
@@ -17,14 +20,18 @@ public record Workspace(
         Remembered remembered,
         ObservableValue<Instant> now,
         ExportList exports,
+        Navigation navigation,
         ConnectionList connections,
         RunBoard board,
         RunQueue queue,
         Launcher launcher,
+        Passes passes,
         HistoryWatch history,
         Previews previews,
-        LastRuns lastRuns,
-        Timetable timetable) {
+        TableStatuses statuses,
+        Timetable timetable,
+        ExportSummaries summaries) {
+
     private static final Duration HISTORY_PAUSE = Duration.ofSeconds(1);
     private static final Duration FILES_PAUSE = Duration.ofSeconds(3);
 
@@ -33,20 +40,21 @@ public record Workspace(
         ExportList exports = new ExportList(workbench.exports(), background);
         ConnectionList connections = new ConnectionList(workbench.connections(), background);
         RunBoard board = new RunBoard();
-        RunQueue queue = new RunQueue(board, background);
+        RunQueue queue = new RunQueue(board, workbench.sideBySide(), background);
+        Launcher launcher = new Launcher(workbench.operations(), queue, exports::isUnload);
         HistoryWatch history = new HistoryWatch(workbench.history(), board, exports::isUnload, background);
         Previews previews =
                 new Previews(export -> Previews.Previewed.of(export, workbench), exports.open(), board, background);
-        LastRuns lastRuns = new LastRuns(ref -> LastRuns.elsewhere(workbench, ref), exports, previews, now, background);
-        Timetable timetable = new Timetable(workbench.schedules()::status, exports, history, lastRuns, background);
+        TableStatuses statuses = new TableStatuses(reader(workbench.statuses()), exports.tables(), now, background);
+        Timetable timetable = new Timetable(workbench.schedules(), exports, statuses, background);
+        board.whenEnded(run -> statuses.reload());
         connections.whenSaved(saved -> {
             exports.reload();
             previews.forget(ref -> true);
-            lastRuns.forget(ref -> true);
+            statuses.askAll();
         });
-        queue.atOnce()
-                .set((int) remembered.number("runsAtOnce", 1, queue.atOnce().get(), RunQueue.MOST_AT_ONCE));
-        remembered.keep("runsAtOnce", queue.atOnce());
+        Rosters.keepCurrent(workbench.members(), exports, background);
+
         Runnable readFiles = () -> {
             now.set(Instant.now());
             connections.reload();
@@ -65,24 +73,30 @@ public record Workspace(
                 remembered,
                 now,
                 exports,
+                new Navigation(exports),
                 connections,
                 board,
                 queue,
-                new Launcher(workbench.operations(), queue, exports::isUnload),
+                launcher,
+                new Passes(workbench, exports, launcher, board, background),
                 history,
                 previews,
-                lastRuns,
-                timetable);
+                statuses,
+                timetable,
+                new ExportSummaries(exports, statuses, history, board, timetable, background));
     }
 
-    /** Changes with {@link HistoryWatch#latest}, {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
-    public @Nullable Latest latest(ExportRef ref) {
-        Latest last = Latest.of(history.latest().get().get(ref), lastRuns.of(ref));
-        return last == null ? null : last.inViewOf(checked(ref));
-    }
+    private static TableStatuses.Reader reader(Statuses statuses) {
+        return new TableStatuses.Reader() {
+            @Override
+            public Map<ExportRef, TableStatus> cached() {
+                return statuses.cached();
+            }
 
-    /** Changes with {@link HistoryWatch#outcomes} and {@link LastRuns#answers}. */
-    public @Nullable Checked checked(ExportRef ref) {
-        return Checked.of(history.outcomes().get().get(ref), lastRuns.of(ref));
+            @Override
+            public List<TableStatus> ask(List<ExportRef> tables) {
+                return statuses.read(tables, null, (ref, status) -> {});
+            }
+        };
     }
 }

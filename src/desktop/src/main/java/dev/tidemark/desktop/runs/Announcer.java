@@ -21,7 +21,9 @@ public final class Announcer {
 
     public Announcer(RunBoard board, RunQueue queue, Consumer<Outcome> announce) {
         board.whenEnded(run -> {
-            if (!run.own() || run.state() == RunState.STOPPED) {
+            if (!run.own()
+                    || run.state() == RunState.STOPPED
+                    || !board.of(run.ref()).contains(run)) {
                 return;
             }
             if (!run.follows()) {

@@ -117,6 +117,11 @@ public record Outcome(Tone tone, String what, String advice, List<Remedy> remedi
         return text("outcome.retry", retry.attempt(), retry.problem());
     }
 
+    /** For a place that is not the export's own. */
+    public Outcome about(String export) {
+        return new Outcome(tone, text("announce.one", export, what), advice, remedies);
+    }
+
     /** Hides the notice if there is nothing to say. */
     public void showIn(Banner notice) {
         notice.show(tone, what, advice, remedies);

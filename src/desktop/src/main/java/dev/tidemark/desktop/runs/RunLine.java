@@ -49,16 +49,24 @@ record RunLine(
         }
         return new RunLine(
                 name,
-                outcome.tone(),
+                running && progress.waiting() ? Tone.WARNING : outcome.tone(),
                 !running
                         ? state
-                        : progress.retry() != null ? text("state.retrying") : Texts.of("stage", progress.stage()),
+                        : progress.waiting()
+                                ? text("state.waiting")
+                                : progress.retry() != null
+                                        ? text("state.retrying")
+                                        : Texts.of("stage", progress.stage()),
                 whole ? 1 : progress.fraction(),
                 Figures.number(progress.rows()),
                 Figures.bytes(progress.bytes()),
                 running && progress.rate() > 0 ? Figures.rate(progress.rate()) : "",
                 running && progress.left() != null ? Figures.duration(progress.left()) : "",
-                running && outcome.what().isEmpty() ? remarks(run, progress) : outcome.what(),
+                !running
+                        ? outcome.what()
+                        : progress.waiting()
+                                ? (text("runs.waiting") + " " + outcome.what()).strip()
+                                : outcome.what().isEmpty() ? remarks(run, progress) : outcome.what(),
                 "");
     }
 
@@ -136,15 +144,15 @@ record RunLine(
         return new RunLine(
                 name,
                 outcome.tone(),
-                running ? text(troubled ? "state.retrying" : "stage.following") : Texts.of("state", status.state()),
+                running ? text(troubled ? "state.waiting" : "stage.following") : Texts.of("state", status.state()),
                 1,
                 Figures.number(pace.published()),
                 "",
-                running ? Figures.rate(pace.rate()) : "",
+                running && !troubled ? Figures.rate(pace.rate()) : "",
                 "",
                 running && !troubled
                         ? text("runs.following", Figures.duration(pace.lag()), pace.changes())
-                        : outcome.what(),
+                        : running ? text("runs.waiting") + " " + outcome.what() : outcome.what(),
                 "");
     }
 

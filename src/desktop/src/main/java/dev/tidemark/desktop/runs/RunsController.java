@@ -3,7 +3,6 @@ package dev.tidemark.desktop.runs;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.desktop.model.Remedies;
-import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.TrackedRun;
 import dev.tidemark.desktop.ui.Banner;
 import dev.tidemark.desktop.ui.Dialogs;
@@ -14,24 +13,28 @@ import dev.tidemark.workbench.text.Figures;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import javafx.fxml.FXML;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.ComboBox;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
+import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The table of runs. */
 public final class RunsController {
+    private static final double LEAST_HEIGHT = 150;
+
     private final RunsViewModel model;
+    private final Drawer drawer;
     private final Dialogs dialogs;
     private final Remedies remedies;
     private final Consumer<TrackedRun> showResult;
@@ -82,11 +85,25 @@ public final class RunsController {
     private Button clearRuns;
 
     @FXML
-    private ComboBox<Number> atOnce;
+    private Region drawerPane;
 
-    public RunsController(RunsViewModel model, Dialogs dialogs, Consumer<TrackedRun> showResult, Remedies remedies) {
+    @FXML
+    private Button toggleRuns;
+
+    @FXML
+    private FontIcon chevron;
+
+    @FXML
+    private Label status;
+
+    @FXML
+    private Node outcomeArea;
+
+    public RunsController(
+            RunsViewModel model, Drawer drawer, Dialogs dialogs, Consumer<TrackedRun> showResult, Remedies remedies) {
         this.remedies = remedies;
         this.model = model;
+        this.drawer = drawer;
         this.dialogs = dialogs;
         this.showResult = showResult;
     }
@@ -123,15 +140,19 @@ public final class RunsController {
         });
         runOutcome.openLinksWith(dialogs::browse);
         Views.follow(model.outcome().orElse(Outcome.NONE), outcome -> outcome.showIn(runOutcome));
-        atOnce.getItems()
-                .setAll(IntStream.rangeClosed(1, RunQueue.MOST_AT_ONCE).boxed().toList());
-        atOnce.setConverter(Views.named(count -> text("runs.atOnce", count)));
-        atOnce.valueProperty().bindBidirectional(model.atOnce());
+        status.textProperty().bind(model.summary());
+        toggleRuns.setOnAction(event -> drawer.toggle());
+        Views.showWhen(drawer.open(), runs, outcomeArea, stopRun, resumeRun, restartRun, clearRuns);
+        Views.follow(drawer.open(), open -> {
+            chevron.setIconLiteral(open ? "fth-chevron-down" : "fth-chevron-up");
+            drawerPane.setMinHeight(open ? LEAST_HEIGHT : Region.USE_PREF_SIZE);
+            drawerPane.setMaxHeight(open ? Double.MAX_VALUE : Region.USE_PREF_SIZE);
+        });
         Views.offer(stopRun, model.canStop(), model::stop);
         Views.offer(resumeRun, model.canResume(), model::resume);
         Views.offer(restartRun, model.canRestart(), this::restart);
         Views.offer(clearRuns, model.canClear(), model::clear);
-        Views.showWhen(model.hasResult(), showRunResult);
+        Views.showWhen(model.hasResult().and(drawer.open()), showRunResult);
         showRunResult.setOnAction(event -> showResult.accept(model.chosen().get()));
     }
 
@@ -142,7 +163,9 @@ public final class RunsController {
 
     private void reveal(@Nullable TrackedRun run) {
         TreeItem<RunRow> selected = runs.getSelectionModel().getSelectedItem();
-        if (selected == null
+        if (run == null) {
+            runs.getSelectionModel().clearSelection();
+        } else if (selected == null
                 || selected.getValue() == null
                 || !selected.getValue().run().equals(run)) {
             model.root().getChildren().stream()

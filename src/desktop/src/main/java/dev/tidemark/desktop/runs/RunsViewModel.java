@@ -1,17 +1,24 @@
 package dev.tidemark.desktop.runs;
 
+import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.desktop.model.Launcher;
 import dev.tidemark.desktop.model.RunBoard;
 import dev.tidemark.desktop.model.RunQueue;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.StartGate;
 import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
-import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
@@ -25,13 +32,15 @@ public final class RunsViewModel {
     private final RunQueue queue;
     private final Launcher launcher;
     private final StartGate gate;
+    private final ObservableValue<@Nullable ExportRef> shown;
     private final TreeItem<RunRow> root = new TreeItem<>();
     private final ObjectProperty<@Nullable TrackedRun> chosen = new SimpleObjectProperty<>();
 
-    public RunsViewModel(RunBoard board, RunQueue queue, Launcher launcher, StartGate gate) {
-        this.board = board;
-        this.queue = queue;
-        this.launcher = launcher;
+    public RunsViewModel(Workspace workspace, StartGate gate) {
+        board = workspace.board();
+        queue = workspace.queue();
+        launcher = workspace.launcher();
+        shown = workspace.exports().selected();
         this.gate = gate;
         root.setExpanded(true);
         board.runs().forEach(this::add);
@@ -47,10 +56,14 @@ public final class RunsViewModel {
             }
         });
         board.whenEnded(run -> {
-            if (run.own() && (run.state() == RunState.FAILED || run.state() == RunState.DIFFERENT)) {
+            if (run.own() && fitsPage(run) && (run.state() == RunState.FAILED || run.state() == RunState.DIFFERENT)) {
                 chosen.set(run);
             }
         });
+        shown.addListener((observable, before, now) -> chosen.set(board.runs().stream()
+                .filter(run -> run.ref().equals(now))
+                .reduce((older, newer) -> newer)
+                .orElse(null)));
     }
 
     TreeItem<RunRow> root() {
@@ -61,8 +74,17 @@ public final class RunsViewModel {
         return chosen;
     }
 
-    IntegerProperty atOnce() {
-        return queue.atOnce();
+    /** How many runs are in each state that matters. */
+    ObservableValue<String> summary() {
+        return board.changes()
+                .map(changes -> board.runs().stream()
+                        .filter(run -> run.state().isActive() || run.state() == RunState.FAILED)
+                        .collect(Collectors.groupingBy(TrackedRun::stateName, TreeMap::new, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .map(count -> count.getValue() + " " + count.getKey().toLowerCase(Locale.ROOT))
+                        .collect(joining(" · ")))
+                .map(counts -> counts.isEmpty() ? text("status.idle") : counts);
     }
 
     /** Null unless the chosen run has more to say than its row shows. */
@@ -70,7 +92,9 @@ public final class RunsViewModel {
         return chosen.flatMap(TrackedRun::status)
                 .map(status ->
                         status.isPlainSuccess() && !chosen.get().follows() ? null : Outcome.of(chosen.get(), status))
-                .map(outcome -> outcome.advice().isEmpty() && outcome.remedies().isEmpty() ? null : outcome);
+                .map(outcome -> outcome.advice().isEmpty() && outcome.remedies().isEmpty()
+                        ? null
+                        : outcome.about(chosen.get().export()));
     }
 
     BooleanBinding canStop() {
@@ -124,14 +148,19 @@ public final class RunsViewModel {
         RunItem item = new RunItem(run);
         // A run on its own shows its batches. In a queue they would push the other runs out of sight.
         boolean alone = queue.size() <= 1 && run.own();
-        if (run.own()) {
+        if (run.own() && queue.size() <= 2) {
             root.getChildren().forEach(other -> other.setExpanded(false));
         }
         item.setExpanded(alone && run.kind() == RunRecord.Kind.RUN);
         root.getChildren().add(alone ? 0 : root.getChildren().size(), item);
-        if (alone || chosen.get() == null) {
+        if (alone || (chosen.get() == null && fitsPage(run))) {
             chosen.set(run);
         }
+    }
+
+    /** Below one export's page, another's failure would be taken for its own. */
+    private boolean fitsPage(TrackedRun run) {
+        return shown.getValue() == null || run.ref().equals(shown.getValue());
     }
 
     private BooleanBinding ofChosen(Predicate<TrackedRun> test) {

@@ -21,7 +21,7 @@ record Forecast(List<String> times, String error) {
     static Forecast of(String when, String zone, Instant now) {
         try {
             return new Forecast(
-                    when.isBlank()
+                    when.isBlank() || when.strip().equalsIgnoreCase(Freshness.FOLLOW)
                             ? List.of()
                             : Schedules.nextTimes(when.strip(), zone.strip(), now, TIMES).stream()
                                     .map(LOCAL::format)

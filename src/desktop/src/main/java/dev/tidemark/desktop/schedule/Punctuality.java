@@ -1,9 +1,12 @@
 package dev.tidemark.desktop.schedule;
 
 import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.desktop.model.LastRuns;
-import dev.tidemark.desktop.model.Latest;
+import dev.tidemark.api.PastRun;
+import dev.tidemark.api.TableStatus;
+import dev.tidemark.desktop.model.Condition;
+import dev.tidemark.desktop.model.ExportSummary;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.Workspace;
@@ -17,6 +20,7 @@ import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.schedules.ScheduleStatus;
 import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,42 +31,53 @@ import org.jspecify.annotations.Nullable;
 record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
     static Punctuality of(OpenExport export, Workspace workspace) {
         Instant now = workspace.now().getValue();
-        ScheduleStatus schedule = workspace.timetable().statuses().getValue().get(export.ref());
-        Latest last = workspace.latest(export.ref());
+        ScheduleStatus schedule = workspace.summaries().within(export.ref()).stream()
+                .map(table -> workspace.timetable().statuses().get().get(table.ref()))
+                .filter(status -> status != null && status.nextRun() != null)
+                .min(Comparator.comparing(status -> requireNonNull(status.nextRun())))
+                .orElse(null);
+        ExportSummary summary = workspace.summaries().of(export.ref());
+        PastRun last = workspace.summaries().within(export.ref()).stream()
+                .flatMap(table -> table.runs().stream())
+                .filter(run -> run.kind() != PastRun.Kind.VERIFY)
+                .max(Comparator.comparing(PastRun::ended))
+                .orElse(null);
         return new Punctuality(
-                last(last, export.isUnload(), now), next(schedule), warning(export, schedule, last, workspace));
+                last(last, export.isUnload(), now),
+                next(export.outline(), schedule),
+                warning(export, summary, workspace));
     }
 
-    private static Tile.Content last(@Nullable Latest last, boolean unload, Instant now) {
+    private static Tile.Content last(@Nullable PastRun last, boolean unload, Instant now) {
         if (last == null) {
             return new Tile.Content(text("plan.none"), text("schedule.last.none"), text("schedule.last.hint"));
         }
-        RunState state = last.status().state();
-        String result = state == RunState.SUCCEEDED
-                ? text(unload ? "schedule.written" : "schedule.published", last.published())
-                : Texts.of("state", state);
+        RunState state = RunState.of(last);
         return new Tile.Content(
-                Formats.ago(last.time(), now),
-                last.elsewhere() ? text("schedule.last.elsewhere", result) : result,
-                Figures.time(last.time()) + "\n" + text("schedule.last.hint"));
+                Formats.ago(last.ended(), now),
+                state == RunState.SUCCEEDED
+                        ? text(unload ? "schedule.written" : "schedule.published", last.published())
+                        : Texts.of("state", state),
+                Figures.time(last.ended()) + "\n" + text("schedule.last.hint"));
     }
 
-    private static Tile.Content next(@Nullable ScheduleStatus schedule) {
+    private static Tile.Content next(@Nullable ExportOutline outline, @Nullable ScheduleStatus schedule) {
+        if (outline != null && outline.paused()) {
+            return new Tile.Content(text("plan.none"), text("overview.paused"), text("schedule.next.hint"));
+        } else if (outline != null && outline.follows()) {
+            return new Tile.Content(text("fresh.follow"), Freshness.FOLLOW, text("follow.about"));
+        }
         return schedule == null || schedule.nextRun() == null
                 ? new Tile.Content(text("plan.none"), text("schedule.next.none"), text("schedule.next.hint"))
                 : new Tile.Content(
                         Formats.brief(schedule.nextRun()), String.valueOf(schedule.run()), text("schedule.next.hint"));
     }
 
-    private static Outcome warning(
-            OpenExport export, @Nullable ScheduleStatus schedule, @Nullable Latest last, Workspace workspace) {
-        LastRuns.Answer answer = workspace.lastRuns().answers().get().get(export.ref());
-        Problem unanswered = answer == null ? null : answer.problem();
-        if (last != null && last.status().state() == RunState.FAILED) {
-            return Outcome.of(last.status());
-        } else if (unanswered != null) {
-            return new Outcome(
-                    Tone.of(unanswered), text("schedule.unanswered", unanswered.cause()), unanswered.remedy());
+    private static Outcome warning(OpenExport export, @Nullable ExportSummary summary, Workspace workspace) {
+        TableStatus.PastFailure failure = summary == null ? null : summary.failure();
+        if (failure != null) {
+            Problem problem = Problem.of(failure.failure());
+            return new Outcome(Tone.of(problem), problem.cause(), problem.remedy());
         } else if (!workspace
                 .workbench()
                 .exports()
@@ -76,11 +91,8 @@ record Punctuality(Tile.Content last, Tile.Content next, Outcome warning) {
                             workspace.workbench().exports().folder()));
         } else if (failsNextTime(export.outline())) {
             return new Outcome(Tone.WARNING, text("schedule.taken"), text("schedule.taken.remedy"));
-        } else if (schedule != null && schedule.overdueSince() != null) {
-            return new Outcome(
-                    Tone.WARNING,
-                    text("schedule.overdue", Formats.brief(schedule.overdueSince())),
-                    text("schedule.overdue.remedy"));
+        } else if (summary != null && summary.condition() == Condition.STALE) {
+            return new Outcome(Tone.WARNING, summary.reason(), text("schedule.overdue.remedy"));
         }
         return Outcome.NONE;
     }

@@ -13,6 +13,7 @@ import javafx.beans.binding.BooleanBinding;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
@@ -23,6 +24,7 @@ public final class ScheduleController {
     private record Choice(String name, String when) {}
 
     private static final List<Choice> USUAL = List.of(
+            new Choice(text("fresh.follow"), Freshness.FOLLOW),
             new Choice(text("schedule.quarterHourly"), "every 15m"),
             new Choice(text("schedule.hourly"), "every 1h"),
             new Choice(text("schedule.daily"), "0 6 * * *"),
@@ -83,7 +85,16 @@ public final class ScheduleController {
     private Tile nextRun;
 
     @FXML
-    private Button askDestination;
+    private TextField heartbeat;
+
+    @FXML
+    private CheckBox paused;
+
+    @FXML
+    private Button testWebhook;
+
+    @FXML
+    private Banner testOutcome;
 
     @FXML
     private Banner scheduleWarning;
@@ -112,14 +123,20 @@ public final class ScheduleController {
                         scheduleZone,
                         model.zone(),
                         webhook,
-                        model.webhook())
+                        model.webhook(),
+                        heartbeat,
+                        model.heartbeat())
                 .forEach((field, value) -> {
                     field.textProperty().bindBidirectional(value);
                     field.setOnAction(event -> saveSchedule.fire());
                 });
-        offerUsual(runChoices, scheduleRun);
-        offerUsual(repairChoices, scheduleRepair);
-        Views.showWhen(model.canAskDestination(), askDestination);
+        offerUsual(USUAL, runChoices, scheduleRun);
+        offerUsual(USUAL.subList(1, USUAL.size()), repairChoices, scheduleRepair);
+        runChoices.getItems().get(0).visibleProperty().bind(model.canFollow());
+        paused.selectedProperty().bindBidirectional(model.paused());
+        Views.offer(testWebhook, model.canTest(), model::test);
+        Views.follow(model.tested(), outcome -> outcome.showIn(testOutcome));
+        Views.follow(model.heartbeatError(), FormField.around(heartbeat)::showError);
         Views.showWhen(model.offersRepair(), repairColumn);
         Views.follow(model.outlook(), outlook -> {
             show(outlook.runs(), scheduleRun, nextRuns);
@@ -161,13 +178,8 @@ public final class ScheduleController {
         Views.offer(uninstall, idle, scheduler::uninstall);
     }
 
-    @FXML
-    private void askDestination() {
-        model.askDestination();
-    }
-
-    private static void offerUsual(MenuButton menu, TextField field) {
-        for (Choice choice : USUAL) {
+    private static void offerUsual(List<Choice> choices, MenuButton menu, TextField field) {
+        for (Choice choice : choices) {
             MenuItem item = new MenuItem(choice.name());
             item.setOnAction(event -> field.setText(choice.when()));
             menu.getItems().add(item);

@@ -4,15 +4,15 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
+import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
-import dev.tidemark.workbench.yaml.YamlText;
+import dev.tidemark.workbench.schedules.WebhookAddresses.Address;
 import java.util.List;
 import java.util.function.Function;
 
 /** What the Schedule tab's fields hold. A setting that the file lacks is empty. */
-record ScheduleForm(String run, String repair, String zone, String webhook) {
-    static final ScheduleForm EMPTY = new ScheduleForm("", "", "", "");
-
+record ScheduleForm(String run, String repair, String zone, boolean paused, String webhook, String heartbeat) {
+    static final ScheduleForm EMPTY = new ScheduleForm("", "", "", false, "", "");
     private static final List<String> SCHEDULE = List.of("schedule");
     private static final List<String> RUN = List.of("schedule", "run");
     private static final List<String> REPAIR = List.of("schedule", "repair");
@@ -24,40 +24,53 @@ record ScheduleForm(String run, String repair, String zone, String webhook) {
         // A zone alone is no schedule.
         zone = run.isEmpty() && repair.isEmpty() ? "" : zone.strip();
         webhook = webhook.strip();
+        heartbeat = heartbeat.strip();
     }
 
     static ScheduleForm read(String text, ExportRef ref) {
         try {
-            YamlText yaml = ExportText.of(text, ref).yaml();
-            // A schedule may be written as its runs alone.
+            ExportText export = ExportText.of(text, ref);
             return new ScheduleForm(
-                    yaml.get(RUN).or(() -> yaml.get(SCHEDULE)).orElse(""),
-                    yaml.get(REPAIR).orElse(""),
-                    yaml.get(ZONE).orElse(""),
-                    WebhookAddresses.shown(yaml));
+                    export.get(RUN).orElse(""),
+                    export.get(REPAIR).orElse(""),
+                    export.get(ZONE).orElse(""),
+                    export.get(List.of("paused")).orElse("").matches("(?i)true|yes|on"),
+                    WebhookAddresses.shown(export, Address.WEBHOOK),
+                    WebhookAddresses.shown(export, Address.HEARTBEAT));
         } catch (TidemarkException e) {
             return EMPTY;
         }
     }
 
+    /** Whether saving it over {@code base} gives the scheduler something new to do. */
+    boolean startsWork(ScheduleForm base) {
+        return !paused && !(run + repair).isEmpty() && (base.paused || !times().equals(base.times()));
+    }
+
     /**
      * Writes what differs from {@code base} into the file as it is now, so that no edit made elsewhere is lost.
      *
-     * @return what the file then holds, which for a webhook's address is a reference
+     * @return what the file then holds, which for an address is a reference
      */
     ScheduleForm save(ExportRef ref, ScheduleForm base, Workbench workbench) {
-        ExportText text = ExportText.of(workbench.exports().read(ref), ref);
-        ScheduleForm current = read(text.text(), ref);
+        Exports exports = workbench.exports();
+        ScheduleForm current = read(exports.read(ref), ref);
         ScheduleForm wanted = rebase(base, current);
+        if (!wanted.webhook.equals(current.webhook)) {
+            workbench.webhooks().save(List.of(ref), Address.WEBHOOK, wanted.webhook);
+        }
+        if (!wanted.heartbeat.equals(current.heartbeat)) {
+            workbench.webhooks().save(List.of(ref), Address.HEARTBEAT, wanted.heartbeat);
+        }
         if (!wanted.times().equals(current.times())) {
-            text = wanted.writeTimes(text);
+            exports.save(
+                    ref,
+                    wanted.writeTimes(ExportText.of(exports.read(ref), ref)).text());
         }
-        if (wanted.webhook.equals(current.webhook)) {
-            workbench.exports().save(ref, text.text());
-        } else {
-            text = workbench.webhooks().save(ref, text, wanted.webhook);
+        if (wanted.paused != current.paused) {
+            workbench.exports().bulk().pause(List.of(ref), wanted.paused);
         }
-        return read(text.text(), ref);
+        return read(exports.read(ref), ref);
     }
 
     /** Keeps what was typed over {@code base}, and takes every other field from {@code saved}. */
@@ -68,7 +81,9 @@ record ScheduleForm(String run, String repair, String zone, String webhook) {
                 pick.apply(ScheduleForm::run),
                 pick.apply(ScheduleForm::repair),
                 pick.apply(ScheduleForm::zone),
-                pick.apply(ScheduleForm::webhook));
+                paused == base.paused ? saved.paused : paused,
+                pick.apply(ScheduleForm::webhook),
+                pick.apply(ScheduleForm::heartbeat));
     }
 
     private List<String> times() {

@@ -5,20 +5,27 @@ import static dev.tidemark.desktop.text.Texts.text;
 import dev.tidemark.desktop.draft.Draft;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.draft.TabDrafts;
-import dev.tidemark.desktop.model.LastRuns;
 import dev.tidemark.desktop.model.OpenExport;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.task.Problem;
+import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.schedules.UnattendedSecrets;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.binding.StringBinding;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -40,37 +47,46 @@ public final class ScheduleViewModel {
     private final StringProperty repair = new SimpleStringProperty("");
     private final StringProperty zone = new SimpleStringProperty("");
     private final StringProperty webhook = new SimpleStringProperty("");
+    private final StringProperty heartbeat = new SimpleStringProperty("");
+    private final BooleanProperty paused = new SimpleBooleanProperty();
+    private final SecretsQuestion secrets;
+    private final TestMessage test;
     private final ObjectProperty<ScheduleForm> saved = new SimpleObjectProperty<>(ScheduleForm.EMPTY);
     private final ObjectProperty<Outlook> outlook = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Problem> problem = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Punctuality> punctuality = new SimpleObjectProperty<>();
-    private final BooleanBinding changed =
-            Bindings.createBooleanBinding(() -> !typed().equals(saved.get()), run, repair, zone, webhook, saved);
-    private final StringBinding webhookError = Bindings.createStringBinding(this::judgeWebhook, webhook, saved);
+    private final BooleanBinding changed = Bindings.createBooleanBinding(
+            () -> !typed().equals(saved.get()), run, repair, zone, paused, webhook, heartbeat, saved);
+    private final StringBinding webhookError =
+            Bindings.createStringBinding(() -> judge(ScheduleForm::webhook), webhook, saved);
+    private final StringBinding heartbeatError =
+            Bindings.createStringBinding(() -> judge(ScheduleForm::heartbeat), heartbeat, saved);
 
     private boolean filling;
 
-    public ScheduleViewModel(Workspace workspace, Drafts drafts) {
+    public ScheduleViewModel(Workspace workspace, Drafts drafts, BiConsumer<Dialogs.Question, Runnable> ask) {
+        secrets = new SecretsQuestion(workspace.background(), ask);
+        test = new TestMessage(workspace);
         this.workspace = workspace;
         this.drafts = drafts.forTab(text("tab.schedule"));
         ObservableValue<@Nullable OpenExport> open = workspace.exports().open();
         open.addListener((observable, before, now) -> {
             if (before == null || now == null || !before.ref().equals(now.ref())) {
                 problem.set(null);
+                test.clear();
                 fill(ScheduleForm.EMPTY);
             }
             showFile();
         });
         showFile();
-        Views.followAll(this::keepDraft, run, repair, zone, webhook);
+        Views.followAll(this::keepDraft, run, repair, zone, paused, webhook, heartbeat);
         Views.followAll(this::foresee, run, repair, zone, workspace.now());
         Views.followAll(
                 () -> punctuality.set(
                         open.map(export -> Punctuality.of(export, workspace)).getValue()),
                 open,
                 workspace.now(),
-                workspace.history().latest(),
-                workspace.lastRuns().answers(),
+                workspace.summaries().all(),
                 workspace.timetable().statuses());
     }
 
@@ -88,6 +104,18 @@ public final class ScheduleViewModel {
 
     StringProperty webhook() {
         return webhook;
+    }
+
+    StringProperty heartbeat() {
+        return heartbeat;
+    }
+
+    BooleanProperty paused() {
+        return paused;
+    }
+
+    StringBinding heartbeatError() {
+        return heartbeatError;
     }
 
     /** Empty when there is none. */
@@ -108,18 +136,27 @@ public final class ScheduleViewModel {
         return problem;
     }
 
+    ObservableValue<Boolean> canFollow() {
+        return workspace
+                .exports()
+                .open()
+                .map(OpenExport::outline)
+                .map(ExportOutline::canFollow)
+                .orElse(false);
+    }
+
     /** Files are not repaired. */
     ObservableValue<Boolean> offersRepair() {
         return workspace.exports().open().map(export -> !export.isUnload()).orElse(true);
     }
 
-    ObservableValue<Boolean> canAskDestination() {
-        return workspace
-                .exports()
-                .open()
-                .map(OpenExport::outline)
-                .map(LastRuns::canTell)
-                .orElse(false);
+    /** A test goes to the addresses that are saved. */
+    BooleanBinding canTest() {
+        return changed.not().and(webhook.isNotEmpty().or(heartbeat.isNotEmpty()));
+    }
+
+    ObservableValue<Outcome> tested() {
+        return test.outcome();
     }
 
     BooleanBinding changed() {
@@ -130,10 +167,12 @@ public final class ScheduleViewModel {
         return Bindings.createBooleanBinding(
                 () -> changed.get()
                         && outlook.get().isSound()
-                        && webhookError.get().isEmpty(),
+                        && webhookError.get().isEmpty()
+                        && heartbeatError.get().isEmpty(),
                 changed,
                 outlook,
-                webhookError);
+                webhookError,
+                heartbeatError);
     }
 
     void save() {
@@ -141,6 +180,20 @@ public final class ScheduleViewModel {
         ScheduleForm base = saved.get();
         ScheduleForm sent = typed();
         problem.set(null);
+        secrets.pass(
+                () -> sent.startsWork(base)
+                        ? new UnattendedSecrets(
+                                        workspace.workbench().exports(),
+                                        workspace.workbench().connections(),
+                                        workspace.workbench().vault(),
+                                        System.getenv())
+                                .of(List.of(ref))
+                        : List.of(),
+                () -> write(ref, base, sent),
+                problem::set);
+    }
+
+    private void write(ExportRef ref, ScheduleForm base, ScheduleForm sent) {
         workspace
                 .background()
                 .inOrder(
@@ -160,8 +213,8 @@ public final class ScheduleViewModel {
         fill(saved.get());
     }
 
-    void askDestination() {
-        workspace.lastRuns().forget(ref()::equals);
+    void test() {
+        test.send(ref());
     }
 
     private void showFile() {
@@ -190,7 +243,9 @@ public final class ScheduleViewModel {
         run.set(form.run());
         repair.set(form.repair());
         zone.set(form.zone());
+        paused.set(form.paused());
         webhook.set(form.webhook());
+        heartbeat.set(form.heartbeat());
         filling = false;
     }
 
@@ -212,15 +267,15 @@ public final class ScheduleViewModel {
     }
 
     /** What stands for a saved address need not be one. */
-    private String judgeWebhook() {
-        String typed = typed().webhook();
-        return typed.equals(saved.get().webhook())
+    private String judge(Function<ScheduleForm, String> address) {
+        String typed = address.apply(typed());
+        return typed.equals(address.apply(saved.get()))
                 ? ""
                 : WebhookAddresses.objection(typed).orElse("");
     }
 
     private ScheduleForm typed() {
-        return new ScheduleForm(run.get(), repair.get(), zone.get(), webhook.get());
+        return new ScheduleForm(run.get(), repair.get(), zone.get(), paused.get(), webhook.get(), heartbeat.get());
     }
 
     private ExportRef ref() {

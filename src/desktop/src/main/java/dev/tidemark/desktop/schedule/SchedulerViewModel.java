@@ -11,20 +11,23 @@ import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.workbench.schedules.Schedules;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The system's part: whether schedules go on while the window is closed. */
 public final class SchedulerViewModel {
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
     /** @param running whether a scheduler is at work for this home, installed or started by hand */
-    record State(boolean installed, boolean running) {}
+    public record State(boolean installed, boolean running) {}
 
     private final Schedules schedules;
+    private final Background background;
     private final Loader<State> state;
     private final Loader<List<String>> change;
 
     public SchedulerViewModel(Schedules schedules, Background background) {
         this.schedules = schedules;
+        this.background = background;
         state = new Loader<>(background);
         change = new Loader<>(background);
         change.busy().addListener((observable, before, busy) -> {
@@ -40,7 +43,7 @@ public final class SchedulerViewModel {
         look();
     }
 
-    Loader<State> state() {
+    public Loader<State> state() {
         return state;
     }
 
@@ -51,6 +54,18 @@ public final class SchedulerViewModel {
 
     void install() {
         change.load(schedules::install);
+    }
+
+    /** Installs the scheduler unless one is at work. */
+    public void ensure(Consumer<Problem> failed) {
+        background.start(
+                () -> schedules.running() ? List.<String>of() : schedules.install(),
+                notes -> {
+                    change.show(notes);
+                    look();
+                },
+                problem -> failed.accept(new Problem(
+                        text("scheduler.refused", problem.cause()), problem.remedy(), problem.isTransient())));
     }
 
     void uninstall() {

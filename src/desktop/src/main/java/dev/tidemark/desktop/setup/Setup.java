@@ -3,9 +3,13 @@ package dev.tidemark.desktop.setup;
 import static dev.tidemark.desktop.text.Texts.text;
 
 import dev.tidemark.api.RunOptions;
+import dev.tidemark.desktop.keep.KeepController;
+import dev.tidemark.desktop.keep.KeepViewModel;
 import dev.tidemark.desktop.model.ConnectionList;
 import dev.tidemark.desktop.model.Pick;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.schedule.SchedulerViewModel;
+import dev.tidemark.desktop.schedule.SecretsQuestion;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.unload.NewUnloadController;
 import dev.tidemark.desktop.unload.NewUnloadViewModel;
@@ -17,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Opens the dialogs that make connections, exports and unloads. */
 public final class Setup {
     private final Workspace workspace;
+    private final SchedulerViewModel scheduler;
     private final Dialogs dialogs;
 
-    public Setup(Workspace workspace, Dialogs dialogs) {
+    public Setup(Workspace workspace, SchedulerViewModel scheduler, Dialogs dialogs) {
+        this.scheduler = scheduler;
         this.workspace = workspace;
         this.dialogs = dialogs;
     }
@@ -60,6 +66,19 @@ public final class Setup {
                 text("create.title", picks.size()),
                 "create",
                 dialog -> new NewExportsController(dialog, model, this, created));
+    }
+
+    /** @param source null to let the user choose */
+    public void keep(@Nullable Connection source) {
+        KeepViewModel model = new KeepViewModel(
+                workspace,
+                source,
+                new SecretsQuestion(workspace.background(), dialogs::confirm),
+                () -> scheduler.ensure(dialogs::fail));
+        dialogs.open(
+                text("keep.title"),
+                "keep",
+                dialog -> new KeepController(dialog, model, this::addSource, this::addDestination));
     }
 
     public void unload() {

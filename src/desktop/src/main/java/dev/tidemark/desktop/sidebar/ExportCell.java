@@ -1,14 +1,19 @@
 package dev.tidemark.desktop.sidebar;
 
+import static dev.tidemark.desktop.text.Texts.text;
+
+import dev.tidemark.desktop.model.ExportSummary;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.desktop.ui.ConditionLook;
 import dev.tidemark.desktop.ui.TableCells;
-import dev.tidemark.desktop.ui.TimeLabel;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportFile;
-import dev.tidemark.workbench.editing.ExportRef;
-import dev.tidemark.workbench.schedules.ScheduleStatus;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.layout.HBox;
@@ -16,35 +21,25 @@ import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** An export's name, with how its last run went. */
+/** An export's name, with how it stands. A file of many shows the worst of its members, which are set in below it. */
 final class ExportCell extends ListCell<ExportFile> {
+    private static final PseudoClass MEMBER = PseudoClass.getPseudoClass("member");
+
     private final Workspace workspace;
     private final FontIcon icon = Tone.NEUTRAL.newIcon();
     private final Label name = new Label();
     private final Label state = new Label();
-    private final TimeLabel time;
-    private final HBox line;
+    private final HBox line = new HBox(icon, name, state);
 
     ExportCell(Workspace workspace) {
         this.workspace = workspace;
-        time = new TimeLabel(workspace.now());
-        line = new HBox(icon, name, state, time);
         line.getStyleClass().add("line");
         name.setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(name, Priority.ALWAYS);
-        for (Label aside : List.of(state, time)) {
-            aside.getStyleClass().add("caption");
-            aside.setMinWidth(USE_PREF_SIZE);
-            Views.showWhen(aside.textProperty().isNotEmpty(), aside);
-        }
+        state.getStyleClass().add("caption");
+        state.setMinWidth(USE_PREF_SIZE);
         setPrefWidth(0);
-        Views.followAll(
-                this::show,
-                workspace.board().changes(),
-                workspace.history().latest(),
-                workspace.history().outcomes(),
-                workspace.lastRuns().answers(),
-                workspace.timetable().statuses());
+        Views.followAll(this::show, workspace.summaries().all(), workspace.now());
     }
 
     @Override
@@ -56,24 +51,38 @@ final class ExportCell extends ListCell<ExportFile> {
 
     private void show() {
         ExportFile export = getItem();
-        if (export != null) {
-            ExportRef ref = export.ref();
-            ScheduleStatus schedule =
-                    workspace.timetable().statuses().getValue().get(ref);
-            Standing standing = Standing.of(
-                    export,
-                    workspace
-                            .board()
-                            .active(ref)
-                            .or(() -> workspace.board().follower(ref))
-                            .orElse(null),
-                    workspace.latest(ref),
-                    schedule != null && schedule.overdue());
-            standing.tone().show(icon);
-            TableCells.setLongText(name, export.name());
-            state.setText(standing.words());
-            time.show(standing.time());
-            setAccessibleText(export.name() + ", " + standing.words() + time.getText());
+        if (export == null) {
+            return;
         }
+        String member = export.ref().member();
+        pseudoClassStateChanged(MEMBER, member != null);
+        TableCells.setLongText(name, member == null ? export.name() : member);
+        ExportSummary summary = workspace.summaries().of(export.ref());
+        if (summary == null) {
+            showFile(workspace.summaries().within(export.ref()));
+        } else {
+            Tone tone = ConditionLook.tone(summary);
+            Instant checked = summary.lastCheck();
+            tone.show(icon);
+            state.setText(
+                    tone == Tone.GOOD && checked != null
+                            ? Formats.ago(checked, workspace.now().getValue())
+                            : ConditionLook.word(summary));
+        }
+        setAccessibleText(export.name() + ", " + state.getText());
+    }
+
+    private void showFile(List<ExportSummary> members) {
+        long troubled = members.stream()
+                .filter(each -> each.condition().needsAttention())
+                .count();
+        members.stream()
+                .map(ExportSummary::condition)
+                .min(Comparator.naturalOrder())
+                .map(ConditionLook::tone)
+                .orElse(Tone.NEUTRAL)
+                .mark(icon);
+        icon.setIconLiteral("fth-database");
+        state.setText(troubled > 0 ? text("exports.troubled", troubled) : text("exports.members", members.size()));
     }
 }

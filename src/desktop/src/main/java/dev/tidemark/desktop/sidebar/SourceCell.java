@@ -12,6 +12,7 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.TreeCell;
+import javafx.scene.input.MouseButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +26,22 @@ final class SourceCell extends TreeCell<SidebarRow> {
     private final HBox line = new HBox(tick, name, remark);
     private final Hyperlink failure = new Hyperlink(text("sources.failed"), Tone.BAD.newIcon());
 
-    SourceCell(SourcesViewModel model, Consumer<SidebarRow.Failure> explain) {
+    SourceCell(SourcesViewModel model, Consumer<SidebarRow.Failure> explain, Consumer<SidebarRow> browse) {
         this.model = model;
         line.getStyleClass().add("line");
         name.setMaxWidth(Double.MAX_VALUE);
+        name.setMinHeight(24);
         HBox.setHgrow(name, Priority.ALWAYS);
         remark.getStyleClass().add("caption");
         remark.setMinWidth(USE_PREF_SIZE);
         // The row is as wide as the tree, so a long name is shortened and the count stays in sight.
         setPrefWidth(0);
+        name.setOnMouseClicked(event -> {
+            if (event.getButton() == MouseButton.PRIMARY) {
+                browse.accept(getItem());
+            }
+        });
+        remark.setOnMouseClicked(name.getOnMouseClicked());
         tick.setFocusTraversable(false);
         tick.setOnAction(event -> model.toggle(getTreeItem()));
         failure.setOnAction(event -> explain.accept((SidebarRow.Failure) getItem()));

@@ -2,6 +2,7 @@ package dev.tidemark.desktop.task;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -31,7 +32,7 @@ public final class Background implements AutoCloseable {
             1, 1, 0, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), daemons("window-files"), ONCE_CLOSED);
     private final ScheduledExecutorService timer =
             new ScheduledThreadPoolExecutor(1, daemons("window-timer"), ONCE_CLOSED);
-    private volatile boolean closed;
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
     /** @param window runs its tasks in order, on the thread that owns the view models */
     public Background(Executor window) {
@@ -73,19 +74,26 @@ public final class Background implements AutoCloseable {
     }
 
     public void onWindow(Runnable action) {
-        if (!closed) {
+        if (!closed.isDone()) {
             window.execute(() -> {
-                if (!closed) {
+                if (!closed.isDone()) {
                     action.run();
                 }
             });
         }
     }
 
+    /** Blocks until the action, which runs on the window's thread, has called what it is given, or the window has closed. */
+    public void await(Consumer<Runnable> action) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        onWindow(() -> action.accept(() -> done.complete(true)));
+        CompletableFuture.anyOf(done, closed).join();
+    }
+
     /** Finishes the writes that were asked for, and interrupts all other work. */
     @Override
     public void close() {
-        closed = true;
+        closed.complete(true);
         timer.shutdownNow();
         workers.shutdownNow();
         files.shutdown();

@@ -8,9 +8,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
 
 /** The short forms that only the window needs; all else is in {@link Figures}. Times are always UTC, as they are in the tables. */
 public final class Formats {
+    /** In a table, what is not known. */
+    public static final String NONE = "–";
 
     private static final DateTimeFormatter BRIEF = utc("d MMM HH:mm 'UTC'");
     private static final DateTimeFormatter DAY = utc("d MMM uuuu");
@@ -19,6 +22,19 @@ public final class Formats {
 
     public static String dollars(double dollars) {
         return dollars == 0 ? text("cost.free") : Figures.dollars(dollars);
+    }
+
+    /** For a column of amounts. */
+    public static String amount(@Nullable Double dollars) {
+        if (dollars == null) {
+            return NONE;
+        }
+        return dollars == 0 ? text("cost.free") : dollars < 0.005 ? text("cost.cent") : text("cost.dollars", dollars);
+    }
+
+    /** For a column of counts. */
+    public static String count(@Nullable Long count) {
+        return count == null ? NONE : count < 10_000_000 ? Figures.number(count) : Figures.shortNumber(count);
     }
 
     public static String brief(Instant time) {
@@ -35,6 +51,16 @@ public final class Formats {
             return text("time.minutes", past.toMinutes());
         }
         return past.toDays() == 0 ? text("time.hours", past.toHours()) : text("time.days", past.toDays());
+    }
+
+    public static String ahead(Instant time, Instant now) {
+        Duration left = Duration.between(now, time).plusSeconds(59);
+        if (left.toHours() < 1) {
+            return text("time.ahead", text("span.minutes", Math.max(1, left.toMinutes())));
+        }
+        return text(
+                "time.ahead",
+                left.toDays() < 1 ? text("span.hours", left.toHours()) : text("span.days", left.toDays()));
     }
 
     public static String watermark(Watermark watermark) {

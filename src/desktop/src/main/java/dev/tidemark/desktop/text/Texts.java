@@ -17,6 +17,7 @@ public final class Texts {
     /** One file for each view. A text that takes arguments is a {@link MessageFormat}, so write ’ in it and not '. */
     private static final List<String> FILES = List.of(
             "browse",
+            "bulk",
             "change",
             "check",
             "common",
@@ -24,6 +25,7 @@ public final class Texts {
             "export",
             "frame",
             "history",
+            "keep",
             "overview",
             "plan",
             "remedy",

@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.geometry.Pos;
+import javafx.geometry.Rectangle2D;
 import javafx.scene.Parent;
+import javafx.scene.Scene;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
-import javafx.stage.Modality;
+import javafx.stage.Screen;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import org.controlsfx.control.Notifications;
@@ -49,8 +51,8 @@ public final class Dialogs {
     /** @param controller is given the dialog's window, to close it or to hear that it was */
     public Stage open(String title, String view, Function<Stage, Object> controller) {
         Stage dialog = new Stage();
-        dialog.initOwner(top());
-        dialog.initModality(Modality.WINDOW_MODAL);
+        Stage owner = top();
+        Modal.block(owner, dialog);
         dialog.setTitle(title);
         dialog.getIcons().setAll(main.getIcons());
         Parent root = Views.load(view, controller.apply(dialog));
@@ -62,6 +64,7 @@ public final class Dialogs {
         });
         dialog.addEventHandler(WindowEvent.WINDOW_HIDDEN, event -> open.remove(dialog));
         open.push(dialog);
+        place(dialog, root, owner);
         dialog.show();
         return dialog;
     }
@@ -110,6 +113,20 @@ public final class Dialogs {
         DirectoryChooser chooser = new DirectoryChooser();
         chooser.setTitle(title);
         return Optional.ofNullable(chooser.showDialog(top())).map(File::toPath);
+    }
+
+    /** Left to size itself, a dialog can end at the 200 by 200 pixels with which GTK first reports a window. */
+    private static void place(Stage dialog, Parent root, Stage owner) {
+        root.applyCss();
+        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+        Scene behind = owner.getScene();
+        double width = Math.min(root.prefWidth(-1), screen.getWidth());
+        double height = Math.min(root.prefHeight(width), screen.getHeight() - behind.getY());
+        // A stage's size includes its frame, which is the same as its owner's.
+        dialog.setWidth(Math.ceil(width + owner.getWidth() - behind.getWidth()));
+        dialog.setHeight(Math.ceil(height + owner.getHeight() - behind.getHeight()));
+        dialog.setX(owner.getX() + Math.max(0, (owner.getWidth() - dialog.getWidth()) / 2));
+        dialog.setY(owner.getY() + Math.max(0, (owner.getHeight() - dialog.getHeight()) / 3));
     }
 
     private static FileChooser chooser(String title) {

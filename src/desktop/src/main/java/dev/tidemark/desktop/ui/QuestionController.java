@@ -32,7 +32,6 @@ final class QuestionController {
 
     @FXML
     private void initialize() {
-        dialog.setResizable(false);
         title.setText(question.title());
         detail.setText(question.detail());
         confirm.setText(question.confirm());

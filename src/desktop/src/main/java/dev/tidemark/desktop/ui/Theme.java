@@ -14,8 +14,18 @@ public enum Theme {
     LIGHT,
     DARK;
 
-    private static final List<String> SHEETS =
-            List.of("base", "controlsfx", "data", "export", "frame", "plan", "runs", "schedule", "sidebar", "unload");
+    private static final List<String> SHEETS = List.of(
+            "base",
+            "controlsfx",
+            "data",
+            "export",
+            "frame",
+            "overview",
+            "plan",
+            "runs",
+            "schedule",
+            "sidebar",
+            "unload");
 
     /** Reads files, so it is called before the JavaFX thread is needed. */
     public static void loadFonts() {

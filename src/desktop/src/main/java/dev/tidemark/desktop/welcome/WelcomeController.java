@@ -24,7 +24,7 @@ public final class WelcomeController {
     private ImageView logo;
 
     @FXML
-    private Button connect;
+    private Button keepFirst;
 
     @FXML
     private Button trySamples;
@@ -40,7 +40,7 @@ public final class WelcomeController {
 
     @FXML
     private void initialize() {
-        Platform.runLater(connect::requestFocus);
+        Platform.runLater(keepFirst::requestFocus);
         logo.setImage(Theme.icon(128));
         trySamples.disableProperty().bind(samples.busy());
         Views.follow(connections.all(), all -> {
@@ -53,6 +53,11 @@ public final class WelcomeController {
     @FXML
     private void openSamples() {
         samples.open(welcomeNotice::show);
+    }
+
+    @FXML
+    private void keep() {
+        setup.keep(null);
     }
 
     @FXML

@@ -11,20 +11,30 @@ import dev.tidemark.workbench.history.RunRecord;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class RunQueueTest extends DeskTest {
     private final RunBoard board = new RunBoard();
-    private final RunQueue queue = new RunQueue(board, loop.background());
+    private final ExecutorService oneLane = Executors.newSingleThreadExecutor();
+    private final RunQueue queue = new RunQueue(board, oneLane, loop.background());
     private final Semaphore finish = new Semaphore(0);
     private final List<String> begun = new CopyOnWriteArrayList<>();
 
+    @AfterEach
+    void endLane() {
+        oneLane.shutdown();
+    }
+
     @Test
     void startsInOrderAndNoMoreThanAllowed() {
-        queue.atOnce().set(1);
         List<TrackedRun> runs = Stream.of("a", "b", "c").map(this::submit).toList();
+        loop.until(() -> !begun.isEmpty());
+
         assertThat(runs)
                 .extracting(TrackedRun::state)
                 .containsExactly(RunState.RUNNING, RunState.QUEUED, RunState.QUEUED);
@@ -50,7 +60,6 @@ class RunQueueTest extends DeskTest {
 
     @Test
     void aFailureFreesItsPlace() {
-        queue.atOnce().set(1);
         TrackedRun broken = queue.submit(run("broken"), events -> {
             throw TidemarkException.needsFix("No such index.", "Correct its name.");
         });
@@ -62,12 +71,13 @@ class RunQueueTest extends DeskTest {
 
     @Test
     void aFollowerTakesNoPlaceAndLetsItsExportRun() {
-        queue.atOnce().set(1);
         TrackedRun follower = submit(
                 new TrackedRun(ExportRef.of(Path.of("a.yaml")), RunRecord.Kind.FOLLOW, RunOptions.DEFAULT, true));
         assertThat(queue.working().get()).isFalse();
 
-        assertThat(List.of(follower, submit("a"), submit("b")))
+        List<TrackedRun> runs = List.of(follower, submit("a"), submit("b"));
+        loop.until(() -> begun.size() == 2);
+        assertThat(runs)
                 .extracting(TrackedRun::state)
                 .containsExactly(RunState.RUNNING, RunState.RUNNING, RunState.QUEUED);
     }

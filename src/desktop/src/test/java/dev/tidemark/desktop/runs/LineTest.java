@@ -69,7 +69,7 @@ class LineTest {
         tracker.accept(new RunEvent.Retrying(null, "The connection broke.", 2, Duration.ZERO));
         assertThat(RunLine.of(run, status.get()))
                 .extracting(RunLine::stage, RunLine::detail)
-                .containsExactly("Retrying", "Attempt 2 failed: The connection broke.");
+                .containsExactly("Waiting", "Waiting for the server. Attempt 2 failed: The connection broke.");
     }
 
     private static RunEvent.JobChanged job(String link) {

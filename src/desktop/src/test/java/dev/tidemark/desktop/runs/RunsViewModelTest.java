@@ -78,7 +78,6 @@ class RunsViewModelTest extends DeskTest {
     }
 
     private RunsViewModel open(Workspace workspace) {
-        return new RunsViewModel(
-                workspace.board(), workspace.queue(), workspace.launcher(), (files, start) -> atGate.add(start));
+        return new RunsViewModel(workspace, (files, start) -> atGate.add(start));
     }
 }

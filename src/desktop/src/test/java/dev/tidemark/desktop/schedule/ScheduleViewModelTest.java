@@ -7,6 +7,7 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.draft.Drafts;
 import dev.tidemark.desktop.frame.Closing;
 import dev.tidemark.desktop.model.Workspace;
+import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
@@ -19,12 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ScheduleViewModelTest extends DeskTest {
     private final Drafts drafts = new Drafts();
+    private final List<String> asked = new ArrayList<>();
 
     @Test
     void foreseesAsItIsTypedAndSavesOnlyWhatIsSound() {
         ExportRef export = desk.orders("orders", 1);
         String before = desk.read(export);
-        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
 
         model.run().set("mornings");
         assertThat(model.outlook().get().runs().error()).contains("every 15m");
@@ -49,7 +51,7 @@ class ScheduleViewModelTest extends DeskTest {
     @Test
     void aScheduleOfOneLineKeepsItsRunsWhenRepairsAreAdded() {
         ExportRef export = desk.export("orders", desk.read(desk.orders("orders", 1)) + "schedule: every 1h\n");
-        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
 
         model.repair().set("*/30 3 * * SUN");
         save(model);
@@ -65,7 +67,7 @@ class ScheduleViewModelTest extends DeskTest {
                 destination: {type: files, uri: out}
                 schedule: every 1h
                 """.formatted(GoogleServer.shared().endpoint()));
-        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
 
         assertThat(model.offersRepair().getValue()).isFalse();
         assertThat(model.punctuality().get().warning().advice()).contains("{date}");
@@ -75,7 +77,7 @@ class ScheduleViewModelTest extends DeskTest {
     void aDraftOutlastsALookAtAnotherExportAndHoldsUpClosing() {
         ExportRef export = desk.orders("orders", 1);
         Workspace workspace = loop.open(desk);
-        ScheduleViewModel model = new ScheduleViewModel(workspace, drafts);
+        ScheduleViewModel model = new ScheduleViewModel(workspace, drafts, this::agree);
         List<String> heard = new ArrayList<>();
         Closing closing = new Closing(
                 workspace.queue(), drafts, (question, yes) -> heard.add(question.detail()), () -> heard.add("closed"));
@@ -103,7 +105,7 @@ class ScheduleViewModelTest extends DeskTest {
         desk = new Desk(home, keychain);
         String plain = desk.read(desk.orders("orders", 1)) + "schedule: every 1h\n";
         ExportRef export = desk.export("orders", plain);
-        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
 
         model.webhook().set("chat.example/token");
         assertThat(model.webhookError().get()).contains("https://");
@@ -134,7 +136,7 @@ class ScheduleViewModelTest extends DeskTest {
         desk = new Desk(home, Keychain.none());
         ExportRef export =
                 desk.export("orders", desk.read(desk.orders("orders", 1)) + "webhook: https://chat.example/old\n");
-        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
         assertThat(model.webhook().get()).matches("•+");
         model.run().set("every 1h");
         save(model);
@@ -148,6 +150,33 @@ class ScheduleViewModelTest extends DeskTest {
         model.webhook().set("${env:HOOK}");
         save(model);
         assertThat(desk.read(export)).contains("${env:HOOK}").doesNotContain("chat.example");
+    }
+
+    @Test
+    void saysOnSavingWhichSecretsTheSchedulerWillLack(@TempDir Path home) {
+        desk = new Desk(home, Keychain.none());
+        desk.workbench().vault().keep("pepper", "held in this process alone");
+        desk.export("orders", desk.read(desk.orders("orders", 1)) + """
+                fields: {hash: [currency], hashKey: '${keychain:pepper}'}
+                webhook: ${env:HOOK}  # once ${keychain:old}
+                """);
+        ScheduleViewModel model = new ScheduleViewModel(loop.open(desk), drafts, this::agree);
+
+        model.run().set("every 1h");
+        save(model);
+        model.paused().set(true);
+        save(model);
+
+        assertThat(asked)
+                .singleElement()
+                .asString()
+                .contains("pepper is in no keychain", "variable HOOK")
+                .doesNotContain("old ");
+    }
+
+    private void agree(Dialogs.Question question, Runnable yes) {
+        asked.add(question.detail());
+        yes.run();
     }
 
     private void select(Workspace workspace, ExportRef file) {

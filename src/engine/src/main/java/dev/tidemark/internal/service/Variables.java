@@ -42,10 +42,14 @@ public final class Variables {
                 .flatMap(file -> Secret.VARIABLE.matcher(TextFiles.read(file)).results())
                 .map(reference -> reference.group(1));
         return Stream.concat(named, environment.keySet().stream().filter(IMPLIED.asMatchPredicate()))
-                .filter(name -> !KEPT.contains(name) && !name.equals("HOME") && !name.equals("TIDEMARK_HOME"))
+                .filter(name -> !isGiven(name))
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    public static boolean isGiven(String name) {
+        return KEPT.contains(name) || name.equals("HOME") || name.equals("TIDEMARK_HOME");
     }
 
     static Map<String, String> given(Programs programs, Path home) {

@@ -21,6 +21,9 @@ import org.apache.commons.io.file.PathUtils;
 
 /** A made-up shop as JSON Lines, with exports into DuckDB. All of it is under the home, and needs no account. */
 public final class Demo {
+    /** The view that has a row for each item of an order. */
+    public static final String CHILD_VIEW = "orders_items";
+
     private static final List<String> COLLECTIONS = List.of("orders", "customers", "products");
 
     /** Documents that {@link #change()} touched, in all collections. */
@@ -38,7 +41,7 @@ public final class Demo {
         this.folder = home.folder().resolve("demo");
     }
 
-    /** The export files, whether or not they exist. The first is that of the orders. Touches nothing. */
+    /** The export files, whether or not they exist. The first is that of the orders, and the last that of the products. Touches nothing. */
     public List<ExportRef> exports() {
         return COLLECTIONS.stream().map(this::export).map(ExportRef::of).toList();
     }

@@ -13,6 +13,7 @@ import java.util.Random;
 record Shop(List<ObjectNode> orders, List<ObjectNode> customers, List<ObjectNode> products) {
     private static final int ORDERS = 20_000;
     private static final int CUSTOMERS = 3_000;
+    private static final int FEWEST_PRODUCTS = 10;
     private static final Duration AGE = Duration.ofDays(90);
     private static final Map<String, String> NEXT_STATUS =
             Map.of("placed", "paid", "paid", "shipped", "shipped", "delivered");
@@ -60,6 +61,9 @@ record Shop(List<ObjectNode> orders, List<ObjectNode> customers, List<ObjectNode
         subscribers.forEach(customer -> customer.put(
                         "newsletter", !customer.path("newsletter").asBoolean())
                 .put("updatedAt", now.toString()));
+        // Unlike a cancelled order, these leave no trace that a cursor could find.
+        List<ObjectNode> discontinued = some(products, products.size() > FEWEST_PRODUCTS ? 2 : 0, random);
+        products.removeAll(discontinued);
         List<ObjectNode> restocked = some(products, 3, random);
         restocked.forEach(product -> product.put("stock", product.path("stock").asInt() + 50));
 
@@ -69,7 +73,8 @@ record Shop(List<ObjectNode> orders, List<ObjectNode> customers, List<ObjectNode
             // A field that the table has no column for yet.
             orders.add(documents.order(this, now).put("giftWrap", random.nextInt(5) == 0));
         }
-        return new Demo.Changes(added, advanced.size() + subscribers.size() + restocked.size(), cancelled.size());
+        return new Demo.Changes(
+                added, advanced.size() + subscribers.size() + restocked.size(), cancelled.size() + discontinued.size());
     }
 
     private static boolean isOpen(ObjectNode order) {

@@ -59,6 +59,10 @@ public final class Exports {
         return ExportReader.nameOf(file);
     }
 
+    public BulkEdits bulk() {
+        return new BulkEdits(this);
+    }
+
     public Path folder() {
         return home.exports();
     }
@@ -122,6 +126,11 @@ public final class Exports {
                                         files.stream().map(Exports::nameOf).toList())
                                 .map(near -> "Did you mean " + near + "?")
                                 .orElse("Check the path, or create an export first.")));
+    }
+
+    /** What the export's source bills for reading one document, in US dollars. */
+    public double pricePerRead(ExportRef ref) {
+        return job(ref).asExport().source().pricePerRead();
     }
 
     public String read(ExportRef ref) {
@@ -274,7 +283,8 @@ public final class Exports {
         return Optional.empty();
     }
 
-    private static Path path(String text) {
+    /** A path as a user has typed it. */
+    public static Path path(String text) {
         try {
             return Path.of(FileNames.expandTilde(text)).toAbsolutePath().normalize();
         } catch (InvalidPathException e) {

@@ -139,6 +139,19 @@ public final class History {
         database.update("DELETE FROM standings WHERE file = ?", key(export));
     }
 
+    /** Gives the runs of a file, and of its members, to the file that it was renamed to. */
+    public void move(ExportRef file, ExportRef renamed) {
+        String ofFile = " WHERE file = ?1 OR instr(file, ?1 || '" + MEMBER + "') = 1";
+        String moved = " SET file = ?2 || substr(file, length(?1) + 1)";
+        database.update(
+                "UPDATE runs" + moved + ", export = ?4 || substr(export, length(?3) + 1)" + ofFile,
+                key(file),
+                key(renamed),
+                file.name(),
+                renamed.name());
+        database.update("UPDATE OR REPLACE standings" + moved + ofFile, key(file), key(renamed));
+    }
+
     static String key(ExportRef export) {
         return export.file() + (export.member() == null ? "" : MEMBER + export.member());
     }

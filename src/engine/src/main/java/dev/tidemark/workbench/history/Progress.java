@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param cost null until the run is planned
  * @param retries how many there have been
  * @param retry the latest, until work goes on
+ * @param waiting whether a server has stopped answering, so that there is no rate and no time left
  * @param following null until a follower has caught up
  * @param summary null until a run has ended, and for verifications
  */
@@ -36,6 +37,7 @@ public record Progress(
         List<RunEvent.JobChanged> jobs,
         int retries,
         RunEvent.@Nullable Retrying retry,
+        boolean waiting,
         List<Warning> warnings,
         RunEvent.@Nullable Following following,
         @Nullable RunSummary summary) {

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the events of one run. An event costs little, so a display takes a snapshot at its own pace, on any thread. */
 public final class ProgressTracker implements Consumer<RunEvent> {
+    /** Reading that has been silent for this long is waiting, even though no call has failed yet. */
+    private static final Duration SILENCE = Duration.ofSeconds(5);
+    /** After a call has failed, this much silence tells that the other batches are not getting on either. */
+    private static final Duration SILENCE_IN_RETRY = Duration.ofSeconds(1);
+
     private final InstantSource clock;
     private final Instant started;
     private final Map<Integer, Progress.Batch> batches = new LinkedHashMap<>();
@@ -34,6 +39,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
     private long rows;
     private long bytes;
     private int retries;
+    private @Nullable Instant lastRead;
     private @Nullable Cost cost;
     private RunEvent.@Nullable Retrying retry;
     private RunEvent.@Nullable Following following;
@@ -92,7 +98,10 @@ public final class ProgressTracker implements Consumer<RunEvent> {
     public synchronized Progress snapshot() {
         Instant now = clock.instant();
         boolean reading = stage == RunEvent.Stage.READING && summary == null;
-        double rate = reading ? pace.perSecond(now) : 0;
+        boolean waiting = (reading && lastRead != null)
+                ? lastRead.plus(retry == null ? SILENCE : SILENCE_IN_RETRY).isBefore(now)
+                : retry != null;
+        double rate = reading && !waiting ? pace.perSecond(now) : 0;
         return new Progress(
                 runId,
                 stage,
@@ -108,6 +117,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
                 List.copyOf(jobs.values()),
                 retries,
                 retry,
+                waiting,
                 List.copyOf(warnings),
                 following,
                 summary);
@@ -120,6 +130,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
         rows = 0;
         bytes = 0;
         retry = null;
+        lastRead = null;
         batches.clear();
         // A follower plans again for each repair, and lives for months.
         jobs.clear();
@@ -148,6 +159,7 @@ public final class ProgressTracker implements Consumer<RunEvent> {
         bytes += change.bytes() - old.bytes();
         // A resumed batch goes straight from waiting to staged, and says nothing about the speed of this run.
         if (old.stage() == BatchStage.READING || change.stage() == BatchStage.READING) {
+            lastRead = clock.instant();
             pace.add(clock.instant(), Math.max(0, change.rows() - old.rows()));
         }
         if (retry != null && (retry.batch() == null || retry.batch() == change.batch())) {

@@ -8,18 +8,25 @@ import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
-import dev.tidemark.workbench.yaml.YamlText;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Sets an export's {@code webhook}. An address carries a token, so it goes to the keychain and never into the file. */
+/** Sets an export's {@code webhook} or {@code heartbeat}. An address carries a token, so it goes to the keychain and never into the file. */
 public final class WebhookAddresses {
-    private static final List<String> KEY = List.of("webhook");
-    private static final String SUFFIX = ".webhook";
     private static final String HIDDEN = "••••••••";
+
+    public enum Address {
+        WEBHOOK,
+        HEARTBEAT;
+
+        private String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     private final Exports exports;
     private final Vault vault;
@@ -32,67 +39,78 @@ public final class WebhookAddresses {
     }
 
     /** The export's reference, dots for an address in plain text, or nothing. Touches no file. */
-    public static String shown(YamlText export) {
-        return export.get(KEY)
+    public static String shown(ExportText export, Address address) {
+        return export.get(List.of(address.key()))
                 .map(written -> Secret.isReference(written) ? written : HIDDEN)
                 .orElse("");
     }
 
+    /** The different ones among these exports. */
+    public List<String> shown(List<ExportRef> refs, Address address) {
+        return refs.stream().map(ref -> shown(text(ref), address)).distinct().toList();
+    }
+
     /** What to write instead, if {@link #save} would not take this. Touches nothing, so it can follow every keystroke. */
-    public static Optional<String> objection(String webhook) {
-        return webhook.isEmpty() || Secret.isReference(webhook) || isAddress(webhook)
+    public static Optional<String> objection(String value) {
+        return value.isEmpty() || Secret.isReference(value) || isAddress(value)
                 ? Optional.empty()
                 : Optional.of(
                         "Write an address that starts with https://, or ${env:NAME}, ${file:PATH} or ${keychain:NAME}.");
     }
 
     /**
-     * As {@link Exports#save}, with this webhook in the text.
+     * Gives them all one entry of the keychain, and deletes the entries that it made and nothing uses any more.
      *
-     * @param webhook an address, a reference to one, or empty for none
-     * @return what was saved
+     * @param value an address, a reference to one, or empty for none
      */
-    public synchronized ExportText save(ExportRef ref, ExportText text, String webhook) {
-        objection(webhook).ifPresent(remedy -> {
-            throw CommonCode.INVALID_SETTING.needsFix("The webhook is no address.", remedy);
+    public synchronized void save(List<ExportRef> refs, Address address, String value) {
+        objection(value).ifPresent(remedy -> {
+            throw CommonCode.INVALID_SETTING.needsFix("The " + address.key() + " is no address.", remedy);
         });
-        Optional<String> own = text.yaml().get(KEY).filter(reference -> isOwn(reference, ref));
-        String written = isAddress(webhook) ? own.orElseGet(() -> freeReference(ref)) : webhook;
-        ExportText changed = text.with(KEY, written);
-        if (isAddress(webhook)) {
+        // An entry that is named otherwise is the user's own.
+        List<String> made = shown(refs, address).stream()
+                .filter(reference ->
+                        reference.startsWith("${keychain:") && reference.endsWith("." + address.key() + "}"))
+                .toList();
+        String written = isAddress(value) ? entryFor(refs, made, address) : value;
+        if (isAddress(value)) {
             // A file that is going to be refused must not change the keychain.
-            exports.validate(ref, changed.text());
-            keep(written, webhook);
+            refs.forEach(exports::job);
+            keep(written, value, address);
         }
-        exports.save(ref, changed.text());
-        own.filter(reference -> !reference.equals(written)).map(Vault::nameIn).ifPresent(vault::delete);
-        return changed;
+        exports.bulk().set(refs, address.key(), written.isEmpty() ? null : written);
+        made.stream()
+                .filter(reference -> users.of(reference).isEmpty() && !reference.equals(written))
+                .map(Vault::nameIn)
+                .forEach(vault::delete);
+    }
+
+    private ExportText text(ExportRef ref) {
+        return ExportText.of(exports.read(ref), ref);
     }
 
     /** Held in memory, as a password would be, the address would be missing in just the runs that nobody watches. */
-    private void keep(String reference, String address) {
+    private void keep(String reference, String value, Address address) {
         if (!vault.hasKeychain()) {
             throw SecretCode.NO_KEYCHAIN.needsFix(
-                    "This system has no keychain for the webhook's address.",
+                    "This system has no keychain for the " + address.key() + "'s address.",
                     "Put the address into a file that only you can read, and write ${file:PATH} in its place.");
         }
-        vault.keep(Vault.nameIn(reference), address);
+        vault.keep(Vault.nameIn(reference), value);
     }
 
-    /** An entry that is named otherwise is the user's own, and a copy of the export may share this one. */
-    private boolean isOwn(String reference, ExportRef ref) {
-        return reference.startsWith("${keychain:")
-                && reference.endsWith(SUFFIX + "}")
-                && users.of(reference).stream().allMatch(ref.file()::equals);
-    }
-
-    private String freeReference(ExportRef ref) {
-        String name = ref.name().replaceAll("[^\\p{L}\\p{N}._-]", "-");
-        return Stream.iterate(1, number -> number + 1)
-                .map(number -> Vault.reference(name + (number == 1 ? "" : "-" + number) + SUFFIX))
-                .filter(reference -> !vault.holds(reference))
+    /** An entry is used again only if no other export shares it, as a copy or another member of the file may. */
+    private String entryFor(List<ExportRef> refs, List<String> made, Address address) {
+        String name = refs.size() == 1 ? refs.get(0).name().replaceAll("[^\\p{L}\\p{N}._-]", "-") : "shared";
+        return made.stream()
+                .filter(reference ->
+                        users.of(reference).stream().map(ExportRef::of).allMatch(refs::contains))
                 .findFirst()
-                .orElseThrow();
+                .orElseGet(() -> Stream.iterate(1, number -> number + 1)
+                        .map(number -> Vault.reference(name + (number == 1 ? "" : "-" + number) + "." + address.key()))
+                        .filter(reference -> !vault.holds(reference))
+                        .findFirst()
+                        .orElseThrow());
     }
 
     private static boolean isAddress(String text) {

@@ -1,4 +1,4 @@
-# Sample data. Products have no cursor, so each run reads them all and publishes those that differ.
+# Sample data. Products have no cursor, so each run reads them all and publishes those that differ or are gone.
 source:
   type: file
   path: ../demo/products.jsonl

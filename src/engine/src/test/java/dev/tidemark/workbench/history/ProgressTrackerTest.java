@@ -34,10 +34,12 @@ class ProgressTrackerTest {
     @Test
     void promisesNoEndInAStall() {
         read(2, 200);
-        now = now.plusSeconds(11);
+        assertThat(tracker.snapshot().waiting()).isFalse();
+        now = now.plusSeconds(6);
 
         assertThat(tracker.snapshot().rate()).isZero();
         assertThat(tracker.snapshot().left()).isNull();
+        assertThat(tracker.snapshot().waiting()).isTrue();
     }
 
     @Test
@@ -48,10 +50,15 @@ class ProgressTrackerTest {
         assertThat(tracker.snapshot().batches())
                 .extracting(Progress.Batch::retry)
                 .containsExactly(null, retry);
+        now = now.plusSeconds(2);
+        assertThat(tracker.snapshot())
+                .extracting(Progress::waiting, Progress::rate, Progress::left)
+                .containsExactly(true, 0.0, null);
 
         read(1, 50);
 
         assertThat(tracker.snapshot().retry()).isNull();
+        assertThat(tracker.snapshot().waiting()).isFalse();
         assertThat(tracker.snapshot().rows()).isEqualTo(50);
     }
 

@@ -1,0 +1,214 @@
+package dev.tidemark.desktop.overview;
+
+import static dev.tidemark.desktop.text.Texts.text;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.desktop.model.ExportSummary;
+import dev.tidemark.desktop.text.Formats;
+import dev.tidemark.desktop.ui.Views;
+import dev.tidemark.workbench.editing.ExportRef;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.SelectionMode;
+import javafx.scene.control.TableCell;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TableView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import org.jspecify.annotations.Nullable;
+
+/** The overview's table. A row changes in place, so that the selection and the scroll position outlast every update. */
+public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>> {
+    /** Below this width the note has no column, and shows for the selected row alone. */
+    private static final double ROOM_FOR_NOTES = 980;
+
+    private final Map<ExportRef, ObjectProperty<ExportSummary>> rows = new HashMap<>();
+    private final Map<TableColumn<?, ?>, Comparator<ExportSummary>> orders = new HashMap<>();
+    private final CheckBox tickAll = new CheckBox();
+    private boolean filling;
+
+    void show(OverviewViewModel model, ObservableValue<Instant> now, Consumer<ExportSummary> open) {
+        getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        addColumns(now, open);
+        setSortPolicy(table -> {
+            model.order().set(chosenOrder());
+            return true;
+        });
+        Views.follow(model.shown(), shown -> fill(shown, model.selected().get()));
+        getSelectionModel().getSelectedIndices().addListener((InvalidationListener) indices -> {
+            if (!filling) {
+                model.select(getSelectionModel().getSelectedItems().stream()
+                        .filter(Objects::nonNull)
+                        .map(row -> row.get().ref())
+                        .toList());
+            }
+        });
+        Views.followAll(() -> showTickAll(model.selected().get().size()), model.selected(), model.shown());
+        setRowFactory(table -> {
+            TableRow<ObjectProperty<ExportSummary>> row = new TableRow<>();
+            row.setOnMouseClicked(event -> {
+                if (event.getButton() == MouseButton.PRIMARY && event.getClickCount() == 2 && !row.isEmpty()) {
+                    open.accept(row.getItem().get());
+                }
+            });
+            return row;
+        });
+        addEventHandler(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ENTER && model.selected().get().size() == 1) {
+                open.accept(model.selected().get().get(0));
+            } else if (event.getCode() == KeyCode.ESCAPE) {
+                getSelectionModel().clearSelection();
+            }
+        });
+    }
+
+    private void addColumns(ObservableValue<Instant> now, Consumer<ExportSummary> open) {
+        TableColumn<ObjectProperty<ExportSummary>, ExportSummary> tick = column("", 34, null, OverviewCells.Tick::new);
+        tick.setGraphic(tickAll);
+        tick.getStyleClass().add("ticks");
+        tickAll.setAccessibleText(text("overview.tickAll"));
+        tickAll.setOnAction(event -> {
+            if (getSelectionModel().getSelectedIndices().isEmpty()) {
+                getSelectionModel().selectAll();
+            } else {
+                getSelectionModel().clearSelection();
+            }
+        });
+        var name = column(
+                text("runs.name"),
+                130,
+                by(each -> each.name().toLowerCase(Locale.ROOT)),
+                () -> new OverviewCells.Name(open));
+        column(text("overview.health"), 108, by(ExportSummary::condition), OverviewCells.State::new);
+        column(
+                        text("overview.source"),
+                        80,
+                        by(ExportSummary::documents),
+                        () -> OverviewCells.words(each -> Formats.count(each.documents()), now))
+                .getStyleClass()
+                .add("number");
+        column(
+                        text("overview.table"),
+                        80,
+                        by(ExportSummary::rows),
+                        () -> OverviewCells.words(each -> Formats.count(each.rows()), now))
+                .getStyleClass()
+                .add("number");
+        column(
+                text("overview.lastCheck"),
+                90,
+                by(ExportSummary::lastCheck),
+                () -> OverviewCells.words(each -> Wording.lastCheck(each, now.getValue()), now));
+        column(
+                text("overview.next"),
+                88,
+                by(ExportSummary::lag).thenComparing(by(ExportSummary::nextRun)),
+                () -> OverviewCells.words(each -> Wording.next(each, now.getValue()), now));
+        column(text("overview.recent"), 100, by(each -> !each.failedLately()), OverviewCells.Runs::new);
+        column(
+                        text("overview.month"),
+                        68,
+                        by(ExportSummary::dollarsPerMonth),
+                        () -> OverviewCells.words(each -> Formats.amount(each.dollarsPerMonth()), now))
+                .getStyleClass()
+                .add("number");
+        var note = column(
+                text("runs.detail"),
+                100,
+                null,
+                () -> OverviewCells.longWords(each -> Wording.note(each, now.getValue()), now));
+        note.getStyleClass().add("aside");
+        note.visibleProperty().bind(widthProperty().greaterThan(ROOM_FOR_NOTES));
+        name.setMaxWidth(2000);
+        name.setPrefWidth(200);
+        note.setMaxWidth(4000);
+        note.setPrefWidth(260);
+        setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
+    }
+
+    private TableColumn<ObjectProperty<ExportSummary>, ExportSummary> column(
+            String title,
+            double width,
+            @Nullable Comparator<ExportSummary> order,
+            Supplier<TableCell<ObjectProperty<ExportSummary>, ExportSummary>> cells) {
+        TableColumn<ObjectProperty<ExportSummary>, ExportSummary> column = new TableColumn<>(title);
+        column.setCellValueFactory(TableColumn.CellDataFeatures::getValue);
+        column.setCellFactory(owner -> cells.get());
+        column.setMinWidth(width);
+        column.setPrefWidth(width);
+        column.setMaxWidth(title.isEmpty() ? width : width * 1.2);
+        column.setReorderable(false);
+        column.setSortable(order != null);
+        if (order != null) {
+            orders.put(column, order);
+        }
+        getColumns().add(column);
+        return column;
+    }
+
+    private static <T extends Comparable<T>> Comparator<ExportSummary> by(Function<ExportSummary, @Nullable T> value) {
+        Comparator<@Nullable T> order = Comparator.nullsFirst(Comparator.naturalOrder());
+        return (one, other) -> order.compare(value.apply(one), value.apply(other));
+    }
+
+    private @Nullable Comparator<ExportSummary> chosenOrder() {
+        return getSortOrder().stream()
+                .map(column -> {
+                    Comparator<ExportSummary> order = requireNonNull(orders.get(column));
+                    return column.getSortType() == TableColumn.SortType.ASCENDING ? order : order.reversed();
+                })
+                .reduce(Comparator::thenComparing)
+                .orElse(null);
+    }
+
+    private void fill(List<ExportSummary> shown, List<ExportSummary> selected) {
+        List<ObjectProperty<ExportSummary>> next = new ArrayList<>();
+        for (ExportSummary summary : shown) {
+            ObjectProperty<ExportSummary> row =
+                    rows.computeIfAbsent(summary.ref(), ref -> new SimpleObjectProperty<>());
+            if (!summary.equals(row.get())) {
+                row.set(summary);
+            }
+            next.add(row);
+        }
+        if (!next.equals(getItems())) {
+            Set<ExportRef> kept = selected.stream().map(ExportSummary::ref).collect(Collectors.toSet());
+            int[] indices = IntStream.range(0, shown.size())
+                    .filter(index -> kept.contains(shown.get(index).ref()))
+                    .toArray();
+            filling = true;
+            getSelectionModel().clearSelection();
+            getItems().setAll(next);
+            if (indices.length == next.size()) {
+                getSelectionModel().selectAll();
+            } else if (indices.length > 0) {
+                getSelectionModel().selectIndices(indices[0], indices);
+            }
+            filling = false;
+        }
+    }
+
+    private void showTickAll(int selected) {
+        tickAll.setSelected(selected > 0 && selected == getItems().size());
+        tickAll.setIndeterminate(selected > 0 && selected < getItems().size());
+    }
+}
