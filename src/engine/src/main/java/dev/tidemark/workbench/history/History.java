@@ -105,6 +105,10 @@ public final class History {
         return id;
     }
 
+    HistoryDatabase database() {
+        return database;
+    }
+
     public void report(long id, Progress progress) {
         database.update("INSERT OR REPLACE INTO details (run, progress) VALUES (?, ?)", id, Json.write(progress));
         database.update(

@@ -14,10 +14,13 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 
-/** The history's SQLite file. It is opened for each statement, so that an idle process holds nothing. */
+/** The history's SQLite file. It is open only for a statement or while a run is recorded, so that an idle process holds nothing. */
 final class HistoryDatabase {
+    private static final Logger LOG = LoggerFactory.getLogger(HistoryDatabase.class);
     private static final int FORMAT = 2;
     private static final int BUSY_MILLIS = 3000;
 
@@ -68,9 +71,22 @@ final class HistoryDatabase {
     }
 
     private final Path file;
+    private java.sql.@Nullable Connection open;
+    private int holders;
 
     HistoryDatabase(Path file) {
         this.file = file;
+    }
+
+    /** Keeps the file open until {@link #release}. Closing it waits for the disk, and a statement in between does not. */
+    synchronized void hold() {
+        holders++;
+    }
+
+    synchronized void release() {
+        if (--holders == 0) {
+            close();
+        }
     }
 
     <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
@@ -99,19 +115,46 @@ final class HistoryDatabase {
 
     /** Synchronized, because SQLite lets the threads of one process wait for each other only by sleeping. */
     private synchronized <T> T execute(String sql, @Nullable Object[] parameters, Action<T> action) {
-        try (java.sql.Connection connection = connect()) {
-            prepare(connection);
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                for (int i = 0; i < parameters.length; i++) {
-                    statement.setObject(i + 1, parameters[i]);
-                }
-                return action.apply(statement);
+        boolean keep = false;
+        try (PreparedStatement statement = connection().prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
             }
+            T result = action.apply(statement);
+            keep = holders > 0;
+            return result;
         } catch (SQLException | IOException | UncheckedIOException e) {
             throw HistoryCode.HISTORY_UNUSABLE.unavailable(
                     "The history " + file + " cannot be used: " + Words.sentence(e.getMessage()),
                     "Check the disk, or delete the file: no run depends on it.",
                     e);
+        } finally {
+            if (!keep) {
+                close();
+            }
+        }
+    }
+
+    private java.sql.Connection connection() throws IOException, SQLException {
+        if (!Files.exists(file)) {
+            close();
+        }
+        if (open == null) {
+            open = connect();
+            prepare(open);
+        }
+        return open;
+    }
+
+    private void close() {
+        try {
+            if (open != null) {
+                open.close();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The history was not closed", e);
+        } finally {
+            open = null;
         }
     }
 
@@ -135,6 +178,7 @@ final class HistoryDatabase {
             }
             if (format <= 1) {
                 statement.executeUpdate(FROM_FORMAT_1);
+                statement.execute("PRAGMA journal_mode = WAL");
             }
         }
     }

@@ -50,6 +50,7 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
 
     public static Recording start(
             History history, ExportRef ref, RunRecord.Kind kind, RunOptions options, Consumer<RunEvent> listener) {
+        history.database().hold();
         Long id = null;
         try {
             id = history.begin(ref, kind, options);
@@ -108,6 +109,8 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     public void close() {
         if (reports != null) {
             reports.cancel(false);
+            reports = null;
+            history.database().release();
         }
     }
 
