@@ -6,25 +6,30 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 
-/** Whole runs from Elasticsearch into DuckDB after a few changes, beside the first run and beside only staging everything. */
+/** Whole runs from ten indices into DuckDB after a few changes, beside the first run and beside only staging everything. */
 final class Edits {
-    private static final int MORE = 10;
+    private static final int COPIES = 10;
+    private static final String COPY = "edited-";
     private static final int EDITS = 1_000;
     private static final int DELETES = 100;
 
     private final Rig rig;
     private final SearchIndex index;
+    private final int count;
     private final List<Integer> scattered;
 
     Edits(Rig rig) {
         this.rig = rig;
-        this.index = SearchIndex.orders("edited", MORE * rig.documents());
+        this.index = SearchIndex.orders(rig.documents());
+        this.count = COPIES * index.count();
         this.scattered = new SplittableRandom(1)
-                .ints(0, index.count())
+                .ints(0, count)
                 .distinct()
                 .limit(EDITS + DELETES)
                 .boxed()
@@ -33,14 +38,31 @@ final class Edits {
 
     void measure() throws IOException {
         try (ElasticsearchServer server = rig.searchServer("elasticsearch")) {
-            Origin origin = new Origin(new Dataset(index.count(), false), Checksum.NONE, index.fill(server));
+            Map<String, Object> source = new HashMap<>(index.fill(server));
+            source.put("index", COPY + "*");
             try {
-                measure(server, origin);
+                copy(server);
+                measure(server, new Origin(new Dataset(count, false), Checksum.NONE, source));
             } finally {
-                // For a later benchmark on the kept index.
-                send(server, scattered, number -> write(number, index.json(number)));
-                server.request("POST", "/" + index.name() + "/_flush", "");
+                removeCopies(server);
             }
+        }
+    }
+
+    /** A clone shares the files of its index, so it takes no time to write. */
+    private void copy(ElasticsearchServer server) {
+        removeCopies(server);
+        server.request("PUT", "/" + index.name() + "/_block/write", "");
+        for (int i = 0; i < COPIES; i++) {
+            server.request("POST", "/" + index.name() + "/_clone/" + COPY + i + "?wait_for_active_shards=all", """
+                    {"settings": {"index.blocks.write": null, "index.number_of_replicas": 0}}""");
+        }
+        server.refresh(COPY + "*");
+    }
+
+    private static void removeCopies(ElasticsearchServer server) {
+        for (int i = 0; i < COPIES; i++) {
+            server.request("DELETE", "/" + COPY + i + "?ignore_unavailable=true", "");
         }
     }
 
@@ -49,17 +71,17 @@ final class Edits {
         Measurement read = rig.once(
                 new Contender("staging all " + origin.dataset().name(), () -> staging.runUnchecked("--stage-only")));
         Export export = new Export(rig, origin, new Sink.DuckDb(rig));
-        Measurement first = run("the first run", export, index.count(), index.count());
+        Measurement first = run("the first run", export, count, count);
 
         // The cursor stays as it was, so only the sequence numbers tell of these edits.
         send(
                 server,
                 scattered.subList(0, EDITS),
-                number -> write(number, index.json(number).replace("\"EUR\"", "\"CHF\"")));
-        compare(run("a run after 1,000 edits", export, EDITS, index.count()), first, read);
+                number -> write(number, index.json(number / COPIES).replace("\"EUR\"", "\"CHF\"")));
+        compare(run("a run after 1,000 edits", export, EDITS, count), first, read);
 
         send(server, scattered.subList(EDITS, EDITS + DELETES), number -> action("delete", number));
-        compare(run("a run after 100 deletes", export, DELETES, index.count() - DELETES), first, read);
+        compare(run("a run after 100 deletes", export, DELETES, count - DELETES), first, read);
     }
 
     private Measurement run(String name, Export export, long changes, long rows) throws IOException {
@@ -81,7 +103,7 @@ final class Edits {
 
     private void send(ElasticsearchServer server, List<Integer> numbers, IntFunction<String> lines) {
         server.bulk(numbers.stream().map(lines::apply).collect(joining()));
-        server.refresh(index.name());
+        server.refresh(COPY + "*");
     }
 
     private String write(int number, String document) {
@@ -89,6 +111,7 @@ final class Edits {
     }
 
     private String action(String name, int number) {
-        return "{\"" + name + "\":{\"_index\":\"" + index.name() + "\",\"_id\":\"" + number + "\"}}\n";
+        return "{\"" + name + "\":{\"_index\":\"" + COPY + number % COPIES + "\",\"_id\":\"" + number / COPIES
+                + "\"}}\n";
     }
 }

@@ -37,13 +37,13 @@ record SearchIndex(String name, int count, String mapping, IntFunction<String> b
                              "mapping": {"type": "double", "index": false, "doc_values": false}}}],
             "properties": {"createdAt": {"type": "date"}, "updatedAt": {"type": "date"}}""";
 
-    static SearchIndex orders(String prefix, int count) {
+    static SearchIndex orders(int count) {
         ObjectMapper json = new ObjectMapper();
         List<String> bodies = IntStream.range(0, Orders.VARIETY)
                 .mapToObj(number -> json.valueToTree(Orders.body(number)).toString())
                 .toList();
         return new SearchIndex(
-                prefix + "-" + count,
+                "orders-" + count,
                 count,
                 ORDERS,
                 number -> "{\"number\":" + number + ","

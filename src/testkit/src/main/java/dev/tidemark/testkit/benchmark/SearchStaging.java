@@ -35,7 +35,7 @@ final class SearchStaging {
     }
 
     void orders() throws IOException {
-        SearchIndex index = SearchIndex.orders("orders", rig.documents());
+        SearchIndex index = SearchIndex.orders(rig.documents());
         measure(index, index.checksum(Checksum::of), Checksum::of, List.of(SearchIndex.ORDERED, SearchIndex.SCATTERED));
     }
 
