@@ -154,6 +154,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Otherwise each kind of concatenation makes classes at its first use, which slows every start. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -400,6 +406,7 @@
                     <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>${linter} ${nullChecks}</arg>
                   </compilerArgs>
                 </configuration>

@@ -14,6 +14,7 @@ case "${1:-} ${2:-}" in
   "demo --headless" | "connections "* | "discover "* | "init "* | "check "* | "preview "* | "runs "* | "query "*)
     options+=(-XX:TieredStopAtLevel=1) ;;
 esac
+[ -t 1 ] || [ -t 2 ] || options+=(-Dtidemark.piped=true)
 # Otherwise glibc keeps a pool of freed memory for each thread.
 export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 

@@ -5,6 +5,7 @@ import dev.tidemark.cli.command.Surroundings;
 import dev.tidemark.cli.output.Channel;
 import dev.tidemark.cli.output.Terminal;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.history.Preloading;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,11 @@ public final class Main {
     }
 
     static int execute(Workbench workbench, String... arguments) {
-        return Commands.execute(surroundings(workbench, List.of(arguments).contains("--debug")), arguments);
+        Surroundings surroundings = surroundings(workbench, List.of(arguments).contains("--debug"));
+        if (Commands.isRun(arguments)) {
+            Preloading.start();
+        }
+        return Commands.execute(surroundings, arguments);
     }
 
     static Surroundings surroundings(Workbench workbench, boolean debug) {

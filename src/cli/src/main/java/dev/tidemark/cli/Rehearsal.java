@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 /**
  * Loads the classes that runs need, for the launcher to put into its archive. The demo brings in the engine. The
  * services' clients come with checks against a server in this process, which refuses them all. The window's
- * classes are loaded by name.
+ * classes, and those that only a server's real answers would reach, are loaded by name.
  */
 public final class Rehearsal {
     private static final String HOST = "127.0.0.1";
@@ -38,8 +38,9 @@ public final class Rehearsal {
     private static final byte[] REFUSAL =
             "{\"error\": {\"code\": 404, \"errors\": [{\"reason\": \"notFound\"}]}}".getBytes(UTF_8);
 
-    private static final List<String> WINDOW_PACKAGES = List.of(
-            "dev.tidemark.desktop.",
+    private static final List<String> BY_NAME = List.of(
+            "dev.tidemark.",
+            "com.google.api.services.bigquery.model.",
             "javafx.",
             "com.sun.javafx.",
             "com.sun.glass.",
@@ -56,16 +57,16 @@ public final class Rehearsal {
         Surroundings surroundings = Main.surroundings(workbench, false);
         Commands.execute(surroundings, "demo", "--headless");
         useClients(surroundings.workbench().home(), command -> Commands.execute(surroundings, command));
-        loadWindow();
+        loadByName();
         System.exit(0);
     }
 
     /** Initialises none of them, since that would need a display. */
-    static List<Class<?>> loadWindow() throws IOException {
+    static List<Class<?>> loadByName() throws IOException {
         ClassLoader loader = ClassLoader.getSystemClassLoader();
         List<Class<?>> loaded = new ArrayList<>();
         for (ClassPath.ClassInfo found : ClassPath.from(loader).getAllClasses()) {
-            if (WINDOW_PACKAGES.stream().anyMatch(found.getName()::startsWith)) {
+            if (BY_NAME.stream().anyMatch(found.getName()::startsWith)) {
                 try {
                     loaded.add(Class.forName(found.getName(), false, loader));
                 } catch (ClassNotFoundException | LinkageError e) {

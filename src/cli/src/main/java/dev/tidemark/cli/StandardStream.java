@@ -22,6 +22,10 @@ enum StandardStream {
 
     /** Makes a terminal ready for UTF-8 and escape sequences, and returns its width. Anything else has a width of 0. */
     int prepare() {
+        // The launcher's shell knows this for nothing, and the native library takes a tenth of a second to load.
+        if (Boolean.getBoolean("tidemark.piped")) {
+            return 0;
+        }
         try {
             return File.separatorChar == '\\' ? prepareConsole() : terminalColumns();
         } catch (LinkageError e) {

@@ -23,7 +23,7 @@ class RehearsalTest extends CommandFixture {
 
     @Test
     void loadsTheWindowWithNoDisplay() throws IOException {
-        assertThat(Rehearsal.loadWindow().stream().map(Class::getName))
+        assertThat(Rehearsal.loadByName().stream().map(Class::getName))
                 .contains(
                         "dev.tidemark.desktop.MainWindow", "javafx.scene.control.TableView", "javafx.fxml.FXMLLoader");
     }

@@ -23,7 +23,7 @@ public final class Commands {
         Invocation session = new Invocation(surroundings);
         Terminal terminal = surroundings.terminal();
         try {
-            int code = parser(session)
+            int code = (isRun(arguments) ? runParser(session) : parser(session))
                     .setOut(terminal.out().writer())
                     .setErr(terminal.err().writer())
                     .setColorScheme(Help.defaultColorScheme(terminal.out().coloured() ? Help.Ansi.ON : Help.Ansi.OFF))
@@ -46,7 +46,7 @@ public final class Commands {
     }
 
     static CommandLine parser(Invocation session) {
-        return new CommandLine(new WindowCommand(session))
+        return configured(new CommandLine(new WindowCommand(session))
                 .addSubcommand(new DemoCommand(session))
                 .addSubcommand(new ConnectionsCommand(session))
                 .addSubcommand(new DiscoverCommand(session))
@@ -68,7 +68,20 @@ public final class Commands {
                 .addSubcommand(new DeployCommand(session))
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new ReferenceCommand())
-                .addSubcommand(new HelpCommand())
+                .addSubcommand(new HelpCommand()));
+    }
+
+    public static boolean isRun(String... arguments) {
+        return arguments.length > 0 && arguments[0].equals("run");
+    }
+
+    /** Reading the annotations of all other commands would hold up each run. */
+    private static CommandLine runParser(Invocation session) {
+        return configured(new CommandLine(new WindowCommand(session)).addSubcommand(new RunCommand(session)));
+    }
+
+    private static CommandLine configured(CommandLine parser) {
+        return parser
                 // A name such as @timestamp is no file of arguments.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -33,10 +33,14 @@ import org.apache.http.HttpRequest;
 import org.apache.http.HttpRequestInterceptor;
 import org.apache.http.HttpResponseInterceptor;
 import org.apache.http.client.config.RequestConfig;
+import org.apache.http.config.ConnectionConfig;
+import org.apache.http.conn.util.PublicSuffixMatcher;
 import org.apache.http.impl.conn.SystemDefaultRoutePlanner;
 import org.apache.http.impl.nio.client.HttpAsyncClientBuilder;
 import org.apache.http.impl.nio.reactor.IOReactorConfig;
 import org.apache.http.message.BasicHeader;
+import org.apache.http.nio.conn.NoopIOSessionStrategy;
+import org.apache.http.nio.conn.SchemeIOSessionStrategy;
 import org.apache.http.nio.conn.ssl.SSLIOSessionStrategy;
 import org.apache.http.nio.reactor.IOSession;
 import org.apache.http.nio.reactor.ssl.SSLIOSession;
@@ -57,6 +61,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterConnection implements AutoCloseable {
     private static final int CONNECT_MILLIS = 10_000;
     private static final int MOST_CONNECTIONS = 256;
+    private static final int SOCKET_BUFFER = 64 << 10;
 
     /** Gateways drop idle connections without a word, and the next call on one would wait out its whole time. */
     private static final long IDLE_MILLIS = 50_000;
@@ -173,7 +178,10 @@ public final class ClusterConnection implements AutoCloseable {
             Header[] headers = authorization().stream()
                     .map(value -> new BasicHeader(HttpHeaders.AUTHORIZATION, value))
                     .toArray(Header[]::new);
-            SSLIOSessionStrategy tls = tls();
+            // Setting up TLS takes a tenth of a second.
+            SchemeIOSessionStrategy tls = server.urls().stream().allMatch(url -> "http".equals(url.getScheme()))
+                    ? NoopIOSessionStrategy.INSTANCE
+                    : tls();
             RestClientBuilder builder = RestClient.builder(server.urls().stream()
                             .map(url -> HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
                             .toArray(HttpHost[]::new))
@@ -202,6 +210,10 @@ public final class ClusterConnection implements AutoCloseable {
                         .build())
                 .setKeepAliveStrategy((response, context) -> IDLE_MILLIS)
                 .disableCookieManagement()
+                // For cookies alone, as TLS has its own list.
+                .setPublicSuffixMatcher(new PublicSuffixMatcher(List.of(), List.of()))
+                .setDefaultConnectionConfig(
+                        ConnectionConfig.custom().setBufferSize(SOCKET_BUFFER).build())
                 .addInterceptorLast((HttpRequestInterceptor) this::sign)
                 .addInterceptorLast(onAnswer);
     }
