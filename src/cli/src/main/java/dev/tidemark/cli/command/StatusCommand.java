@@ -45,24 +45,31 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--notify", description = "Also tell each export's webhook of a change in its health.")
     private boolean notify;
 
+    @Option(names = "--all", description = "Take every export in the home, as with no names.")
+    private boolean all;
+
     StatusCommand(Invocation session) {
         this.session = session;
     }
 
     @Override
     public Integer call() {
+        if (all && !names.isEmpty()) {
+            throw CommonCode.INVALID_OPTION.needsFix(
+                    "--all cannot be used together with names.", "Leave one of them out.");
+        }
         session.waitingFor("Reading the destinations");
         List<ExportRef> tables = tables();
         Statuses statuses = session.workbench().statuses();
-        List<TableStatus> all = notify
+        List<TableStatus> found = notify
                 ? statuses.readAndNotify(tables, maxAge, session.terminal()::warn)
                 : statuses.read(tables, maxAge, (ref, status) -> {});
         if (session.isJson()) {
-            all.forEach(status -> session.print(() -> json(status), List::of));
+            found.forEach(status -> session.print(() -> json(status), List::of));
         } else {
-            session.terminal().result(StatusView.lines(all, session.terminal().width()));
+            session.terminal().result(StatusView.lines(found, session.terminal().width()));
         }
-        return all.stream().allMatch(status -> status.health() == Health.OK) ? 0 : ExitCodes.DIFFERS;
+        return found.stream().allMatch(status -> status.health() == Health.OK) ? 0 : ExitCodes.DIFFERS;
     }
 
     private List<ExportRef> tables() {

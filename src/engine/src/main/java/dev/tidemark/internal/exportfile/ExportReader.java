@@ -149,5 +149,6 @@ public final class ExportReader {
         MaskConflicts.refuse(export, root);
         ViewsReader.refuseContradictions(export, root);
         RetainReader.refuseContradictions(export, root);
+        ScheduleReader.refuseContradictions(export, root);
     }
 }

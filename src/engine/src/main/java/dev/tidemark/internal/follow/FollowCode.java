@@ -3,7 +3,7 @@ package dev.tidemark.internal.follow;
 import dev.tidemark.api.Code;
 
 /** What a follower can meet. */
-enum FollowCode implements Code {
+public enum FollowCode implements Code {
     CANNOT_FOLLOW,
     FOLLOWER_REPLACED,
     FLUSH_OVERTAKEN,

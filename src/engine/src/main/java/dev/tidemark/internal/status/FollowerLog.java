@@ -54,6 +54,10 @@ public final class FollowerLog implements Consumer<RunEvent> {
     private @Nullable Instant began;
     private @Nullable Totals lastBeat;
     private Instant nextWrite = Instant.MIN;
+
+    /** A follower's first report comes before the source has answered, and so shows nothing. */
+    private boolean opening;
+
     private boolean writing;
     private boolean stalled;
     private @Nullable Streak retries;
@@ -88,6 +92,10 @@ public final class FollowerLog implements Consumer<RunEvent> {
         boolean due = !writing && !now.isBefore(nextWrite);
         if (event instanceof RunEvent.Started started) {
             id = started.runId();
+        } else if (event instanceof RunEvent.StageChanged change && change.stage() == RunEvent.Stage.FOLLOWING) {
+            opening = true;
+        } else if (event instanceof RunEvent.Following && opening) {
+            opening = false;
         } else if (event instanceof RunEvent.Following following) {
             retries = null;
             if (due && failedWrites != null && failedWrites.isLong(now)) {

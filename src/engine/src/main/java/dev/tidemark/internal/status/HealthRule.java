@@ -94,7 +94,8 @@ public record HealthRule(
         Schedule schedule = settings.schedule();
         Cadence cadence = schedule == null ? null : schedule.run();
         if (cadence == null && beat != null) {
-            return lastCheck.plus(beat.within().multipliedBy(2));
+            // Not by its lag, which is as long as its flush asks for.
+            return beat.at().plus(beat.within().multipliedBy(2));
         } else if (schedule == null) {
             return null;
         } else if (schedule.follow()) {

@@ -72,7 +72,7 @@ public record Standing(
                                 ? "A repair left rows whose documents are gone, since their deletion was not allowed."
                                 : String.format(
                                         Locale.ROOT,
-                                        "A verification found %,d missing, %,d stale and %,d deleted.",
+                                        "A verification found %,d missing, %,d stale and %,d deleted. A repair puts that right.",
                                         found.missing(),
                                         found.stale(),
                                         found.deleted()));

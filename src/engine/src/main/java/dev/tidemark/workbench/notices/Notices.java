@@ -72,6 +72,14 @@ public final class Notices {
         }
     }
 
+    /** For an export that is again as its webhook last heard, before the notice of a change has gone out. */
+    public void withdrawHealth(Unattended settings, ExportRef ref) {
+        Secret address = settings.webhook();
+        if (address != null) {
+            passes.forEach(pass -> pass.withdrawHealth(address, ref));
+        }
+    }
+
     /** An export that is unwell keeps its heartbeat from being called, also for others that share the address. */
     public void note(Unattended settings, ExportRef ref, boolean well) {
         heartbeats.note(ref, well ? null : settings.heartbeat());

@@ -77,14 +77,19 @@ public final class Pass implements AutoCloseable {
 
     synchronized boolean add(Secret address, Notice notice, Runnable delivered) {
         if (!closed) {
-            List<Waiting> waiting = notices.get(address);
-            waiting.removeIf(earlier -> earlier.notice.ref().equals(notice.ref())
-                    && earlier.notice.topic().isHealth()
-                    && notice.topic().isHealth());
-            waiting.add(new Waiting(notice, delivered));
+            if (notice.topic().isHealth()) {
+                withdrawHealth(address, notice.ref());
+            }
+            notices.put(address, new Waiting(notice, delivered));
             startTimer();
         }
         return !closed;
+    }
+
+    synchronized void withdrawHealth(Secret address, ExportRef ref) {
+        notices.get(address)
+                .removeIf(earlier -> earlier.notice.ref().equals(ref)
+                        && earlier.notice.topic().isHealth());
     }
 
     synchronized boolean addPing(Secret address, boolean forFollower) {

@@ -9,6 +9,7 @@ import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.api.VerifySummary;
 import dev.tidemark.internal.export.Run;
+import dev.tidemark.internal.follow.FollowCode;
 import dev.tidemark.internal.status.FollowerLog;
 import dev.tidemark.internal.status.Log;
 import dev.tidemark.internal.status.Logbook;
@@ -99,7 +100,7 @@ public record LoggedWork(Log log) {
     /** Not if the work was stopped or superseded, or was one that should not have been asked for. */
     public static boolean concernsTable(RunSummary.Failure failure) {
         return Run.statusOf(failure.kind()) == RunSummary.Status.FAILED
-                && !Set.of(CommonCode.INVALID_OPTION.id(), CommonCode.NOT_CONFIRMED.id(), "cannot_follow")
+                && !Set.of(CommonCode.INVALID_OPTION.id(), CommonCode.NOT_CONFIRMED.id(), FollowCode.CANNOT_FOLLOW.id())
                         .contains(failure.code());
     }
 

@@ -96,6 +96,7 @@ public final class Monitor {
         String trouble = trouble(status);
         notices.note(subject.settings(), subject.ref(), trouble.isEmpty());
         if (trouble.equals(found.book().told().trouble())) {
+            notices.withdrawHealth(subject.settings(), subject.ref());
             return;
         }
         // With what was found, so that the next entry comes to the same conclusion.

@@ -57,7 +57,18 @@ class FollowerLogTest {
 
         assertThat(status(Duration.ofMinutes(15)).health()).isEqualTo(Health.STALE);
         assertThat(status(Duration.ofMinutes(25)).health()).isEqualTo(Health.OK);
+        assertThat(status(null).health()).isEqualTo(Health.OK);
         assertThat(status(null).lastChange()).isEqualTo(now);
+    }
+
+    @Test
+    void aFollowerWhoseSourceHasNotAnsweredLeavesNoWord() {
+        log.accept(new RunEvent.StageChanged(RunEvent.Stage.FOLLOWING));
+        pass(1, QUIET);
+        assertThat(status(null).health()).isEqualTo(Health.NEVER);
+
+        pass(1, QUIET);
+        assertThat(status(null).health()).isEqualTo(Health.OK);
     }
 
     @Test
