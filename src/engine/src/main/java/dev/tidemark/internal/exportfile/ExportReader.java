@@ -87,12 +87,13 @@ public final class ExportReader {
         if (sourceType(root, connections).equals(Optional.of(UnloadSourceReader.TYPE))) {
             return UnloadReader.read(nameOf(file), root, connections);
         }
-        root.allowing(SetKeys.FILE)
-                .refuse(
-                        "is for a file of many members.",
-                        "Write collections or indices in the source, or remove it.",
-                        SetKeys.OVERRIDES,
-                        SetKeys.NEW);
+        // A wrong value is told first, as it is for every other key.
+        root.allowing(SetKeys.FILE).get(SetKeys.NEW);
+        root.refuse(
+                "is for a file of many members.",
+                "Write collections or indices in the source, or remove it.",
+                SetKeys.OVERRIDES,
+                SetKeys.NEW);
         return export(nameOf(file), root, connections);
     }
 
