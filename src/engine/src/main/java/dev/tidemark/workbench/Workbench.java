@@ -72,7 +72,8 @@ public final class Workbench {
         Logbooks logbooks = new Logbooks(history.copies(), vault.secrets(), backoff);
         Monitor monitor = new Monitor(logbooks, notices);
         statuses = new Statuses(subjects, logbooks, monitor, notices);
-        members = new Members(memberships, new MemberNews(subjects, monitor), vault, backoff, Clock.systemUTC());
+        members = new Members(
+                memberships, new MemberNews(subjects, logbooks, monitor), vault, backoff, Clock.systemUTC());
         connections = new Connections(home, exports, services, vault);
         webhooks = new WebhookAddresses(exports, vault, users);
         discovery = new Discovery(services);

@@ -8,12 +8,13 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.google.cloud.firestore.Firestore;
 import com.google.common.util.concurrent.Futures;
+import dev.tidemark.api.Health;
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.api.Warning;
-import dev.tidemark.internal.table.state.StateTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,9 +59,10 @@ class VerdictTest extends OnBothWarehouses {
         assertThat(calls).contains("describeAs").doesNotContain("query", "load", "createStaging", "transact");
         assertThat(numbers(quiet)).containsExactly(MATCHES, 6L, 6L, 0L);
         assertThat(rig.count("runs")).isEqualTo(2);
-        StateTable.LastPublish known =
-                rig.engine("elsewhere", Rig.Tap.NONE).lastPublish().orElseThrow();
-        assertThat(known.runId()).isEqualTo(first.runId());
+        // The engine alone keeps no logbook, so this is what the state tells.
+        TableStatus known = rig.tidemark().status();
+        assertThat(known.health()).isEqualTo(Health.OK);
+        assertThat(rig.values("SELECT run_id FROM _tidemark_orders")).containsExactly(first.runId());
         assertThat(known.verdict().checkedAt())
                 .isEqualTo(quiet.checkedAt())
                 .isAfter(first.verdict().checkedAt());

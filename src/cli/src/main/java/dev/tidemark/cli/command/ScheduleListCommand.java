@@ -9,7 +9,6 @@ import dev.tidemark.cli.output.Line.Style;
 import dev.tidemark.cli.output.Table;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
-import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.schedules.ScheduleStatus;
 import dev.tidemark.workbench.schedules.Schedules;
@@ -31,9 +30,6 @@ import picocli.CommandLine.Command;
 final class ScheduleListCommand implements Runnable {
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm z", Locale.US);
     private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss z", Locale.US);
-
-    /** All that the history keeps, since many runs can lie between two repairs. */
-    private static final int LOOKED_AT = History.KEPT_RUNS;
 
     private final Invocation session;
 
@@ -70,7 +66,7 @@ final class ScheduleListCommand implements Runnable {
             ScheduleStatus status = statuses.get(file.ref());
             // A file that cannot be read may well have a schedule, and whoever watches this list must not miss it.
             if (status != null || file.problem() != null) {
-                rows.add(new Row(file, status, session.workbench().history().of(file.ref(), LOOKED_AT)));
+                rows.add(new Row(file, status, session.workbench().history().latestOf(file.ref())));
             }
         }
         if (session.isJson()) {

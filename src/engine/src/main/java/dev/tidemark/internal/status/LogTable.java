@@ -85,6 +85,10 @@ public final class LogTable {
         return requireNonNull(result.get());
     }
 
+    public void drop() {
+        warehouse.drop(name);
+    }
+
     /** For after values were removed from the table, which a failure's message may have quoted. */
     public void dropWords() {
         if (read().attempts().lastFailure() != null) {

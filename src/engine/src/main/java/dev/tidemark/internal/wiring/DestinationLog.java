@@ -30,6 +30,13 @@ public record DestinationLog(Destination destination, Secrets secrets, Backoff b
         return with(LogTable::read);
     }
 
+    public void drop() {
+        with(table -> {
+            table.drop();
+            return true;
+        });
+    }
+
     /** As {@link LogTable#inspect}, for this rule. */
     public Logbook inspect(HealthRule rule) {
         return with(table ->

@@ -39,7 +39,6 @@ import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.table.TableLayout;
 import dev.tidemark.internal.table.migration.MaskChange;
-import dev.tidemark.internal.table.state.StateTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -189,10 +188,6 @@ public final class Engine implements JobEngine {
     public String peekSql() {
         return inWarehouse(warehouse -> "SELECT * FROM " + warehouse.dialect().table(warehouse.target()) + " ORDER BY "
                 + TableLayout.of(export).newestFirst(warehouse.dialect()));
-    }
-
-    public Optional<StateTable.LastPublish> lastPublish() {
-        return inWarehouse(warehouse -> new StateTable(warehouse).lastPublish());
     }
 
     /** What the latest operation has been billed so far. */

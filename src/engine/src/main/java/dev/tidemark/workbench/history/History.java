@@ -46,6 +46,16 @@ public final class History {
         return database.query(SELECT + "WHERE file = ? ORDER BY id DESC LIMIT ?", History::record, key(export), limit);
     }
 
+    /** The export's newest record of each kind, and its newest with an {@link RunRecord#outcome()}. */
+    public List<RunRecord> latestOf(ExportRef export) {
+        return database.query(
+                SELECT + "WHERE id IN (SELECT max(id) FROM runs WHERE file = ?1 GROUP BY kind"
+                        + " UNION SELECT max(id) FROM runs WHERE file = ?1 AND " + HistoryDatabase.HAS_OUTCOME
+                        + ") ORDER BY id DESC",
+                History::record,
+                key(export));
+    }
+
     /** For each export file, its newest record of a run or a follower. */
     public List<RunRecord> latest() {
         return database.query(
@@ -62,7 +72,7 @@ public final class History {
                 History::record);
     }
 
-    /** At most a second old while the run goes on. Empty for a run whose details are no longer kept. */
+    /** At most a second old while a run goes on, and ten for a follower. Empty for a run whose details are no longer kept. */
     public Optional<Progress> progress(long id) {
         return database
                 .query(

@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -26,6 +27,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Recording.class);
+    private static final int STEADY_TICKS = 10;
     private static final ScheduledExecutorService TIMER =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setNameFormat("tidemark-history")
@@ -38,7 +40,9 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
     private final @Nullable Long id;
     private final Consumer<RunEvent> listener;
     private final ProgressTracker tracker = new ProgressTracker();
+    private final AtomicInteger ticks = new AtomicInteger();
     private @Nullable Future<?> reports;
+    private volatile boolean steady;
 
     private Recording(History history, ExportRef ref, @Nullable Long id, Consumer<RunEvent> listener) {
         this.history = history;
@@ -59,13 +63,14 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
                     HistoryCode.RUN_NOT_RECORDED.warning("This run is not recorded. " + e.getMessage())));
         }
         Recording recording = new Recording(history, ref, id, listener);
-        recording.reports = TIMER.scheduleWithFixedDelay(recording::report, 200, 1000, TimeUnit.MILLISECONDS);
+        recording.reports = TIMER.scheduleWithFixedDelay(recording::reportIfDue, 200, 1000, TimeUnit.MILLISECONDS);
         return recording;
     }
 
     @Override
     public void accept(RunEvent event) {
         if (!(event instanceof RunEvent.Finished)) {
+            steady = event instanceof RunEvent.Following;
             tracker.accept(event);
             listener.accept(event);
         }
@@ -111,6 +116,16 @@ public final class Recording implements Consumer<RunEvent>, AutoCloseable {
             reports.cancel(false);
             reports = null;
             history.database().release();
+        }
+    }
+
+    /** Hundreds of followers can share a process, and would do little else than write their progress. */
+    private void reportIfDue() {
+        if (!steady) {
+            ticks.set(0);
+        }
+        if (!steady || ticks.getAndIncrement() % STEADY_TICKS == 0) {
+            report();
         }
     }
 

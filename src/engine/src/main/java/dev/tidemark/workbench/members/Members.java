@@ -30,7 +30,7 @@ public final class Members {
         REFRESH
     }
 
-    /** Hears how each refresh of a file of many ends. */
+    /** Hears how each refresh of a file of many ends, and of its removal. */
     public interface Observer {
         Observer NONE = new Observer() {
             @Override
@@ -38,11 +38,17 @@ public final class Members {
 
             @Override
             public void failed(ExportRef file, TidemarkException failure) {}
+
+            @Override
+            public void forgotten(ExportRef file) {}
         };
 
         void refreshed(ExportRef file, Lineup lineup);
 
         void failed(ExportRef file, TidemarkException failure);
+
+        /** Its tables and its roster are gone. */
+        void forgotten(ExportRef file);
     }
 
     private final Memberships memberships;
@@ -145,7 +151,10 @@ public final class Members {
 
     /** Drops the roster of a file whose tables are gone. Without it, the next pass is a first one. */
     public void forget(ExportRef ref) {
-        whole(ref).ifPresent(known -> updating(known, RosterUpdate::drop));
+        whole(ref).ifPresent(known -> {
+            updating(known, RosterUpdate::drop);
+            observer.forgotten(ref);
+        });
     }
 
     /** A member's export for work that adds nothing to its table. It may be held or have vanished. */

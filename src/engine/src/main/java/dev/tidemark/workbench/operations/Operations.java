@@ -24,7 +24,6 @@ import dev.tidemark.workbench.data.UnloadData;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.history.History;
-import dev.tidemark.workbench.history.LastRun;
 import dev.tidemark.workbench.history.ProgressTracker;
 import dev.tidemark.workbench.history.RunRecord;
 import dev.tidemark.workbench.members.Members;
@@ -136,14 +135,6 @@ public final class Operations {
                 RunOptions.DEFAULT.withAllowDeletes(allowDeletes),
                 listener,
                 (job, logged, events) -> with(job.asExport(), engine -> logged.repair(engine, allowDeletes, events)));
-    }
-
-    /** Asks the destination, which BigQuery bills as a small query. Empty for an unload, and before the first publish. */
-    public Optional<LastRun> lastRun(ExportRef ref) {
-        return forReading(ref) instanceof Export export
-                ? with(export, Engine::lastPublish)
-                        .map(last -> new LastRun(last.runId(), last.at(), last.rows(), last.verdict()))
-                : Optional.empty();
     }
 
     /** The values that a run with these options would remove from backups for good, to be confirmed first. */

@@ -75,6 +75,14 @@ public final class Logbooks {
         return inTurn(subject, copy -> ask(subject, log -> with(copy, log.read()), copy::book));
     }
 
+    void drop(Subject subject) {
+        Destination destination = subject.destination();
+        if (destination != null) {
+            new DestinationLog(destination, secrets, backoff).drop();
+            save(subject, Logbook.empty(destination.identity()), false);
+        }
+    }
+
     private static Logbook with(LogCopies.Copy copy, Logbook stored) {
         return copy.ahead() ? stored.including(copy.book()) : stored;
     }

@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Passes on what each refresh of a file's members has found, whoever asked for it. */
-public record MemberNews(Subjects subjects, Monitor monitor) implements Members.Observer {
+public record MemberNews(Subjects subjects, Logbooks books, Monitor monitor) implements Members.Observer {
     private static final Logger LOG = LoggerFactory.getLogger(MemberNews.class);
 
     /** A member that collides is left out, since it fails, which is told. */
@@ -30,6 +30,11 @@ public record MemberNews(Subjects subjects, Monitor monitor) implements Members.
         Map<Warning, Notice.Topic> news = new LinkedHashMap<>();
         lineup.news().forEach(warning -> news.compute(warning, (key, none) -> TOPICS.get(key.code())));
         monitor.refreshed(subjects.of(file), news, warning -> LOG.warn("{}", warning.message()));
+    }
+
+    @Override
+    public void forgotten(ExportRef file) {
+        books.drop(subjects.of(file));
     }
 
     @Override
