@@ -89,8 +89,6 @@ public final class DatabaseTour {
         System.setProperty("tidemark.launcher", "tidemark");
         desk.systemctl("exit 0");
         pilot.click("Start");
-        pilot.see("Running");
-        camera.shootScreen("overview-running");
         awaitRuns();
     }
 

@@ -10,6 +10,7 @@ import dev.tidemark.api.RunOptions;
 import dev.tidemark.desktop.model.RunState;
 import dev.tidemark.desktop.model.RunStatus;
 import dev.tidemark.desktop.model.TrackedRun;
+import dev.tidemark.desktop.overview.OverviewTable;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
@@ -33,7 +34,7 @@ import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
 import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.control.Button;
+import javafx.scene.control.TableView;
 import javafx.scene.control.TreeView;
 import javafx.scene.control.skin.VirtualFlow;
 import javafx.stage.Window;
@@ -44,6 +45,8 @@ public final class WindowBenchmark {
     private static final int MANY = 2_000;
     private static final int BATCHES = 5_000;
     private static final int STARTS = 3;
+    private static final int EXPORTS = 500;
+    private static final int RUNS = 20;
 
     private final Pilot pilot;
     private final AtomicLong longest = new AtomicLong();
@@ -61,8 +64,8 @@ public final class WindowBenchmark {
             System.exit(1);
         });
         Desk desk = new Desk(Path.of(arguments[0]), Keychain.inMemory());
-        IntStream.rangeClosed(1, 14).forEach(number -> desk.orders("orders" + number, 100));
-        System.out.println("From the JVM's start to a usable window:");
+        fill(desk);
+        System.out.println("From the JVM's start to the window, and to its overview of 500 exports:");
         for (int start = 0; start < STARTS; start++) {
             Process window = OtherProcess.start(desk, Start.class, "");
             System.out.print(new String(window.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
@@ -73,18 +76,59 @@ public final class WindowBenchmark {
         desk.firestore("many", "demo-many");
         ExportRef wide = desk.orders("a-wide", 0);
         desk.lines("a-wide", IntStream.range(0, 20).mapToObj(WindowBenchmark::wideDocument));
-        try (Pilot pilot = new Pilot(desk)) {
+        try (Pilot pilot = Pilot.atOverview(desk)) {
             new WindowBenchmark(pilot).measure(wide);
         }
         System.exit(0);
     }
 
+    /** Scheduled exports with twenty runs each. They share one table, so that making them takes one table's runs. */
+    private static void fill(Desk desk) {
+        ExportRef first = desk.orders("orders0", 100);
+        IntStream.range(0, RUNS)
+                .forEach(run -> desk.workbench().operations().run(first, RunOptions.DEFAULT, event -> {}));
+        String text = desk.read(first) + "schedule: every 1h\n";
+        List<ExportRef> all = IntStream.range(0, EXPORTS)
+                .mapToObj(number -> desk.export("orders" + number, text))
+                .toList();
+        desk.workbench().statuses().read(all, null, (ref, status) -> {});
+    }
+
     private void measure(ExportRef wide) {
-        pilot.see("Documents to read");
+        pilot.seeTable("a-wide");
         Future<?> heartbeat = Executors.newSingleThreadScheduledExecutor()
                 .scheduleAtFixedRate(this::beat, 0, 5, TimeUnit.MILLISECONDS);
         for (String round : List.of("first time", "again")) {
             System.out.println("Longest stall, " + round + ", by the clock and in the thread's own processor time:");
+            step("watch the overview of 500 exports", () -> {
+                pilot.run(() -> pilot.workspace().navigation().overview());
+                pilot.run(pilot.workspace().statuses()::askAll);
+                pilot.until(
+                        "the answers",
+                        () -> !pilot.workspace().statuses().asking().get());
+            });
+            step("scroll, sort and filter it", () -> {
+                scroll("#summaries");
+                List.of("Source", "Last check", "Last check", "Last check").forEach(pilot::click);
+                List.of("o", "orders1", "orders12", "").forEach(words -> type("#tableSearch", words));
+            });
+            step("select all 500, and queue them", () -> {
+                TableView<?> table = pilot.find("#summaries", TableView.class);
+                pilot.run(() -> table.getSelectionModel().selectAll());
+                pilot.see("501 selected");
+                pilot.click("Run");
+                pilot.see("queued");
+                pilot.run(pilot.workspace().queue()::stopAll);
+                pilot.until(
+                        "the runs to end",
+                        () -> !pilot.workspace().queue().busy().get());
+                pilot.run(() -> table.getSelectionModel().clearSelection());
+                pilot.run(pilot.workspace().board()::clearEnded);
+            });
+            step("open an export", () -> {
+                pilot.run(() -> pilot.workspace().exports().select(wide));
+                pilot.see("Documents to read");
+            });
             step("list 2,000 collections", () -> {
                 TreeView<?> tree = pilot.find("#sources", TreeView.class);
                 pilot.run(() -> tree.getTreeItem(0).setExpanded(true));
@@ -186,18 +230,24 @@ public final class WindowBenchmark {
         return new RunStatus(RunState.STOPPED, null, null, null, null);
     }
 
-    /** The real application, which prints its age once the exports are listed and Run can be pressed. */
+    /** The real application, which prints its age when the window is there, and when the overview has every table's health. */
     public static final class Start {
         private Start() {}
 
         public static void main(String[] arguments) {
             Window.getWindows().addListener((InvalidationListener) windows -> {
                 Scene scene = Window.getWindows().get(0).getScene();
+                long shown = ManagementFactory.getRuntimeMXBean().getUptime();
                 scene.addPostLayoutPulseListener(() -> {
-                    if (scene.lookup("#run") instanceof Button run && !run.isDisabled()) {
+                    if (scene.lookup("#summaries") instanceof OverviewTable table
+                            && table.getItems().stream()
+                                            .filter(row -> row.get().status() != null)
+                                            .count()
+                                    == EXPORTS) {
                         System.out.printf(
                                 Locale.ROOT,
-                                "  %d ms, with %d ms of processor time in all threads%n",
+                                "  %d ms and %d ms, with %d ms of processor time in all threads%n",
+                                shown,
                                 ManagementFactory.getRuntimeMXBean().getUptime(),
                                 ProcessHandle.current()
                                         .info()

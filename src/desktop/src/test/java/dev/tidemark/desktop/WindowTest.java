@@ -237,9 +237,7 @@ class WindowTest {
             pilot.push(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.D);
             pilot.until(
                     "the dark theme", () -> Application.getUserAgentStylesheet().contains("dark"));
-            pilot.menu("Runs");
-            pilot.see("No runs to show");
-            pilot.menu("Runs");
+            pilot.click("#toggleRuns");
             pilot.see("No runs to show");
             SplitPane panes = pilot.find("#panes", SplitPane.class);
 
@@ -252,6 +250,8 @@ class WindowTest {
         }
         try (Pilot pilot = new Pilot(desk)) {
             pilot.see("Documents to read");
+            pilot.menu("Runs");
+            pilot.see("No runs to show");
             SplitPane panes = pilot.find("#panes", SplitPane.class);
             assertThat(pilot.get(pilot.stage()::getWidth)).isEqualTo(1111);
             assertThat(pilot.get(panes::getDividerPositions)[0]).isCloseTo(0.45, within(0.02));

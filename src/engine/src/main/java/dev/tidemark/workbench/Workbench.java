@@ -8,6 +8,7 @@ import dev.tidemark.workbench.connections.Connections;
 import dev.tidemark.workbench.demo.Demo;
 import dev.tidemark.workbench.discovery.Discovery;
 import dev.tidemark.workbench.discovery.Services;
+import dev.tidemark.workbench.editing.ExportCopies;
 import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.history.History;
@@ -22,6 +23,7 @@ import dev.tidemark.workbench.operations.SideBySide;
 import dev.tidemark.workbench.schedules.Duties;
 import dev.tidemark.workbench.schedules.Schedules;
 import dev.tidemark.workbench.schedules.Shift;
+import dev.tidemark.workbench.schedules.UnattendedSecrets;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
@@ -56,6 +58,7 @@ public final class Workbench {
     private final SetEstimates estimates;
     private final Schedules schedules;
     private final Deployments deployments;
+    private final UnattendedSecrets unattendedSecrets;
     private final SideBySide sideBySide = new SideBySide();
 
     private Workbench(Map<String, String> environment, Keychain keychain, Backoff backoff) {
@@ -92,6 +95,7 @@ public final class Workbench {
                         history,
                         sideBySide,
                         backoff));
+        unattendedSecrets = new UnattendedSecrets(exports, connections, vault, environment);
         deployments = new Deployments(home, reader, environment);
     }
 
@@ -168,6 +172,14 @@ public final class Workbench {
 
     public Vault vault() {
         return vault;
+    }
+
+    public ExportCopies copies() {
+        return new ExportCopies(exports, history);
+    }
+
+    public UnattendedSecrets unattendedSecrets() {
+        return unattendedSecrets;
     }
 
     public Demo demo() {

@@ -2,14 +2,16 @@ package dev.tidemark.workbench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.editing.BulkEdits;
-import dev.tidemark.workbench.editing.ExportCopies;
-import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.editing.ExportText;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BulkEditsTest extends WorkbenchFixture {
@@ -41,15 +43,11 @@ class BulkEditsTest extends WorkbenchFixture {
     }
 
     @Test
-    void writesNoFileIfOneWouldBeRefused() {
+    void writesNoFileIfOneWouldBeRefused() throws IOException {
         ExportRef shop = workbench.exports().create("shop", SHOP);
-        ExportRef lines = workbench
-                .exports()
-                .create(
-                        "lines",
-                        "source: {type: file, path: a.jsonl}\nkey: id\ndestination: {type: duckdb, path: a.duckdb, table: a}\n");
+        ExportRef broken = ExportRef.of(Files.writeString(shop.file().resolveSibling("broken.yaml"), "sauce: {}\n"));
 
-        assertThatThrownBy(() -> workbench.exports().bulk().schedule(List.of(shop, lines), "follow"))
+        assertThatThrownBy(() -> workbench.exports().bulk().schedule(List.of(shop, broken), "every 2h"))
                 .isInstanceOf(TidemarkException.class);
 
         assertThat(workbench.exports().read(shop)).isEqualTo(SHOP);
@@ -57,20 +55,17 @@ class BulkEditsTest extends WorkbenchFixture {
 
     @Test
     void aCopyOfAFileOfManyHasTablesOfItsOwnAndStartsPaused() {
-        ExportRef copy = new ExportCopies(workbench.exports(), workbench.history())
-                .duplicate(workbench.exports().create("shop", SHOP), "shop-test");
+        ExportRef copy = workbench.copies().duplicate(workbench.exports().create("shop", SHOP), "shop-test");
 
-        assertThat(workbench.exports().members(copy))
-                .extracting(
-                        member -> member.outline().table(),
-                        member -> member.outline().paused())
-                .containsExactly(tuple("shop_test_orders", true), tuple("shop_test_users", true));
+        assertThat(workbench.exports().describe(copy).outline().table()).isEqualTo("shop_test_{name}");
+        assertThat(settings(copy)).containsExactly("follow, paused", "every 1h, paused");
     }
 
     private List<String> settings(ExportRef file) {
-        return workbench.exports().members(file).stream()
-                .map(ExportFile::outline)
-                .map(outline -> outline.schedule().run() + (outline.paused() ? ", paused" : ""))
+        return Stream.of("orders", "users")
+                .map(member -> ExportText.of(workbench.exports().read(file), new ExportRef(file.file(), member)))
+                .map(text -> text.get(List.of("schedule", "run")).orElseThrow()
+                        + (text.get(List.of("paused")).equals(Optional.of("true")) ? ", paused" : ""))
                 .toList();
     }
 }

@@ -15,11 +15,9 @@ import dev.tidemark.desktop.schedule.SchedulerViewModel;
 import dev.tidemark.desktop.schedule.SecretsQuestion;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.workbench.Workbench;
-import dev.tidemark.workbench.editing.ExportCopies;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
-import dev.tidemark.workbench.schedules.UnattendedSecrets;
 import dev.tidemark.workbench.text.Figures;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -170,11 +168,8 @@ public final class BulkActions {
     }
 
     public void rename(ExportRef file) {
-        Runnable ask = () -> name(
-                "rename",
-                file,
-                file.name(),
-                name -> new ExportCopies(workbench.exports(), workbench.history()).rename(file, name));
+        Runnable ask = () ->
+                name("rename", file, file.name(), name -> workbench.copies().rename(file, name));
         List<ExportRef> unsaved = drafts.files().stream()
                 .filter(ref -> ref.file().equals(file.file()))
                 .toList();
@@ -190,7 +185,7 @@ public final class BulkActions {
                 "duplicate",
                 file,
                 file.name() + "-copy",
-                name -> new ExportCopies(workbench.exports(), workbench.history()).duplicate(file, name));
+                name -> workbench.copies().duplicate(file, name));
     }
 
     public void remove(Targets targets) {
@@ -239,14 +234,7 @@ public final class BulkActions {
         boolean here = freshness.needsScheduler();
         new SecretsQuestion(workspace.background(), dialogs::confirm)
                 .pass(
-                        () -> here
-                                ? new UnattendedSecrets(
-                                                workbench.exports(),
-                                                workbench.connections(),
-                                                workbench.vault(),
-                                                System.getenv())
-                                        .of(able.scopes())
-                                : List.of(),
+                        () -> here ? workbench.unattendedSecrets().of(able.scopes()) : List.of(),
                         () -> workspace
                                 .exports()
                                 .change(

@@ -16,7 +16,6 @@ import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.NewExports;
 import dev.tidemark.workbench.members.SetEstimate;
-import dev.tidemark.workbench.schedules.UnattendedSecrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -231,17 +230,7 @@ public final class KeepViewModel {
                                 refusal.set(problem);
                             });
         };
-        secrets.pass(
-                () -> here
-                        ? new UnattendedSecrets(
-                                        workbench.exports(),
-                                        workbench.connections(),
-                                        workbench.vault(),
-                                        System.getenv())
-                                .of(unsaved, text)
-                        : List.of(),
-                write,
-                refusal::set);
+        secrets.pass(() -> here ? workbench.unattendedSecrets().of(unsaved, text) : List.of(), write, refusal::set);
     }
 
     private String fileText() {

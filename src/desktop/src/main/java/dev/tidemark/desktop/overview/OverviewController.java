@@ -135,7 +135,7 @@ public final class OverviewController {
         long unkept = model.all().getValue().values().stream()
                 .filter(ExportSummary::isScheduled)
                 .filter(table -> table.condition() == Condition.STALE
-                        || table.condition() == Condition.NEVER
+                        || (table.condition() == Condition.NEVER && table.work() == null)
                         || !requireNonNull(table.export().outline()).sharesState())
                 .count();
         if (state == null || state.running() || unkept == 0) {

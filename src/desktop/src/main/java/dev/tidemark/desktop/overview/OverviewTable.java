@@ -21,8 +21,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
+import javafx.beans.property.DoubleProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleDoubleProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.CheckBox;
@@ -38,12 +41,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The overview's table. A row changes in place, so that the selection and the scroll position outlast every update. */
 public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>> {
-    /** Below this width the note has no column, and shows for the selected row alone. */
-    private static final double ROOM_FOR_NOTES = 980;
+    private static final double ROOMY = 920;
+    private static final double LEAST_NAME = 120;
+    private static final double USUAL_NAME = 200;
+    private static final double LEAST_COUNT = 66;
+    private static final double DIGIT = 7.4;
+    private static final double SCROLL_BAR = 12;
 
     private final Map<ExportRef, ObjectProperty<ExportSummary>> rows = new HashMap<>();
     private final Map<TableColumn<?, ?>, Comparator<ExportSummary>> orders = new HashMap<>();
     private final CheckBox tickAll = new CheckBox();
+    private final DoubleProperty countWidth = new SimpleDoubleProperty(LEAST_COUNT);
     private boolean filling;
 
     void show(OverviewViewModel model, ObservableValue<Instant> now, Consumer<ExportSummary> open) {
@@ -82,7 +90,7 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
     }
 
     private void addColumns(ObservableValue<Instant> now, Consumer<ExportSummary> open) {
-        TableColumn<ObjectProperty<ExportSummary>, ExportSummary> tick = column("", 34, null, OverviewCells.Tick::new);
+        TableColumn<ObjectProperty<ExportSummary>, ExportSummary> tick = column("", 30, null, OverviewCells.Tick::new);
         tick.setGraphic(tickAll);
         tick.getStyleClass().add("ticks");
         tickAll.setAccessibleText(text("overview.tickAll"));
@@ -95,24 +103,12 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
         });
         var name = column(
                 text("runs.name"),
-                130,
+                LEAST_NAME,
                 by(each -> each.name().toLowerCase(Locale.ROOT)),
                 () -> new OverviewCells.Name(open));
-        column(text("overview.health"), 108, by(ExportSummary::condition), OverviewCells.State::new);
-        column(
-                        text("overview.source"),
-                        80,
-                        by(ExportSummary::documents),
-                        () -> OverviewCells.words(each -> Formats.count(each.documents()), now))
-                .getStyleClass()
-                .add("number");
-        column(
-                        text("overview.table"),
-                        80,
-                        by(ExportSummary::rows),
-                        () -> OverviewCells.words(each -> Formats.count(each.rows()), now))
-                .getStyleClass()
-                .add("number");
+        column(text("overview.health"), 104, by(ExportSummary::condition), OverviewCells.State::new);
+        countColumn(text("overview.source"), ExportSummary::documents, now);
+        countColumn(text("overview.table"), ExportSummary::rows, now);
         column(
                 text("overview.lastCheck"),
                 90,
@@ -120,10 +116,10 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
                 () -> OverviewCells.words(each -> Wording.lastCheck(each, now.getValue()), now));
         column(
                 text("overview.next"),
-                88,
+                84,
                 by(ExportSummary::lag).thenComparing(by(ExportSummary::nextRun)),
                 () -> OverviewCells.words(each -> Wording.next(each, now.getValue()), now));
-        column(text("overview.recent"), 100, by(each -> !each.failedLately()), OverviewCells.Runs::new);
+        column(text("overview.recent"), 98, by(each -> !each.failedLately()), OverviewCells.Runs::new);
         column(
                         text("overview.month"),
                         68,
@@ -133,16 +129,37 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
                 .add("number");
         var note = column(
                 text("runs.detail"),
-                100,
+                0,
                 null,
                 () -> OverviewCells.longWords(each -> Wording.note(each, now.getValue()), now));
         note.getStyleClass().add("aside");
-        note.visibleProperty().bind(widthProperty().greaterThan(ROOM_FOR_NOTES));
-        name.setMaxWidth(2000);
-        name.setPrefWidth(200);
-        note.setMaxWidth(4000);
-        note.setPrefWidth(260);
-        setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
+        Views.followAll(() -> share(name, note), widthProperty(), countWidth);
+    }
+
+    private void countColumn(
+            String title, Function<ExportSummary, @Nullable Long> count, ObservableValue<Instant> now) {
+        var column = column(
+                title,
+                LEAST_COUNT,
+                by(count),
+                () -> OverviewCells.words(each -> Formats.count(count.apply(each)), now));
+        column.getStyleClass().add("number");
+        column.minWidthProperty().bind(countWidth);
+    }
+
+    /** The name gets the room that is to spare, and shares it with the note in a wide window. */
+    private void share(TableColumn<?, ?> name, TableColumn<?, ?> note) {
+        List<? extends TableColumn<?, ?>> others = getColumns().stream()
+                .filter(each -> !each.equals(name) && !each.equals(note))
+                .toList();
+        double stretch = getWidth() > ROOMY ? 1.15 : 1;
+        others.forEach(each -> each.setPrefWidth(Math.ceil(each.getMinWidth() * stretch)));
+        double spare = getWidth()
+                - SCROLL_BAR
+                - others.stream().mapToDouble(TableColumn::getPrefWidth).sum();
+        note.setVisible(spare > 2 * USUAL_NAME);
+        name.setPrefWidth(note.isVisible() ? Math.max(USUAL_NAME, spare / 3) : spare);
+        note.setPrefWidth(spare - name.getPrefWidth());
     }
 
     private TableColumn<ObjectProperty<ExportSummary>, ExportSummary> column(
@@ -155,7 +172,7 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
         column.setCellFactory(owner -> cells.get());
         column.setMinWidth(width);
         column.setPrefWidth(width);
-        column.setMaxWidth(title.isEmpty() ? width : width * 1.2);
+
         column.setReorderable(false);
         column.setSortable(order != null);
         if (order != null) {
@@ -190,6 +207,14 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
             }
             next.add(row);
         }
+        long most = shown.stream()
+                .flatMap(each -> Stream.of(each.documents(), each.rows()))
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(0);
+        countWidth.set(
+                Math.max(countWidth.get(), 16 + DIGIT * Formats.count(most).length()));
         if (!next.equals(getItems())) {
             Set<ExportRef> kept = selected.stream().map(ExportSummary::ref).collect(Collectors.toSet());
             int[] indices = IntStream.range(0, shown.size())

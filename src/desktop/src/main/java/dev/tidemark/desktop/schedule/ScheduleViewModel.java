@@ -13,7 +13,6 @@ import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.editing.ExportRef;
-import dev.tidemark.workbench.schedules.UnattendedSecrets;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import java.time.Instant;
 import java.util.List;
@@ -182,12 +181,7 @@ public final class ScheduleViewModel {
         problem.set(null);
         secrets.pass(
                 () -> sent.startsWork(base)
-                        ? new UnattendedSecrets(
-                                        workspace.workbench().exports(),
-                                        workspace.workbench().connections(),
-                                        workspace.workbench().vault(),
-                                        System.getenv())
-                                .of(List.of(ref))
+                        ? workspace.workbench().unattendedSecrets().of(List.of(ref))
                         : List.of(),
                 () -> write(ref, base, sent),
                 problem::set);

@@ -34,7 +34,7 @@ public final class Formats {
 
     /** For a column of counts. */
     public static String count(@Nullable Long count) {
-        return count == null ? NONE : count < 10_000_000 ? Figures.number(count) : Figures.shortNumber(count);
+        return count == null ? NONE : Figures.number(count);
     }
 
     public static String brief(Instant time) {

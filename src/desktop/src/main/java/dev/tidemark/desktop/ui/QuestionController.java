@@ -39,6 +39,8 @@ final class QuestionController {
         if (question.risky()) {
             confirm.getStyleClass().add("danger");
         }
+        // Enter presses the button that has the focus, and the default one only otherwise.
+        dialog.setOnShown(event -> (question.risky() ? cancel : confirm).requestFocus());
         cancel.setVisible(yes != null);
         cancel.setOnAction(event -> dialog.close());
         confirm.setOnAction(event -> {
