@@ -151,7 +151,7 @@ class AppImageTest {
                 await().atMost(Duration.ofMinutes(1))
                         .pollInterval(Duration.ofMillis(250))
                         .until(() ->
-                                !window.isAlive() || display.title(windowClass).startsWith("demo-orders"));
+                                !window.isAlive() || display.title(windowClass).startsWith("Overview"));
                 assertThat(window.isAlive()).as(CopiedImage.errors(launcher)).isTrue();
                 assertThat(CopiedImage.errors(launcher))
                         .doesNotContain("WARN", "ERROR", "Error", "Exception in thread");
