@@ -34,6 +34,7 @@ public final class ExportList {
     private record Listing(List<ExportFile> files, List<ExportFile> tables, Map<ExportRef, ExportFile> byRef) {}
 
     private final Exports exports;
+    private final Descriptions descriptions;
     private final Background background;
     private final ObjectProperty<List<ExportFile>> files = new SimpleObjectProperty<>(List.of());
     private final ObjectProperty<List<ExportFile>> tables = new SimpleObjectProperty<>(List.of());
@@ -49,6 +50,7 @@ public final class ExportList {
 
     public ExportList(Exports exports, Background background) {
         this.exports = exports;
+        descriptions = new Descriptions(exports);
         this.background = background;
     }
 
@@ -100,6 +102,14 @@ public final class ExportList {
             readSelected();
         } else {
             elsewhere.add(ExportRef.of(ref.file()));
+            reload();
+        }
+    }
+
+    /** For when a connection has changed, and with it what the same text means. */
+    void parseAgain() {
+        if (loaded.get()) {
+            descriptions.forget();
             reload();
         }
     }
@@ -178,7 +188,7 @@ public final class ExportList {
 
     /** Gives the same lists while nothing has changed, so that the window's thread need not compare them. */
     private Listing list() {
-        List<ExportFile> found = new ArrayList<>(exports.list());
+        List<ExportFile> found = new ArrayList<>(descriptions.ofHome());
         found.forEach(ref -> elsewhere.remove(ref.ref()));
         elsewhere.stream()
                 .filter(ref -> Files.exists(ref.file()))

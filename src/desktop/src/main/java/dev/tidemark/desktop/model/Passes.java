@@ -44,6 +44,10 @@ public final class Passes {
 
     /** @param pausedToo whether the user has named them, so that being paused does not count */
     public void run(List<ExportRef> refs, boolean pausedToo) {
+        board.together(() -> queue(refs, pausedToo));
+    }
+
+    private void queue(List<ExportRef> refs, boolean pausedToo) {
         Gathering pass = new Gathering();
         Consumer<ExportRef> run = ref -> {
             if (pausedToo || !exports.isPaused(ref)) {
@@ -61,7 +65,7 @@ public final class Passes {
                         ended -> {
                             if (ended.state() == RunState.SUCCEEDED) {
                                 board.remove(ended);
-                                members.forEach(run);
+                                board.together(() -> members.forEach(run));
                             }
                             exports.reload();
                         });
@@ -74,7 +78,7 @@ public final class Passes {
 
     public void verify(List<ExportRef> refs) {
         Gathering pass = new Gathering();
-        refs.forEach(ref -> pass.add(() -> launcher.verify(ref, event -> {}), ended -> {}));
+        board.together(() -> refs.forEach(ref -> pass.add(() -> launcher.verify(ref, event -> {}), ended -> {})));
         pass.leave();
     }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javafx.beans.property.LongProperty;
 import javafx.beans.property.ReadOnlyLongProperty;
 import javafx.beans.property.SimpleLongProperty;
@@ -19,6 +20,7 @@ public final class RunBoard {
     private final ListMultimap<ExportRef, TrackedRun> byExport = ArrayListMultimap.create();
     private final LongProperty changes = new SimpleLongProperty();
     private final List<Consumer<TrackedRun>> listeners = new ArrayList<>();
+    private boolean together;
 
     public ObservableList<TrackedRun> runs() {
         return runs;
@@ -52,7 +54,7 @@ public final class RunBoard {
     }
 
     public void clearEnded() {
-        runs.removeIf(run -> !run.state().isActive());
+        runs.removeAll(runs.stream().filter(run -> !run.state().isActive()).collect(Collectors.toSet()));
         byExport.values().removeIf(run -> !run.state().isActive());
         changed();
     }
@@ -75,6 +77,18 @@ public final class RunBoard {
         changed();
     }
 
+    /** Tells of hundreds of changes once, since whoever hears of one looks at every run. */
+    void together(Runnable work) {
+        boolean nested = together;
+        together = true;
+        try {
+            work.run();
+        } finally {
+            together = nested;
+        }
+        changed();
+    }
+
     void remove(TrackedRun run) {
         byExport.remove(run.ref(), run);
         runs.remove(run);
@@ -93,6 +107,9 @@ public final class RunBoard {
     }
 
     private void changed() {
+        if (together) {
+            return;
+        }
         changes.set(changes.get() + 1);
     }
 }

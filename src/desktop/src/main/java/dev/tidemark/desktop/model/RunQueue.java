@@ -96,7 +96,7 @@ public final class RunQueue {
     }
 
     public void stopAll() {
-        List.copyOf(waiting).forEach(this::stop);
+        board.together(() -> List.copyOf(waiting).forEach(this::stop));
         List.copyOf(started.keySet()).forEach(this::stop);
     }
 

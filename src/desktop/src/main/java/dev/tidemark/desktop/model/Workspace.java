@@ -48,8 +48,8 @@ public record Workspace(
         TableStatuses statuses = new TableStatuses(reader(workbench.statuses()), exports.tables(), now, background);
         Timetable timetable = new Timetable(workbench.schedules(), exports, statuses, background);
         board.whenEnded(run -> statuses.reload());
+        connections.all().addListener((observable, before, after) -> exports.parseAgain());
         connections.whenSaved(saved -> {
-            exports.reload();
             previews.forget(ref -> true);
             statuses.askAll();
         });

@@ -14,6 +14,7 @@ import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.RunRecord;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -46,9 +47,14 @@ public final class RunsViewModel {
         board.runs().forEach(this::add);
         board.runs().addListener((ListChangeListener<TrackedRun>) change -> {
             while (change.next()) {
-                root.getChildren()
-                        .removeIf(item ->
-                                change.getRemoved().contains(item.getValue().run()));
+                if (change.wasRemoved()) {
+                    Set<TrackedRun> gone = Set.copyOf(change.getRemoved());
+                    root.getChildren()
+                            .removeAll(root.getChildren().stream()
+                                    .filter(item ->
+                                            gone.contains(item.getValue().run()))
+                                    .collect(Collectors.toSet()));
+                }
                 if (change.getRemoved().contains(chosen.get())) {
                     chosen.set(null);
                 }
