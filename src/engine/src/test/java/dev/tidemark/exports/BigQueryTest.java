@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -120,6 +121,23 @@ class BigQueryTest {
         rig.tidemark().preview();
         assertThat(google.requests()).noneMatch(LoggedRequest::writes);
         assertThat(rig.run().published()).isEqualTo(6);
+    }
+
+    @Test
+    void checkTriesTheWriteApiOnlyForATableThatIsFollowed() {
+        rig.firestore("orders");
+        rig.set("orders/a", Map.of("n", 1));
+        rig.settings = "";
+        rig.run();
+        google.inject(Fault.on(Call.GET_WRITE_STREAM).answer(403, "accessNotConfigured"));
+        assertThat(rig.tidemark().check().passed()).isTrue();
+
+        rig.settings = "schedule: follow";
+        assertThat(rig.tidemark().check().findings())
+                .filteredOn(finding -> finding.outcome() == CheckReport.Outcome.FAILED)
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.remedy()).contains("bigquerystorage.googleapis.com"));
+        assertThat(rig.tidemark().check().passed()).isTrue();
     }
 
     @Test

@@ -70,11 +70,7 @@ abstract class ExportsCommand implements Callable<Integer> {
     @Override
     @SuppressWarnings("try") // The pass is only held.
     public final Integer call() {
-        if (all != names.isEmpty()) {
-            throw CommonCode.INVALID_OPTION.needsFix(
-                    all ? "--all cannot be used together with names." : "No export was named.",
-                    "Name export files or exports in the home, or give --all.");
-        }
+        requireNamesOrAll(names, all);
         try (Pass pass = session.workbench().notices().pass(session.terminal()::warn)) {
             if (all) {
                 processHome();
@@ -84,6 +80,14 @@ abstract class ExportsCommand implements Callable<Integer> {
         }
         sumUp();
         return worst;
+    }
+
+    static void requireNamesOrAll(List<String> names, boolean all) {
+        if (all != names.isEmpty()) {
+            throw CommonCode.INVALID_OPTION.needsFix(
+                    all ? "--all cannot be used together with names." : "No export was named.",
+                    "Name export files or exports in the home, or give --all.");
+        }
     }
 
     private void processNamed(String name) {

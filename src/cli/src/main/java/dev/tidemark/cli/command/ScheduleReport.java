@@ -116,9 +116,11 @@ final class ScheduleReport implements Schedules.Listener {
 
         @Override
         public void ended(RunSummary run) {
-            List<Line> lines = run.failure() != null
-                    ? display.compared().map(ResultViews::verification).orElse(List.of())
-                    : unload ? ResultViews.unload(run) : ResultViews.run(run);
+            List<Line> lines = kind == RunRecord.Kind.FOLLOW
+                    ? ResultViews.followed(run)
+                    : run.failure() != null
+                            ? display.compared().map(ResultViews::verification).orElse(List.of())
+                            : unload ? ResultViews.unload(run) : ResultViews.run(run);
             display.warn(run.warningDetails());
             end(run.exitCode(), JsonLines.run(run), lines);
             session.explain(run);

@@ -61,10 +61,12 @@ public final class ResultViews {
     }
 
     /** For a follower that was stopped. */
-    public static Line followed(RunSummary run) {
-        return done(run)
-                .and("published " + Figures.count(run.published(), "change") + " in "
-                        + Figures.duration(run.elapsed()));
+    public static List<Line> followed(RunSummary run) {
+        return run.status() == RunSummary.Status.STOPPED
+                ? List.of(done(run)
+                        .and("published " + Figures.count(run.published(), "change") + " in "
+                                + Figures.duration(run.elapsed())))
+                : List.of();
     }
 
     public static List<Line> check(CheckReport report, int width) {

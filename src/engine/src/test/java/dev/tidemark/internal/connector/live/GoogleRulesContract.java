@@ -6,6 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.bigquery.DatasetInfo;
+import com.google.cloud.bigquery.JobInfo;
+import com.google.cloud.bigquery.JobStatistics;
+import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableId;
 import dev.tidemark.Tidemark;
 import dev.tidemark.api.RunSummary;
@@ -80,6 +83,27 @@ abstract class GoogleRulesContract extends WarehouseFixture {
         changes.forEach(change -> assertFails(Kind.UNAVAILABLE, change::run).contains("Stop what streams"));
         warehouse.transact(fresh(), List.of(insert(2)));
         assertThat(numbers(target)).containsExactly(1L, 2L);
+    }
+
+    /** The cost of a fold in mode append rests on this. */
+    @Test
+    void aTableBehindAFalseFilterIsNotRead() {
+        createTarget(N);
+        createStaging(N);
+        warehouse.execute(insert(1));
+        fillStaging("{'n':1}", "{'n':2}");
+        String newRows = "SELECT s.n FROM " + sql(staging) + " s LEFT JOIN (SELECT n FROM " + sql(target)
+                + " WHERE TRUE AND %s) t ON s.n = t.n WHERE t.n IS NULL";
+
+        assertThat(processed(newRows.formatted("TRUE"))).isEqualTo(3 * Long.BYTES);
+        assertThat(processed(newRows.formatted("FALSE"))).isEqualTo(2 * Long.BYTES);
+    }
+
+    private long processed(String query) {
+        JobStatistics.QueryStatistics statistics = client().create(JobInfo.of(
+                        QueryJobConfiguration.newBuilder(query).setDryRun(true).build()))
+                .getStatistics();
+        return statistics.getTotalBytesProcessed();
     }
 
     private Long expiration(TableName table) {

@@ -4,7 +4,9 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.zetasql.resolvedast.ResolvedMergeWhenEnums.ActionType;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedDeleteStmt;
+import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedFilterScan;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedInsertStmt;
+import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedLiteral;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedMergeStmt;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedStatement;
 import com.google.zetasql.resolvedast.ResolvedNodes.ResolvedTableScan;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Checks that a statement may read what it reads, and counts the bytes as BigQuery does: each column that it refers to,
@@ -48,6 +51,7 @@ final class Metering {
 
     private void add(Analysis analysis) {
         ResolvedStatement statement = analysis.statement();
+        Set<ResolvedTableScan> unread = neverRead(statement);
         for (ResolvedTableScan scan : Trees.find(statement, ResolvedTableScan.class)) {
             if (statement instanceof ResolvedTruncateStmt
                     || (statement instanceof ResolvedInsertStmt insert
@@ -61,6 +65,8 @@ final class Metering {
             }
             if (table.isView()) {
                 add(analysis.viewOf(table));
+            } else if (unread.contains(scan)) {
+                bytes.putIfAbsent(table.name(), 0L);
             } else {
                 add(table, roleOf(scan, statement));
             }
@@ -77,6 +83,17 @@ final class Metering {
             }
         }
         bytes.merge(table.name(), size, Long::sum);
+    }
+
+    /** The scans below a filter that is plainly false, which a planner removes. Their tables still bill the minimum. */
+    private static Set<ResolvedTableScan> neverRead(ResolvedStatement statement) {
+        return Trees.find(statement, ResolvedFilterScan.class).stream()
+                .filter(filter -> Trees.conjuncts(filter.getFilterExpr())
+                        .anyMatch(part -> part instanceof ResolvedLiteral literal
+                                && !literal.getValue().isNull()
+                                && !literal.getValue().getBoolValue()))
+                .flatMap(filter -> Trees.find(filter.getInputScan(), ResolvedTableScan.class).stream())
+                .collect(Collectors.toSet());
     }
 
     private static Use roleOf(ResolvedTableScan scan, ResolvedStatement statement) {
