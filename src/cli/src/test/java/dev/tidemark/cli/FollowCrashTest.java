@@ -1,5 +1,6 @@
 package dev.tidemark.cli;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,7 +67,7 @@ class FollowCrashTest extends ProcessFixture {
         assertThat(rows()).containsExactlyInAnyOrder(260L, 260L, 320L);
 
         try (Child second = start(folder.resolve("other home"), "follow", loaded, shop, snapshot, "--json")) {
-            second.runUntil(() -> rows().stream().allMatch(rows -> rows >= 380));
+            second.runUntil(() -> rows().stream().allMatch(rows -> rows == 380));
             assertThat(second.terminate().exits(130).lines())
                     .extracting(line -> line.path("export").asText() + " "
                             + line.path("status").asText())
@@ -92,10 +93,11 @@ class FollowCrashTest extends ProcessFixture {
     }
 
     private List<Long> rows() {
-        return ROWS.stream()
-                .map(table -> (Long) google.query("SELECT COUNT(*) AS n FROM raw." + table)
-                        .get(0)
-                        .get("n"))
+        String counts = ROWS.stream()
+                .map(table -> "(SELECT COUNT(*) FROM raw." + table + ")")
+                .collect(joining(", "));
+        return google.query("SELECT " + counts).get(0).values().stream()
+                .map(Long.class::cast)
                 .toList();
     }
 

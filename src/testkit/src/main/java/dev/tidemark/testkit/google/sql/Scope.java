@@ -24,10 +24,12 @@ final class Scope implements AutoCloseable {
     private Map<TableName, Table> temporary = new HashMap<>();
     private Map<TableName, Table> temporaryAtBegin;
     private Transaction transaction;
+    private Function<TableName, Optional<Table>> lookUp;
 
     Scope(Catalog catalog, QuerySettings settings) {
         this.catalog = catalog;
         this.settings = settings;
+        this.lookUp = catalog::find;
     }
 
     Catalog catalog() {
@@ -36,6 +38,11 @@ final class Scope implements AutoCloseable {
 
     QuerySettings settings() {
         return settings;
+    }
+
+    /** A statement that only reads sees all tables as of its start, also one that is dropped while it runs. */
+    void startStatement(boolean writes) {
+        lookUp = writes ? catalog::find : catalog.forQuery();
     }
 
     /** CURRENT_TIMESTAMP() stands still during a transaction. */
@@ -68,7 +75,7 @@ final class Scope implements AutoCloseable {
         if (settings.restricted()) {
             dataset.requireIn(settings.location());
         }
-        return transaction == null ? catalog.find(name) : transaction.find(name);
+        return transaction == null ? lookUp.apply(name) : transaction.find(name);
     }
 
     Table get(TableName name) {

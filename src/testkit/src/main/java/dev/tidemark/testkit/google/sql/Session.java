@@ -76,6 +76,7 @@ public final class Session {
     }
 
     private Result run(Script.Statement source, boolean alone) {
+        scope.startStatement(source.writes());
         Analysis analysis = new Analysis(scope, source);
         ResolvedStatement statement = analysis.statement();
         if (alone

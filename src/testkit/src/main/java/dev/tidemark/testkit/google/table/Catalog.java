@@ -153,6 +153,21 @@ public final class Catalog {
                 .toList();
     }
 
+    /** The tables as they are now, for one query. Streamed rows are added as it asks, which spares storing every table's. */
+    public synchronized Function<TableName, Optional<Table>> forQuery() {
+        Instant now = controls.now();
+        Map<TableName, Table> pinned = new HashMap<>(tables);
+        return name -> Optional.ofNullable(pinned.get(name))
+                .filter(table -> !table.expired(now))
+                .map(then -> then.appended(find(name)
+                        .filter(later -> later.birth().equals(then.birth()) && later.rewrites() == then.rewrites())
+                        .stream()
+                        .flatMap(later -> later.segments().stream())
+                        .filter(rows ->
+                                rows.streamed() != null && !then.segments().contains(rows))
+                        .toList()));
+    }
+
     synchronized Map<TableName, Table> snapshot() {
         Instant now = controls.now();
         tables.values().removeIf(table -> table.expired(now));
