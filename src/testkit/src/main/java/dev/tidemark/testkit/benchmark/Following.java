@@ -1,107 +1,138 @@
 package dev.tidemark.testkit.benchmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
-import com.google.common.math.Quantiles;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.testkit.firestore.Churn;
 import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
-/** A steady stream of creates, edits and deletes through {@code tidemark follow}, with default settings. */
+/** Steady streams of creates, edits and deletes through {@code tidemark follow}, with BigQuery's recorded times. */
 final class Following {
-    private static final int PER_SECOND = 2_000;
-    private static final int COMMITS_PER_SECOND = 20;
-
-    /** Each changes every 30 seconds, so a follower that falls that far behind gets two changes as one, and fails. */
-    private static final int DOCUMENTS = 30 * PER_SECOND;
-
-    private static final int LAG_SECONDS = 15;
     private static final int MEGABYTES = 512;
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int BUSY = 10;
+    private static final int FLOOD = 2_000;
+
+    /** A document changes this rarely, so a follower that falls so far behind gets two changes as one, and fails. */
+    private static final int SECONDS_BETWEEN_EDITS = 30;
 
     private final Rig rig;
     private final GoogleServer google = GoogleServer.shared();
 
     Following(Rig rig) {
         this.rig = rig;
-    }
-
-    void measure(int seconds) throws IOException {
         google.reset();
         google.setRealRateWindows(true);
+    }
+
+    /** One busy collection that is folded every 20 seconds, so that the lag includes what folds do to it. */
+    void lag() throws IOException {
         try (FirestoreServer server = FirestoreServer.start(0)) {
-            Project project = server.project(Origin.PROJECT);
-            Churn churn = project.churn(Origin.NAME, DOCUMENTS);
-            churn.commit(DOCUMENTS);
-            Path folder = rig.emptyFolder("follow");
-            Process follower = start(server, folder);
-            try {
-                await(follower, () -> project.openListeners() > 0);
-                Stopwatch clock = Stopwatch.createStarted();
-                List<Double> megabytes = play(churn, seconds, follower);
-                double rate = (double) seconds
-                        * PER_SECOND
-                        * 1000
-                        / (double) clock.elapsed().toMillis();
-                List<Churn.Change> changes = churn.changes();
-                await(follower, () -> rows() >= changes.size());
-                Preconditions.checkState(follower.isAlive(), Files.readString(folder.resolve("output")));
-                Duration cpu = follower.info().totalCpuDuration().orElseThrow();
+            Churn churn = filled(server.project(Origin.PROJECT), Origin.NAME, BUSY);
+            try (FollowProcess follower = start(server, List.of(Origin.NAME), "20s");
+                    LagProbe probe = new LagProbe(Origin.NAME + "_latest", churn, Duration.ofMillis(200))) {
+                int jobs = google.jobs().size();
+                follower.play(rig.seconds(), BUSY, step -> churn.commit(1));
+                follower.await("the last change", probe::hasSeenAll);
+                LagProbe.report(List.of(probe));
                 Report.line(
-                        "  %,d changes in %d s, %,.0f a second; %d s of CPU",
-                        changes.size() - DOCUMENTS, seconds, rate, cpu.toSeconds());
-                report(FollowedRows.of(google, changes, DOCUMENTS), megabytes);
-            } finally {
-                follower.destroy();
-                follower.onExit().join();
+                        "  %d transactions ran meanwhile",
+                        google.jobs().stream()
+                                .skip(jobs)
+                                .filter(job -> job.sql() != null && job.sql().contains("COMMIT"))
+                                .count());
+
+                churn.addField("giftWrap");
+                churn.commit(BUSY);
+                Stopwatch clock = Stopwatch.createStarted();
+                follower.await(
+                        "the new column",
+                        () -> google.query("SELECT * FROM raw." + Origin.NAME + "_latest ORDER BY number DESC LIMIT 1")
+                                        .get(0)
+                                        .get("giftWrap")
+                                != null);
+                Report.atMost(
+                        "seconds until a new column shows",
+                        (double) clock.elapsed().toMillis() / 1000,
+                        120);
+                follower.await("a fold of all rows", () -> LagProbe.newest(Origin.NAME) == LagProbe.lastWritten(churn));
+                FollowedRows.requireExact(List.of(FollowedRows.of(Origin.NAME, churn)));
             }
         }
     }
 
-    private Process start(FirestoreServer server, Path folder) throws IOException {
-        Path export = Files.writeString(folder.resolve("orders.yaml"), """
-                source: {type: firestore, project: %s, collection: %s, emulator: "%s"}
-                cursor: updatedAt
-                staging: gs://staging/benchmark
-                destination: {type: bigquery, table: %s.raw.orders, credentials: none, endpoint: "%s"}
-                """.formatted(
-                        Origin.PROJECT, Origin.NAME, server.hostAndPort(), GoogleServer.PROJECT, google.endpoint()));
-        ProcessBuilder builder = new ProcessBuilder(
-                        rig.root().resolve("tidemark").toString(), "follow", export.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("output").toFile());
-        builder.environment().put("TIDEMARK_HOME", folder.resolve("home").toString());
-        return builder.start();
+    void flood() throws IOException {
+        int commitsPerSecond = 20;
+        try (FirestoreServer server = FirestoreServer.start(0)) {
+            Churn churn = filled(server.project(Origin.PROJECT), Origin.NAME, FLOOD);
+            try (FollowProcess follower = start(server, List.of(Origin.NAME), null);
+                    LagProbe probe = new LagProbe(FollowedRows.view(Origin.NAME), churn, Duration.ofMillis(300))) {
+                Duration before = follower.cpu();
+                List<Double> megabytes =
+                        follower.play(rig.seconds(), commitsPerSecond, step -> churn.commit(FLOOD / commitsPerSecond));
+                follower.await("the last change", probe::hasSeenAll);
+                report(follower, before, megabytes, List.of(probe));
+                FollowedRows.requireExact(List.of(FollowedRows.of(Origin.NAME, churn)));
+            }
+        }
     }
 
-    /** @return the follower's resident memory after each second */
-    private static List<Double> play(Churn churn, int seconds, Process follower) throws IOException {
-        List<Double> megabytes = new ArrayList<>();
+    /** All are busy but the last, which changes every two seconds. The lag is that of the first and the last. */
+    void hundred() throws IOException {
+        List<String> names =
+                IntStream.range(0, 100).mapToObj(i -> Origin.NAME + i).toList();
+        try (FirestoreServer server = FirestoreServer.start(0)) {
+            List<Churn> churns = names.stream()
+                    .map(name -> filled(server.project(Origin.PROJECT), name, BUSY))
+                    .toList();
+            Duration pause = Duration.ofMillis(400);
+            try (FollowProcess follower = start(server, names, null);
+                    LagProbe busy = new LagProbe(FollowedRows.view(names.get(0)), churns.get(0), pause);
+                    LagProbe quiet = new LagProbe(FollowedRows.view(names.get(99)), churns.get(99), pause)) {
+                Duration before = follower.cpu();
+                List<Double> megabytes = follower.play(rig.seconds(), names.size(), step -> {
+                    if (step % 100 != 99) {
+                        churns.get(step % 100).commit(BUSY);
+                    } else if (step % 200 == 99) {
+                        churns.get(99).commit(1);
+                    }
+                });
+                follower.await("the last change", () -> busy.hasSeenAll() && quiet.hasSeenAll());
+                report(follower, before, megabytes, List.of(busy));
+                Report.line("  The quiet collection:");
+                LagProbe.report(List.of(quiet));
+                FollowedRows.requireExact(IntStream.range(0, names.size())
+                        .mapToObj(i -> FollowedRows.of(names.get(i), churns.get(i)))
+                        .toList());
+            }
+        }
+    }
+
+    private static Churn filled(Project project, String collection, int perSecond) {
+        Churn churn = project.untidyChurn(collection, SECONDS_BETWEEN_EDITS * perSecond);
+        churn.commit(SECONDS_BETWEEN_EDITS * perSecond);
+        return churn;
+    }
+
+    /** The recorded times begin once every first run has ended, as they would only lengthen the wait for that. */
+    private FollowProcess start(FirestoreServer server, List<String> collections, String flush) throws IOException {
         Stopwatch clock = Stopwatch.createStarted();
-        for (int commit = 1; commit <= seconds * COMMITS_PER_SECOND && follower.isAlive(); commit++) {
-            churn.commit(PER_SECOND / COMMITS_PER_SECOND);
-            if (commit % COMMITS_PER_SECOND == 0) {
-                megabytes.add(resident(follower));
-            }
-            Uninterruptibles.sleepUninterruptibly(
-                    Duration.ofSeconds(commit).dividedBy(COMMITS_PER_SECOND).minus(clock.elapsed()));
-        }
-        return megabytes;
+        FollowProcess follower = new FollowProcess(rig, server, collections, "append", flush);
+        follower.await("the listeners", () -> server.project(Origin.PROJECT).openListeners() >= collections.size());
+        follower.awaitRest();
+        Report.line(
+                "  %d s until all listen, with their first runs; peak %.0f MB",
+                clock.elapsed().toSeconds(), follower.peakMegabytes());
+        google.setRecordedTimes(true);
+        return follower;
     }
 
-    private static void report(FollowedRows rows, List<Double> megabytes) {
+    private void report(FollowProcess follower, Duration cpuBefore, List<Double> megabytes, List<LagProbe> probes) {
+        Report.line("  %d s of CPU in %d s", follower.cpu().minus(cpuBefore).toSeconds(), rig.seconds());
         // The first fifth is left out, as the heap and the compiled code are still growing to their working size.
         int fifth = megabytes.size() / 5;
         Report.near(
@@ -109,33 +140,7 @@ final class Following {
                 Collections.max(megabytes.subList(4 * fifth, megabytes.size())),
                 Collections.max(megabytes.subList(fifth, 2 * fifth)),
                 15);
-        Report.atMost("peak MB", Collections.max(megabytes), MEGABYTES);
-        Report.line(
-                "  %-46s %7.2f", "seconds of lag, median", Quantiles.median().compute(rows.lags()));
-        Report.atMost(
-                "seconds of lag, 99th percentile",
-                Quantiles.percentiles().index(99).compute(rows.lags()),
-                LAG_SECONDS);
-        Report.line("  %d changes lost, %d rows too many", rows.lost(), rows.surplus());
-        Preconditions.checkState(rows.lost() == 0 && rows.surplus() == 0, "The table does not hold each change once");
-    }
-
-    private long rows() {
-        return (Long)
-                google.query("SELECT COUNT(*) AS n FROM raw.orders").get(0).get("n");
-    }
-
-    private static double resident(Process process) throws IOException {
-        Process ps = new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid())).start();
-        String kibibytes = new String(ps.getInputStream().readAllBytes(), UTF_8).strip();
-        return kibibytes.isEmpty() ? 0 : Double.parseDouble(kibibytes) * 1024 / 1e6;
-    }
-
-    /** Gives up in silence, since the checks that follow say more. */
-    private static void await(Process follower, BooleanSupplier condition) {
-        Stopwatch clock = Stopwatch.createStarted();
-        while (follower.isAlive() && clock.elapsed().compareTo(PATIENCE) < 0 && !condition.getAsBoolean()) {
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
-        }
+        Report.atMost("peak MB", follower.peakMegabytes(), MEGABYTES);
+        LagProbe.report(probes);
     }
 }

@@ -20,6 +20,9 @@ enum Work {
     LARGE("peak memory with documents of 900 KB, one for each 500 of --documents"),
     UNLOAD("a table of ten rows for each document to Parquet, beside paging it through the REST API"),
     FOLLOW("2,000 changes a second through tidemark follow, for --seconds"),
+    LAG("the lag of ten changes a second beside folds, for --seconds, and then that of a new column"),
+    HUNDRED("memory and lag of 100 collections with ten changes a second each in one follower, for --seconds"),
+    BILL("BigQuery's bill and quotas for a day of following, in the modes append and merge"),
     SPARK("1, 2 and 4 Spark executors with each stream held to 1,000 a second, on a 25th of --documents");
 
     private final String description;
@@ -58,7 +61,10 @@ enum Work {
             case COUNTS -> new Counting(rig).measure();
             case LARGE -> new Memory(rig).withLargeDocuments();
             case UNLOAD -> new Unloading(rig).measure();
-            case FOLLOW -> new Following(rig).measure(rig.seconds());
+            case FOLLOW -> new Following(rig).flood();
+            case LAG -> new Following(rig).lag();
+            case HUNDRED -> new Following(rig).hundred();
+            case BILL -> new FollowBill(rig).measure();
             case SPARK -> new SparkScaling(rig).measure();
         }
     }

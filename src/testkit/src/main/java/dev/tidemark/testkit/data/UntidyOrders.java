@@ -44,7 +44,7 @@ public final class UntidyOrders {
                 Orders.START.plusSeconds(random.nextInt(10_000_000)).toString());
         order.put("seenBy", Map.of("u" + Long.toHexString(random.nextLong()), true));
         StringJoiner note = new StringJoiner(" ");
-        for (int left = random.nextInt(20, 120); left > 0; left--) {
+        for (int left = random.nextInt(40, 175); left > 0; left--) {
             note.add(WORDS.get(random.nextInt(WORDS.size())));
         }
         order.put("note", note.toString());
