@@ -1,7 +1,6 @@
 package dev.tidemark.internal.status;
 
 import dev.tidemark.api.Cost;
-import dev.tidemark.internal.settings.Cadence;
 import dev.tidemark.internal.settings.Schedule;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,10 +29,8 @@ public record Usage(
     /** Whenever the sums cover this much time they are halved, so that older days fade. */
     private static final Duration MEMORY = Duration.ofDays(14);
 
-    /** The least time that tells a rate. */
-    private static final Duration FOLLOWED_ENOUGH = Duration.ofMinutes(10);
-
-    private static final Duration RUN_ENOUGH = Duration.ofDays(1);
+    /** The least time that tells a rate, since audits spend a daily budget early, and folds come only now and then. */
+    private static final Duration ENOUGH = Duration.ofDays(1);
 
     Usage ran(Cost billed, Instant at) {
         long half = span.compareTo(MEMORY) > 0 && runs > 1 ? runs / 2 : runs;
@@ -69,15 +66,12 @@ public record Usage(
     /** @param isFollowed whether a follower is at work, be there a schedule for it or not */
     @Nullable
     Cost monthly(@Nullable Schedule schedule, boolean isFollowed) {
-        Cadence run = schedule == null ? null : schedule.run();
         Cost routine;
         if (isFollowed || (schedule != null && schedule.follow())) {
-            routine = followed.compareTo(FOLLOWED_ENOUGH) < 0 ? null : perMonth(byFollower, followed);
-        } else if (run != null) {
-            routine = runs == 0 ? null : perMonth(byRuns, run.meanInterval().multipliedBy(runs));
+            routine = followed.compareTo(ENOUGH) < 0 ? null : perMonth(byFollower, followed);
         } else {
-            // Something else starts the runs, such as cron. So many runs have one gap fewer between them.
-            routine = runs < 2 || span.compareTo(RUN_ENOUGH) < 0
+            // So many runs have one gap fewer between them.
+            routine = runs < 2 || span.compareTo(ENOUGH) < 0
                     ? null
                     : perMonth(byRuns, span.multipliedBy(runs).dividedBy(runs - 1));
         }

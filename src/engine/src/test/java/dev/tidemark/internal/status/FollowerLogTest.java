@@ -32,7 +32,7 @@ class FollowerLogTest {
 
     @Test
     void aQuietFollowerStaysOkWithinBigQuerysLimitsAndAKilledOneGoesStale() {
-        for (int second = 0; second < 86_400; second++) {
+        for (int second = 0; second < 86_500; second++) {
             pass(1, QUIET);
             billed += 1.0 / 86_400;
             if (second % 7 == 0) {

@@ -68,7 +68,8 @@ class LogbookTest {
         Instant time = FRIDAY;
         for (int i = 0; i < 300; i++) {
             time = time.plus(Duration.ofMinutes(15));
-            book = i >= 100 && i < 110 ? failed(book, PastRun.Kind.RUN, time) : book.ran(run(0, MATCHES), time, CENT);
+            book = book.ran(run(0, MATCHES), time, CENT);
+            book = i >= 100 && i < 110 ? failed(book, PastRun.Kind.RUN, time) : book;
         }
 
         TableStatus monday = rule("every 15m", false, null).apply(book, time);
@@ -80,8 +81,12 @@ class LogbookTest {
                 .hasSize(5);
         assertThat(monday.lastChange()).isEqualTo(FRIDAY);
         assertThat(monday.monthly().dollars())
-                .as("2,880 runs, and not the first load")
+                .as("2,880 runs at a cent, and not the first load")
                 .isCloseTo(28.80, within(0.01));
+        assertThat(rule("every 15m", false, null)
+                        .apply(LOADED.ran(run(0, MATCHES), time, CENT), time)
+                        .monthly())
+                .isNull();
         assertThat(Json.write(book)).hasSizeLessThan(16_000);
         assertThat(Json.read(Json.write(book), Logbook.class)).isEqualTo(book);
         assertThat(Json.write(book.withoutWords())).doesNotContain("users/jo");
