@@ -166,6 +166,23 @@ class IndicesTest {
                 .containsExactly(new Catalog.Entry(name, "index", 2L), new Catalog.Entry(name + "-first", "alias", 1L));
     }
 
+    @Test
+    void everythingIsOneEntryForEachSeriesOfDatedIndices() {
+        sandbox.create(name + "-2026.12.30", "{}", "{}");
+        sandbox.create(name + "-2026.12.31", "{}", "{}", "{}");
+        alias(name + "-2026.12.31", name + "today", "");
+        Catalog catalog = sandbox.catalog(at(sandbox.server.endpoint()));
+
+        assertThat(catalog.expand(List.of("*"), any -> false, false).names())
+                .filteredOn(entry -> entry.startsWith(name))
+                .containsExactly(name + "-*");
+        assertThat(catalog.expand(List.of(name + "*", "*"), any -> false, false).names())
+                .filteredOn(entry -> entry.startsWith(name))
+                .containsExactly(name + "*");
+        assertThat(catalog.count(name + "-*")).isEqualTo(3);
+        assertThat(catalog.count(name + "gone")).isZero();
+    }
+
     /** As on version 7, for a role with no privilege but read. */
     @Test
     void patternsAndTheCatalogWorkWhereNamesMayNotBeResolved() {
