@@ -126,7 +126,7 @@ public final class Connections {
     /** The home's exports that name the connection. */
     public List<Path> usedBy(String name) {
         return Exports.files(exports.folder()).stream()
-                .filter(export -> sectionsUsing(export, name).findAny().isPresent())
+                .filter(export -> placesNaming(export, name).findAny().isPresent())
                 .toList();
     }
 
@@ -177,17 +177,20 @@ public final class Connections {
 
     private void repoint(Path export, String from, String to) {
         YamlText text = YamlText.of(exports.read(ExportRef.of(export)), export);
-        for (String section : sectionsUsing(export, from).toList()) {
-            text = text.set(List.of(section, "connection"), to);
+        for (List<String> place : placesNaming(export, from).toList()) {
+            text = text.set(place, to);
         }
         SettingsFiles.replace(export, text.text());
     }
 
-    private Stream<String> sectionsUsing(Path export, String name) {
+    private Stream<List<String>> placesNaming(Path export, String name) {
         try {
             YamlText text = YamlText.of(exports.read(ExportRef.of(export)), export);
-            return Stream.of("source", "destination")
-                    .filter(section -> text.get(List.of(section, "connection")).equals(Optional.of(name)));
+            return Stream.concat(
+                            Stream.of("source", "destination").map(section -> List.of(section, "connection")),
+                            text.keys(List.of("overrides")).stream()
+                                    .map(member -> List.of("overrides", member, "destination", "connection")))
+                    .filter(place -> text.get(place).equals(Optional.of(name)));
         } catch (TidemarkException e) {
             return Stream.empty();
         }

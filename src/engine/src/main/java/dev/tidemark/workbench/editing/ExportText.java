@@ -1,13 +1,9 @@
 package dev.tidemark.workbench.editing;
 
-import static java.util.stream.Collectors.toUnmodifiableMap;
-
 import com.google.common.base.Splitter;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.FieldPath;
-import dev.tidemark.internal.exportfile.ExportKeys;
-import dev.tidemark.internal.exportfile.MemberNames;
 import dev.tidemark.internal.exportfile.SetKeys;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.Units;
@@ -17,7 +13,6 @@ import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.yaml.YamlText;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +42,6 @@ public record ExportText(YamlText yaml, List<String> own) {
     private static final List<String> HASH_KEY = List.of("fields", "hashKey");
 
     private static final List<String> EXCEPT = List.of("source", SetKeys.EXCEPT.name());
-    private static final String OVERRIDES = SetKeys.OVERRIDES.name();
-
-    /** The sections that a single value may stand for, with the key of that value. */
-    private static final Map<String, String> SHORTHANDS = ExportKeys.ALL
-            .flattened()
-            .filter(nested -> nested.isShorthand() && nested.path().size() == 2)
-            .collect(toUnmodifiableMap(
-                    nested -> nested.path().get(0), nested -> nested.path().get(1)));
 
     public ExportText(YamlText yaml) {
         this(yaml, List.of());
@@ -63,7 +50,7 @@ public record ExportText(YamlText yaml, List<String> own) {
     public static ExportText of(String text, ExportRef ref) {
         YamlText yaml = YamlText.of(text, ref.file());
         String member = ref.member();
-        return new ExportText(yaml, member == null ? List.of() : List.of(OVERRIDES, overrideOf(member, yaml)));
+        return new ExportText(yaml, member == null ? List.of() : TextLayer.placeOf(member, yaml));
     }
 
     /** The single value that holds at the path, such as {@code ["schedule", "run"]}, even if it is written in short. */
@@ -73,15 +60,7 @@ public record ExportText(YamlText yaml, List<String> own) {
 
     /** The values that hold at the path. A single value counts as a list of one. */
     public List<String> list(List<String> path) {
-        List<String> written = written(own, path);
-        if (own.isEmpty()) {
-            return written;
-        } else if (path.equals(EXCLUDE) || path.equals(HASH)) {
-            return Stream.concat(yaml.list(path).stream(), written.stream())
-                    .distinct()
-                    .toList();
-        }
-        return written.isEmpty() && yaml.keys(at(path)).isEmpty() ? written(List.of(), path) : written;
+        return layer().list(path);
     }
 
     /** The keys of the map at the path. */
@@ -101,13 +80,11 @@ public record ExportText(YamlText yaml, List<String> own) {
      */
     public ExportText with(List<String> path, @Nullable String value) {
         boolean removes = value == null || value.isBlank();
-        if (!own.isEmpty()
-                && written(own, path).isEmpty()
-                && (removes || list(path).equals(List.of(value)))) {
+        if (!own.isEmpty() && !layer().has(path) && (removes || list(path).equals(List.of(value)))) {
             // A form writes all its fields, and those that nobody changed should keep following the file.
             return removes ? changed(yaml.remove(at(path))) : this;
         }
-        YamlText spelledOut = path.size() > 1 ? spelledOut(path.get(0)) : yaml;
+        YamlText spelledOut = path.size() > 1 ? layer().spelledOut(path.get(0)) : yaml;
         return changed(value == null || removes ? spelledOut.remove(at(path)) : spelledOut.set(at(path), value));
     }
 
@@ -240,7 +217,7 @@ public record ExportText(YamlText yaml, List<String> own) {
         if (listed == (others.size() < items.size())) {
             return yaml;
         }
-        boolean adds = path.equals(EXCLUDE) || path.equals(HASH);
+        boolean adds = TextLayer.addsUp(path);
         boolean inherits = !own.isEmpty() && !yaml.list(path).isEmpty();
         if (!listed
                 && inherits
@@ -256,43 +233,16 @@ public record ExportText(YamlText yaml, List<String> own) {
         return listed ? yaml.addItem(at(path), field) : yaml.removeItems(at(path), item -> same(item, field));
     }
 
-    private List<String> written(List<String> under, List<String> path) {
-        List<String> values =
-                yaml.list(Stream.concat(under.stream(), path.stream()).toList());
-        return values.isEmpty() && path.size() == 2 && path.get(1).equals(SHORTHANDS.get(path.get(0)))
-                ? written(under, path.subList(0, 1))
-                : values;
-    }
-
-    private YamlText spelledOut(String section) {
-        String key = SHORTHANDS.get(section);
-        return key == null
-                ? yaml
-                : yaml.get(at(List.of(section)))
-                        .map(value -> yaml.set(at(List.of(section, key)), value))
-                        .orElse(yaml);
-    }
-
     private List<String> at(List<String> path) {
-        return Stream.concat(own.stream(), path.stream()).toList();
+        return layer().at(path);
+    }
+
+    private TextLayer layer() {
+        return new TextLayer(yaml, own);
     }
 
     private ExportText changed(YamlText other) {
         return new ExportText(other, own);
-    }
-
-    /** The key that the file already has for this member alone, or else its name. */
-    private static String overrideOf(String member, YamlText yaml) {
-        List<String> keys = yaml.keys(List.of(OVERRIDES));
-        List<String> indices = yaml.list(List.of("source", "indices"));
-        return keys.contains(member)
-                ? member
-                : keys.stream()
-                        .filter(key -> !key.contains("*") || indices.contains(key))
-                        .filter(key -> member.equals(yaml.get(List.of(OVERRIDES, key, SetKeys.NAME.name()))
-                                .orElseGet(() -> MemberNames.of(key))))
-                        .findFirst()
-                        .orElse(member);
     }
 
     private List<String> rule(String kind, String field) {

@@ -115,6 +115,25 @@ class MemberEditingTest extends WorkbenchFixture {
                 .contains("every 15m");
     }
 
+    @Test
+    void aConnectionThatOnlyAnOverrideNamesIsInUse() {
+        workbench.connections().save(null, LOCAL);
+        exports.save(shop, SHOP + "  users: {destination: {connection: local}}\n");
+
+        assertThat(workbench.connections().usedBy("local")).containsExactly(shop.file());
+    }
+
+    @Test
+    void theCursorFieldDoesNotShowTheFilesPreference() {
+        String text = SHOP + "cursor: preferred\n";
+        FormItem cursor = exports.validate(member("orders"), text).form().stream()
+                .filter(item -> item.key().equals("cursor.field"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(ExportText.of(text, member("orders")).valueOf(cursor)).isEmpty();
+    }
+
     private ExportRef member(String name) {
         return new ExportRef(shop.file(), name);
     }
