@@ -7,6 +7,7 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.firestore.Project;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.editing.BulkEdits;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.io.IOException;
@@ -107,7 +108,10 @@ public final class DatabaseTour {
         shop.denyPermission();
         run(file, "invoices");
         shop.heal();
-        desk.workbench().exports().bulk().pause(List.of(new ExportRef(file.file(), "coupons")), true);
+        desk.workbench()
+                .exports()
+                .bulk(BulkEdits.Overrides.REPLACED)
+                .pause(List.of(new ExportRef(file.file(), "coupons")), true);
 
         pilot.click("shop");
         pilot.click("#holdNew");

@@ -155,14 +155,15 @@ class FirestoreWindowTest {
             pilot.seeRow("orders (Follow)", "Following", "2");
             pilot.see("1 change heard");
             pilot.see("1 following");
-            assertThat(count("orders")).isEqualTo(2L);
+            assertThat(count("orders_latest")).isEqualTo(2L);
 
             pilot.click(follow);
             pilot.until("the switch to go off", () -> !follow.isSelected());
             addOrder(101);
             pilot.click("#resumeRun");
             pilot.seeRow("orders (Follow)", "Following");
-            await().atMost(Duration.ofMinutes(1)).until(() -> count("orders").equals(3L));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> count("orders_latest").equals(3L));
 
             pilot.menu("Quit");
             pilot.see("Following ends with the window");

@@ -118,7 +118,7 @@ public final class WindowBenchmark {
                 pilot.see("501 selected");
                 pilot.click("Run");
                 pilot.see("queued");
-                pilot.run(pilot.workspace().queue()::stopAll);
+                pilot.click("Stop");
                 pilot.until(
                         "the runs to end",
                         () -> !pilot.workspace().queue().busy().get());
@@ -151,7 +151,8 @@ public final class WindowBenchmark {
             });
             step("open its sample rows", () -> {
                 pilot.click("Data");
-                pilot.see("Search for the others");
+                pilot.click("Next run");
+                pilot.see("field1000");
             });
             pilot.click("Plan");
             step("watch and scroll 5,000 batches", () -> {

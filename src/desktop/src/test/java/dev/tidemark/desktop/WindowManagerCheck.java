@@ -53,7 +53,7 @@ public final class WindowManagerCheck {
             pilot.push(KeyCode.ESCAPE);
             pilot.run(() -> pilot.stage().setMaximized(true));
             List<Double> whole = sizeOf(pilot, pilot.stage());
-            for (int round = 0; round < 4; round++) {
+            for (int round = 0; round < 6; round++) {
                 for (String item : List.of("About Tidemark", "Connections…")) {
                     pilot.menu(item);
                     all.assertThat(sizeOf(pilot, pilot.get(pilot::front)).get(0))

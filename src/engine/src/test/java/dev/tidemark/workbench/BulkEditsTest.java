@@ -27,12 +27,14 @@ class BulkEditsTest extends WorkbenchFixture {
     void aMemberGetsAnOverrideAndTheWholeFileTakesThePlaceOfThose() {
         ExportRef shop = workbench.exports().create("shop", SHOP);
         List<ExportRef> users = List.of(new ExportRef(shop.file(), "users"));
-        BulkEdits edits = workbench.exports().bulk();
+        BulkEdits edits = workbench.exports().bulk(BulkEdits.Overrides.REPLACED);
 
         edits.schedule(users, null);
         assertThat(settings(shop)).containsExactly("follow", "every 1h, paused");
         edits.pause(List.of(shop), true);
         edits.pause(users, false);
+        assertThat(settings(shop)).containsExactly("follow, paused", "every 1h");
+        workbench.exports().bulk(BulkEdits.Overrides.KEPT).pause(List.of(shop), true);
         assertThat(settings(shop)).containsExactly("follow, paused", "every 1h");
         edits.schedule(List.of(shop), "every 15m");
 
@@ -47,7 +49,10 @@ class BulkEditsTest extends WorkbenchFixture {
         ExportRef shop = workbench.exports().create("shop", SHOP);
         ExportRef broken = ExportRef.of(Files.writeString(shop.file().resolveSibling("broken.yaml"), "sauce: {}\n"));
 
-        assertThatThrownBy(() -> workbench.exports().bulk().schedule(List.of(shop, broken), "every 2h"))
+        assertThatThrownBy(() -> workbench
+                        .exports()
+                        .bulk(BulkEdits.Overrides.REPLACED)
+                        .schedule(List.of(shop, broken), "every 2h"))
                 .isInstanceOf(TidemarkException.class);
 
         assertThat(workbench.exports().read(shop)).isEqualTo(SHOP);

@@ -7,6 +7,7 @@ import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.runs.Outcome;
 import dev.tidemark.desktop.schedule.TestMessage;
 import dev.tidemark.desktop.task.Loader;
+import dev.tidemark.workbench.editing.BulkEdits;
 import dev.tidemark.workbench.schedules.WebhookAddresses;
 import dev.tidemark.workbench.schedules.WebhookAddresses.Address;
 import java.util.EnumMap;
@@ -77,8 +78,10 @@ final class AlertsViewModel {
         workspace
                 .exports()
                 .change(
-                        () -> changed.forEach((address, value) ->
-                                workspace.workbench().webhooks().save(targets.scopes(), address, value)),
+                        () -> changed.forEach((address, value) -> workspace
+                                .workbench()
+                                .webhooks()
+                                .save(targets.scopes(), address, value, BulkEdits.Overrides.REPLACED)),
                         () -> load(done),
                         test::fail);
     }

@@ -15,6 +15,7 @@ import dev.tidemark.desktop.schedule.SchedulerViewModel;
 import dev.tidemark.desktop.schedule.SecretsQuestion;
 import dev.tidemark.desktop.ui.Dialogs;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.BulkEdits;
 import dev.tidemark.workbench.editing.ExportFile;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.Exports;
@@ -74,6 +75,10 @@ public final class BulkActions {
         pass(targets.tables(), () -> workspace.passes().run(refs, true));
     }
 
+    public void stop(Targets targets) {
+        workspace.queue().stopAll(Set.copyOf(targets.refs())::contains);
+    }
+
     /** Asks once, with the cost of all. */
     public void verify(Targets targets) {
         List<ExportSummary> tables =
@@ -114,7 +119,13 @@ public final class BulkActions {
     public void pause(Targets targets, boolean paused) {
         workspace
                 .exports()
-                .change(() -> workbench.exports().bulk().pause(targets.scopes(), paused), () -> {}, dialogs::fail);
+                .change(
+                        () -> workbench
+                                .exports()
+                                .bulk(BulkEdits.Overrides.REPLACED)
+                                .pause(targets.scopes(), paused),
+                        () -> {},
+                        dialogs::fail);
     }
 
     /** Starts from the schedule that they share, if they do. */
@@ -238,7 +249,10 @@ public final class BulkActions {
                         () -> workspace
                                 .exports()
                                 .change(
-                                        () -> workbench.exports().bulk().schedule(able.scopes(), schedule),
+                                        () -> workbench
+                                                .exports()
+                                                .bulk(BulkEdits.Overrides.REPLACED)
+                                                .schedule(able.scopes(), schedule),
                                         () -> {
                                             done.run();
                                             if (here) {

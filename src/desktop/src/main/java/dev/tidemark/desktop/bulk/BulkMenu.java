@@ -38,8 +38,13 @@ public final class BulkMenu {
         frequent = List.of(
                 new Action(
                         "bulk.admit", "fth-check", any(table -> table.condition() == Condition.HELD), actions::admit),
-                new Action("action.run", "fth-play", any(ExportSummary::canRun), actions::run),
-                new Action("action.verify", "fth-shield", any(ExportSummary::canVerify), actions::verify),
+                new Action("action.run", "fth-play", any(table -> table.canRun() && !table.canStop()), actions::run),
+                new Action("action.stop", "fth-square", any(ExportSummary::canStop), actions::stop),
+                new Action(
+                        "action.verify",
+                        "fth-shield",
+                        any(table -> table.canVerify() && !table.canStop()),
+                        actions::verify),
                 new Action(
                         "bulk.pause",
                         "fth-pause",

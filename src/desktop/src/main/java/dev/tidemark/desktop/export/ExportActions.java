@@ -141,11 +141,7 @@ public final class ExportActions {
     }
 
     void run() {
-        if (set.get()) {
-            bulk.run(bulk.targets(ref()));
-        } else {
-            run(ref(), RunOptions.DEFAULT);
-        }
+        run(ref(), RunOptions.DEFAULT);
     }
 
     void runWithOptions() {
@@ -283,7 +279,9 @@ public final class ExportActions {
     }
 
     void run(ExportRef ref, RunOptions options) {
-        if (options.reload()) {
+        if (exports.isSet(ref)) {
+            bulk.run(bulk.targets(ref));
+        } else if (options.reload()) {
             reloadGate.pass(List.of(ref), () -> confirmRemovals(ref, options));
         } else {
             gate.pass(List.of(ref), () -> workspace.launcher().run(ref, options));

@@ -6,6 +6,8 @@ import dev.tidemark.desktop.ui.Views;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.value.ChangeListener;
+import javafx.beans.value.ObservableValue;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
@@ -32,12 +34,23 @@ public final class WindowLayout {
     /** The position is left to the system, since the screen that the window was on may be gone. */
     public void place(Stage stage) {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        stage.setMinWidth(Math.min(LEAST_WIDTH, screen.getWidth()));
-        stage.setMinHeight(Math.min(LEAST_HEIGHT, screen.getHeight()));
+
         stage.setWidth(remembered.number("width", LEAST_WIDTH, Math.min(1360, screen.getWidth()), screen.getWidth()));
         stage.setHeight(
                 remembered.number("height", LEAST_HEIGHT, Math.min(860, screen.getHeight()), screen.getHeight()));
-        stage.setMaximized(Boolean.parseBoolean(remembered.get("maximized", "")));
+        // GTK may open a window at its least size in place of the one asked for, so they are the same until it is up.
+        stage.setMinWidth(stage.getWidth());
+        stage.setMinHeight(stage.getHeight());
+        stage.focusedProperty().addListener(new ChangeListener<>() {
+            @Override
+            public void changed(ObservableValue<? extends Boolean> focused, Boolean before, Boolean now) {
+                focused.removeListener(this);
+                stage.setMinWidth(Math.min(LEAST_WIDTH, screen.getWidth()));
+                stage.setMinHeight(Math.min(LEAST_HEIGHT, screen.getHeight()));
+                // Maximised any sooner, it would have no size to go back to.
+                Platform.runLater(() -> stage.setMaximized(Boolean.parseBoolean(remembered.get("maximized", ""))));
+            }
+        });
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, event -> {
             remembered.put("maximized", stage.isMaximized());
             if (!stage.isMaximized()) {

@@ -48,9 +48,9 @@ public record ExportSummary(
 
     private static final Duration LATELY = Duration.ofDays(7);
 
-    public record Work(String state, boolean follows, boolean queued) {
+    public record Work(String state, boolean follows, boolean queued, boolean canStop) {
         static Work of(TrackedRun run) {
-            return new Work(run.stateName(), run.follows(), run.state() == RunState.QUEUED);
+            return new Work(run.stateName(), run.follows(), run.state() == RunState.QUEUED, run.canStop());
         }
     }
 
@@ -160,6 +160,10 @@ public record ExportSummary(
     /** Whether it counts on a scheduler. */
     public boolean isScheduled() {
         return export.outline() != null && export.outline().schedule() != null && !isPaused() && canRun();
+    }
+
+    public boolean canStop() {
+        return work != null && work.canStop();
     }
 
     public boolean canRun() {

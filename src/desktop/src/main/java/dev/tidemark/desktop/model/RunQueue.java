@@ -3,16 +3,18 @@ package dev.tidemark.desktop.model;
 import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.desktop.task.Background;
+import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.history.ProgressTracker;
 import dev.tidemark.workbench.operations.Operations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -96,8 +98,14 @@ public final class RunQueue {
     }
 
     public void stopAll() {
-        board.together(() -> List.copyOf(waiting).forEach(this::stop));
-        List.copyOf(started.keySet()).forEach(this::stop);
+        stopAll(ref -> true);
+    }
+
+    public void stopAll(Predicate<ExportRef> exports) {
+        board.together(() -> Stream.concat(waiting.stream(), started.keySet().stream())
+                .filter(run -> exports.test(run.ref()))
+                .toList()
+                .forEach(this::stop));
     }
 
     private void count() {

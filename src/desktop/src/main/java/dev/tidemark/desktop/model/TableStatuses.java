@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class TableStatuses {
     static final Duration KEPT = Duration.ofMinutes(5);
     private static final Duration KEPT_WHILE_FOLLOWED = Duration.ofMinutes(1);
+    /** Tables that have a copy are drawn first, since starting the clients takes seconds of processor time. */
+    private static final Duration AFTER_SHOWING = Duration.ofSeconds(2);
     /** Few enough for the first answers to show soon. */
     private static final int ASKED_AT_ONCE = 32;
 
@@ -58,6 +60,7 @@ public final class TableStatuses {
     private final Set<ExportRef> untrue = new HashSet<>();
     private final ObjectProperty<Map<ExportRef, TableStatus>> known = new SimpleObjectProperty<>(Map.of());
     private final BooleanProperty asking = new SimpleBooleanProperty();
+    private boolean shown;
 
     public TableStatuses(
             Reader reader,
@@ -70,7 +73,15 @@ public final class TableStatuses {
         this.background = background;
         cached = new Poll<>(background, Optional.empty(), () -> () -> Optional.of(reader.cached()));
         cached.value().addListener((observable, before, after) -> publish());
-        tables.addListener((observable, before, after) -> askNext());
+        tables.addListener((observable, before, after) -> {
+            if (before.isEmpty()) {
+                background.after(AFTER_SHOWING, () -> {
+                    shown = true;
+                    askNext();
+                });
+            }
+            askNext();
+        });
         now.addListener((observable, before, after) -> {
             reload();
             askNext();
@@ -155,8 +166,11 @@ public final class TableStatuses {
             return false;
         }
         Answer answer = answers.get(export.ref());
-        if (answer == null || untrue.contains(export.ref()) || !answer.outline().equals(outline)) {
+        if (untrue.contains(export.ref())
+                || (answer != null && !answer.outline().equals(outline))) {
             return true;
+        } else if (answer == null) {
+            return shown || !known.get().containsKey(export.ref());
         }
         TableStatus status = known.get().get(export.ref());
         boolean turnedStale = status != null

@@ -33,6 +33,7 @@ public final class RunsViewModel {
     private final RunQueue queue;
     private final Launcher launcher;
     private final StartGate gate;
+    private final Predicate<ExportRef> isSet;
     private final ObservableValue<@Nullable ExportRef> shown;
     private final TreeItem<RunRow> root = new TreeItem<>();
     private final ObjectProperty<@Nullable TrackedRun> chosen = new SimpleObjectProperty<>();
@@ -41,6 +42,7 @@ public final class RunsViewModel {
         board = workspace.board();
         queue = workspace.queue();
         launcher = workspace.launcher();
+        isSet = workspace.exports()::isSet;
         shown = workspace.exports().selected();
         this.gate = gate;
         root.setExpanded(true);
@@ -146,6 +148,7 @@ public final class RunsViewModel {
     private boolean mayHaveStaged(TrackedRun run) {
         return run.kind() == RunRecord.Kind.RUN
                 && !run.unloads()
+                && !isSet.test(run.ref())
                 && run.state().isUnfinished()
                 && board.active(run.ref()).isEmpty();
     }

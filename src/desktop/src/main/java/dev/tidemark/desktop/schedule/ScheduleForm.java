@@ -2,6 +2,7 @@ package dev.tidemark.desktop.schedule;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.editing.BulkEdits;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
@@ -57,10 +58,10 @@ record ScheduleForm(String run, String repair, String zone, boolean paused, Stri
         ScheduleForm current = read(exports.read(ref), ref);
         ScheduleForm wanted = rebase(base, current);
         if (!wanted.webhook.equals(current.webhook)) {
-            workbench.webhooks().save(List.of(ref), Address.WEBHOOK, wanted.webhook);
+            workbench.webhooks().save(List.of(ref), Address.WEBHOOK, wanted.webhook, BulkEdits.Overrides.KEPT);
         }
         if (!wanted.heartbeat.equals(current.heartbeat)) {
-            workbench.webhooks().save(List.of(ref), Address.HEARTBEAT, wanted.heartbeat);
+            workbench.webhooks().save(List.of(ref), Address.HEARTBEAT, wanted.heartbeat, BulkEdits.Overrides.KEPT);
         }
         if (!wanted.times().equals(current.times())) {
             exports.save(
@@ -68,7 +69,7 @@ record ScheduleForm(String run, String repair, String zone, boolean paused, Stri
                     wanted.writeTimes(ExportText.of(exports.read(ref), ref)).text());
         }
         if (wanted.paused != current.paused) {
-            workbench.exports().bulk().pause(List.of(ref), wanted.paused);
+            workbench.exports().bulk(BulkEdits.Overrides.KEPT).pause(List.of(ref), wanted.paused);
         }
         return read(exports.read(ref), ref);
     }

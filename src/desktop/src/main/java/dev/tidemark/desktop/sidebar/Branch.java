@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source or a collection. What lies below it is asked for when it is first opened, since counting may be billed. */
 final class Branch extends TreeItem<SidebarRow> {
+    private static final int MANY = 200;
+
     /** Lists a source's entries, or those below one of them. It is called off the window's thread. */
     interface Lister {
         List<Discovery.Entry> list(Connection source, @Nullable String parent);
@@ -78,7 +80,11 @@ final class Branch extends TreeItem<SidebarRow> {
                 shown.add(new TreeItem<>(note(below, all.isEmpty())));
             }
             if (!shown.equals(getChildren())) {
+                // The tree looks up the row of each item that is added to an open one, which takes quadratic time.
+                boolean open = isExpanded();
+                setExpanded(open && shown.size() < MANY);
                 getChildren().setAll(shown);
+                setExpanded(open);
             }
         }
         return found

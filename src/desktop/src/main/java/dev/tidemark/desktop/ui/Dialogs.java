@@ -115,7 +115,7 @@ public final class Dialogs {
         return Optional.ofNullable(chooser.showDialog(top())).map(File::toPath);
     }
 
-    /** Left to size itself, a dialog can end at the 200 by 200 pixels with which GTK first reports a window. */
+    /** Without a least size, a dialog can end at the 200 by 200 pixels that GTK first gives a window. */
     private static void place(Stage dialog, Parent root, Stage owner) {
         root.applyCss();
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
@@ -125,6 +125,8 @@ public final class Dialogs {
         // A stage's size includes its frame, which is the same as its owner's.
         dialog.setWidth(Math.ceil(width + owner.getWidth() - behind.getWidth()));
         dialog.setHeight(Math.ceil(height + owner.getHeight() - behind.getHeight()));
+        dialog.setMinWidth(dialog.getWidth());
+        dialog.setMinHeight(dialog.getHeight());
         dialog.setX(owner.getX() + Math.max(0, (owner.getWidth() - dialog.getWidth()) / 2));
         dialog.setY(owner.getY() + Math.max(0, (owner.getHeight() - dialog.getHeight()) / 3));
     }

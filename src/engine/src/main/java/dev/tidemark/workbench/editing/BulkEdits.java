@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Changes one setting of many exports. Every file is judged before any is written, and each is written once. A whole
- * file of many members gets the setting at its top, in place of what its overrides said, so that later members have it too.
+ * file of many members gets the setting at its top, so that later members have it too.
  */
 public final class BulkEdits {
     private static final List<String> SCHEDULE = List.of("schedule");
@@ -18,9 +18,17 @@ public final class BulkEdits {
     private static final List<String> PAUSED = List.of("paused");
     private static final String OVERRIDES = "overrides";
 
-    private final Exports exports;
+    /** What becomes of the overrides that have a setting, when their whole file is given it. */
+    public enum Overrides {
+        KEPT,
+        REPLACED
+    }
 
-    BulkEdits(Exports exports) {
+    private final Exports exports;
+    private final Overrides overrides;
+
+    BulkEdits(Exports exports, Overrides overrides) {
+        this.overrides = overrides;
         this.exports = exports;
     }
 
@@ -61,7 +69,7 @@ public final class BulkEdits {
         for (ExportRef ref : refs) {
             ExportRef file = ExportRef.of(ref.file());
             YamlText yaml = files.computeIfAbsent(file, absent -> YamlText.of(exports.read(file), file.file()));
-            if (ref.member() == null) {
+            if (ref.member() == null && overrides == Overrides.REPLACED) {
                 for (String override : yaml.keys(List.of(OVERRIDES))) {
                     List<String> place = List.of(OVERRIDES, override);
                     yaml = setting.equals(RUN)

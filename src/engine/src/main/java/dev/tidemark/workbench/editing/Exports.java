@@ -59,8 +59,8 @@ public final class Exports {
         return ExportReader.nameOf(file);
     }
 
-    public BulkEdits bulk() {
-        return new BulkEdits(this);
+    public BulkEdits bulk(BulkEdits.Overrides overrides) {
+        return new BulkEdits(this, overrides);
     }
 
     public Path folder() {

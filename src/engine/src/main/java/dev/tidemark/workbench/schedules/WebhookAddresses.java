@@ -3,6 +3,7 @@ package dev.tidemark.workbench.schedules;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.SecretCode;
+import dev.tidemark.workbench.editing.BulkEdits;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.editing.Exports;
@@ -63,7 +64,7 @@ public final class WebhookAddresses {
      *
      * @param value an address, a reference to one, or empty for none
      */
-    public synchronized void save(List<ExportRef> refs, Address address, String value) {
+    public synchronized void save(List<ExportRef> refs, Address address, String value, BulkEdits.Overrides overrides) {
         objection(value).ifPresent(remedy -> {
             throw CommonCode.INVALID_SETTING.needsFix("The " + address.key() + " is no address.", remedy);
         });
@@ -78,7 +79,7 @@ public final class WebhookAddresses {
             refs.forEach(exports::job);
             keep(written, value, address);
         }
-        exports.bulk().set(refs, address.key(), written.isEmpty() ? null : written);
+        exports.bulk(overrides).set(refs, address.key(), written.isEmpty() ? null : written);
         made.stream()
                 .filter(reference -> users.of(reference).isEmpty() && !reference.equals(written))
                 .map(Vault::nameIn)
