@@ -156,3 +156,61 @@ FROM `demo-tidemark.golden_adopted._tidemark_stage_ID` AS s WHERE s._order IN (S
 
 UPDATE `demo-tidemark.golden_adopted._tidemark_orders` SET flushed = (SELECT COUNT(*) FROM _tidemark_changes) WHERE TRUE;
 
+-- tail and fold
+
+UPDATE `demo-tidemark.golden_adopted._tidemark_orders` SET tails_id = 'ID', tails = '{…}' WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = 'ID' AND COALESCE(tails_id, '') = '';
+
+SELECT t.`n`, t.`at`, t.`_key`, t.`_id`, t.`_version`, t.`_cursor`, t.`_read_at`, t.`_inserted_at`, t.`_deleted`, t.`_extra` FROM `demo-tidemark.golden_adopted.orders` AS t WHERE TRUE
+UNION ALL
+SELECT s.`n`, s.`at`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, CAST(s._read_at AS TIMESTAMP), s.`_deleted`, s.`_extra` FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS s WHERE s._order IN (SELECT c._order FROM (SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
+  s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
+  n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key, r._id ORDER BY r._read_at DESC, r._order DESC) = 1) AS r WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY r._cursor DESC NULLS LAST, r._id DESC, r._read_at DESC, r._order DESC) = 1) AS s
+LEFT JOIN (SELECT COALESCE(t._key, CAST(t.`n` AS STRING)) AS _key, t._id AS _id, t._version AS _version, CASE WHEN t._key IS NULL THEN t.`at` ELSE t._cursor END AS _cursor, t._read_at AS _read_at, COALESCE(t._deleted, FALSE) AS _deleted
+FROM `demo-tidemark.golden_adopted.orders` AS t WHERE TRUE AND TRUE AND COALESCE(t._key, CAST(t.`n` AS STRING)) IN (SELECT r._key FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r)
+QUALIFY ROW_NUMBER() OVER (PARTITION BY COALESCE(t._key, CAST(t.`n` AS STRING)) ORDER BY t._read_at DESC NULLS LAST, CASE WHEN t._key IS NULL THEN t.`at` ELSE t._cursor END DESC NULLS LAST, t._inserted_at DESC NULLS LAST) = 1) AS n ON s._key = n._key
+WHERE CASE WHEN n._key IS NULL THEN TRUE
+  WHEN n._version IS NULL THEN (s._cursor IS DISTINCT FROM n._cursor OR s._deleted != n._deleted) AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r WHERE r._order >= 0))
+  ELSE (s._version != n._version OR s._id != n._id OR s._deleted != n._deleted) AND s._read_at > n._read_at AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r WHERE r._order >= 0)) END) AS c);
+
+SELECT * EXCEPT (_tidemark_shown) FROM (
+SELECT t.*, ROW_NUMBER() OVER (PARTITION BY COALESCE(t._key, CAST(t.`n` AS STRING)) ORDER BY t._read_at DESC NULLS LAST, CASE WHEN t._key IS NULL THEN t.`at` ELSE t._cursor END DESC NULLS LAST, t._inserted_at DESC NULLS LAST) = 1 AND NOT COALESCE(t._deleted, FALSE) AS _tidemark_shown
+FROM `demo-tidemark.golden_adopted._tidemark_rows_orders` AS t WHERE TRUE AND COALESCE(t._key, CAST(t.`n` AS STRING)) IS NOT NULL
+) WHERE _tidemark_shown
+UNION ALL
+SELECT t.* FROM `demo-tidemark.golden_adopted._tidemark_rows_orders` AS t WHERE TRUE AND COALESCE(t._key, CAST(t.`n` AS STRING)) IS NULL AND NOT COALESCE(t._deleted, FALSE);
+
+SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_adopted._tidemark_orders` WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = 'ID' AND COALESCE(tails_id, '') = 'ID') = 1 THEN TRUE ELSE ERROR('Tidemark check failed: FENCE') END;
+
+UPDATE `demo-tidemark.golden_adopted._tidemark_orders` SET flush_id = 'ID', followed_until = TIMESTAMP 'NOW', feed_position = 'NOW', flush_read_at = TIMESTAMP 'NOW', flushed_at = CURRENT_TIMESTAMP(), tails_id = 'ID', tails = '[]' WHERE TRUE;
+
+SELECT CASE WHEN (SELECT COUNT(*) FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL)) = 1 THEN TRUE ELSE ERROR('Tidemark check failed: STAGED_ROWS') END;
+
+SELECT CASE WHEN (SELECT 1 AS found FROM `demo-tidemark.golden_adopted.orders` AS t WHERE TRUE AND TRUE LIMIT 1) IS NOT NULL THEN TRUE ELSE ERROR('Tidemark check failed: TABLE_HAS_ROWS') END;
+
+CREATE TEMP TABLE _tidemark_changes AS
+SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
+  s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
+  n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key, r._id ORDER BY r._read_at DESC, r._order DESC) = 1) AS r WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY r._cursor DESC NULLS LAST, r._id DESC, r._read_at DESC, r._order DESC) = 1) AS s
+LEFT JOIN (SELECT COALESCE(t._key, CAST(t.`n` AS STRING)) AS _key, t._id AS _id, t._version AS _version, CASE WHEN t._key IS NULL THEN t.`at` ELSE t._cursor END AS _cursor, t._read_at AS _read_at, COALESCE(t._deleted, FALSE) AS _deleted
+FROM `demo-tidemark.golden_adopted.orders` AS t WHERE TRUE AND TRUE AND COALESCE(t._key, CAST(t.`n` AS STRING)) IN (SELECT r._key FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r)
+QUALIFY ROW_NUMBER() OVER (PARTITION BY COALESCE(t._key, CAST(t.`n` AS STRING)) ORDER BY t._read_at DESC NULLS LAST, CASE WHEN t._key IS NULL THEN t.`at` ELSE t._cursor END DESC NULLS LAST, t._inserted_at DESC NULLS LAST) = 1) AS n ON s._key = n._key
+WHERE CASE WHEN n._key IS NULL THEN TRUE
+  WHEN n._version IS NULL THEN (s._cursor IS DISTINCT FROM n._cursor OR s._deleted != n._deleted) AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r WHERE r._order >= 0) OR n._cursor > TIMESTAMP 'NOW')
+  ELSE (s._version != n._version OR s._id != n._id OR s._deleted != n._deleted) AND s._read_at > n._read_at AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r WHERE r._order >= 0) OR n._cursor > TIMESTAMP 'NOW') END;
+
+INSERT INTO `demo-tidemark.golden_adopted.orders` (_inserted_at, `n`, `at`, `_key`, `_id`, `_version`, `_cursor`, `_read_at`, `_deleted`, `_extra`)
+SELECT CAST(CURRENT_TIMESTAMP() AS TIMESTAMP), s.`n`, s.`at`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, s.`_deleted`, s.`_extra`
+FROM (SELECT r.`n` AS `n`, r.`at` AS `at`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_adopted._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS s WHERE s._order IN (SELECT c._order FROM _tidemark_changes AS c WHERE c.kind != 'deleted');
+
+UPDATE `demo-tidemark.golden_adopted._tidemark_orders` SET flushed = (SELECT COUNT(*) FROM _tidemark_changes) WHERE TRUE;
+
+SELECT t.* FROM `demo-tidemark.golden_adopted.orders` AS t WHERE TRUE;
+

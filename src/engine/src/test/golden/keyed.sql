@@ -152,3 +152,59 @@ FROM `demo-tidemark.golden_keyed._tidemark_stage_ID` AS s WHERE s._order IN (SEL
 
 UPDATE `demo-tidemark.golden_keyed._tidemark_orders` SET flushed = (SELECT COUNT(*) FROM _tidemark_changes) WHERE TRUE;
 
+-- tail and fold
+
+UPDATE `demo-tidemark.golden_keyed._tidemark_orders` SET tails_id = 'ID', tails = '{…}' WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = 'ID' AND COALESCE(tails_id, '') = '';
+
+SELECT t.`at`, t.`n`, t.`_key`, t.`_id`, t.`_version`, t.`_cursor`, t.`_read_at`, t.`_inserted_at`, t.`_deleted`, t.`_extra` FROM `demo-tidemark.golden_keyed.orders` AS t WHERE TRUE
+UNION ALL
+SELECT s.`at`, s.`n`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, CAST(s._read_at AS TIMESTAMP), s.`_deleted`, s.`_extra` FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS s WHERE s._order IN (SELECT c._order FROM (SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
+  s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
+  n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key, r._id ORDER BY r._read_at DESC, r._order DESC) = 1) AS r WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY r._cursor DESC NULLS LAST, r._id DESC, r._read_at DESC, r._order DESC) = 1) AS s
+LEFT JOIN (SELECT t._key AS _key, t._id AS _id, t._version AS _version, t._cursor AS _cursor, t._read_at AS _read_at, COALESCE(t._deleted, FALSE) AS _deleted
+FROM `demo-tidemark.golden_keyed.orders` AS t WHERE TRUE AND TRUE AND t._key IN (SELECT r._key FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r)
+QUALIFY ROW_NUMBER() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1) AS n ON s._key = n._key
+WHERE CASE WHEN n._key IS NULL THEN TRUE
+  WHEN n._version IS NULL THEN TRUE
+  ELSE (s._version != n._version OR s._id != n._id OR s._deleted != n._deleted) AND s._read_at > n._read_at AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS r WHERE r._order >= 0)) END) AS c);
+
+SELECT * EXCEPT (_tidemark_shown) FROM (
+SELECT t.*, ROW_NUMBER() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1 AND NOT COALESCE(t._deleted, FALSE) AS _tidemark_shown
+FROM `demo-tidemark.golden_keyed._tidemark_rows_orders` AS t WHERE TRUE
+) WHERE _tidemark_shown;
+
+SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_keyed._tidemark_orders` WHERE run_id = 'ID' AND follower = 'ID' AND COALESCE(flush_id, '') = 'ID' AND COALESCE(tails_id, '') = 'ID') = 1 THEN TRUE ELSE ERROR('Tidemark check failed: FENCE') END;
+
+UPDATE `demo-tidemark.golden_keyed._tidemark_orders` SET flush_id = 'ID', followed_until = TIMESTAMP 'NOW', feed_position = 'NOW', flush_read_at = TIMESTAMP 'NOW', flushed_at = CURRENT_TIMESTAMP(), tails_id = 'ID', tails = '[]' WHERE TRUE;
+
+SELECT CASE WHEN (SELECT COUNT(*) FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL)) = 1 THEN TRUE ELSE ERROR('Tidemark check failed: STAGED_ROWS') END;
+
+SELECT CASE WHEN (SELECT 1 AS found FROM `demo-tidemark.golden_keyed.orders` AS t WHERE TRUE AND TRUE LIMIT 1) IS NOT NULL THEN TRUE ELSE ERROR('Tidemark check failed: TABLE_HAS_ROWS') END;
+
+CREATE TEMP TABLE _tidemark_changes AS
+SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
+  s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
+  n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra
+FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key, r._id ORDER BY r._read_at DESC, r._order DESC) = 1) AS r WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY r._cursor DESC NULLS LAST, r._id DESC, r._read_at DESC, r._order DESC) = 1) AS s
+LEFT JOIN (SELECT t._key AS _key, t._id AS _id, t._version AS _version, t._cursor AS _cursor, t._read_at AS _read_at, COALESCE(t._deleted, FALSE) AS _deleted
+FROM `demo-tidemark.golden_keyed.orders` AS t WHERE TRUE AND TRUE AND t._key IN (SELECT r._key FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r)
+QUALIFY ROW_NUMBER() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1) AS n ON s._key = n._key
+WHERE CASE WHEN n._key IS NULL THEN TRUE
+  WHEN n._version IS NULL THEN TRUE
+  ELSE (s._version != n._version OR s._id != n._id OR s._deleted != n._deleted) AND s._read_at > n._read_at AND (n._cursor IS NULL OR s._cursor > n._cursor OR (s._cursor = n._cursor AND (n._id IS NULL OR s._id >= n._id)) OR (n._deleted AND n._version = 0) OR n._id IN (SELECT r._id FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS r WHERE r._order >= 0) OR n._cursor > TIMESTAMP 'NOW') END;
+
+INSERT INTO `demo-tidemark.golden_keyed.orders` (_inserted_at, `at`, `n`, `_key`, `_id`, `_version`, `_cursor`, `_read_at`, `_deleted`, `_extra`)
+SELECT CAST(CURRENT_TIMESTAMP() AS TIMESTAMP), s.`at`, s.`n`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, s.`_deleted`, s.`_extra`
+FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_keyed._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 2 AND r._key IS NOT NULL) AS s WHERE s._order IN (SELECT c._order FROM _tidemark_changes AS c WHERE c.kind != 'deleted');
+
+UPDATE `demo-tidemark.golden_keyed._tidemark_orders` SET flushed = (SELECT COUNT(*) FROM _tidemark_changes) WHERE TRUE;
+
+SELECT t.* FROM `demo-tidemark.golden_keyed.orders` AS t WHERE TRUE;
+

@@ -209,14 +209,13 @@ class GuidesTest extends CommandFixture implements Guide.Reader {
                 for (Map.Entry<String, String> address : addresses.entrySet()) {
                     text = text.replace(address.getKey(), address.getValue());
                 }
-                String reads = text.contains("parentProject") ? "\n  storageEndpoint: " + google.storageEndpoint() : "";
                 Files.writeString(
                         file,
                         text.replace("type: firestore", "type: firestore\n  emulator: " + firestore.hostAndPort())
                                 .replace(
                                         "type: bigquery",
                                         "type: bigquery\n  credentials: none\n  endpoint: " + google.endpoint()
-                                                + reads));
+                                                + "\n  storageEndpoint: " + google.storageEndpoint()));
                 assertThat(Files.readString(file))
                         .as("a guide must reach no real service")
                         .containsAnyOf("127.0.0.1", "connection:")

@@ -139,7 +139,7 @@ class FirestoreWindowTest {
                 "source: {connection: shop, collection: orders}\ndestination: {connection: warehouse, table: orders}\n");
 
         try (Pilot pilot = new Pilot(desk)) {
-            pilot.see(" a day");
+            pilot.see(" a month");
             pilot.click("Settings");
             pilot.fill("#flush", "200ms");
             pilot.click("#saveSettings");

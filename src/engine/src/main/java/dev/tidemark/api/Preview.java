@@ -150,6 +150,11 @@ public record Preview(
                 warningDetails);
     }
 
+    /** What following would cost in 30 days; null if the export cannot be followed. */
+    public @Nullable Double followDollarsPerMonth() {
+        return followDollarsPerDay == null ? null : 30 * followDollarsPerDay;
+    }
+
     /** Whether there are new columns. Their types are from a sample here, and the run chooses them by all documents. */
     public boolean typesFromSample() {
         return unload == null && columns.stream().anyMatch(column -> column.change() == Change.ADDED);

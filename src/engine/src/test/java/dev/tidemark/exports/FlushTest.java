@@ -67,7 +67,7 @@ class FlushTest extends OnBothWarehouses {
                 .isEqualTo(3);
         assertThat(Iterables.getLast(sent))
                 .as("nothing in the table can be as new")
-                .contains("WHERE TRUE AND FALSE");
+                .contains("AS r WHERE FALSE");
         assertThat(follower.flusher.position()).contains(FeedPosition.at(follower.position));
 
         follower.position = start;

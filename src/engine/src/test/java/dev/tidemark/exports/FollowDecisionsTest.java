@@ -7,6 +7,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.support.Retries;
+import dev.tidemark.internal.table.state.StateTable;
 import dev.tidemark.testkit.firestore.Disturbance;
 import dev.tidemark.testkit.firestore.Fault;
 import dev.tidemark.testkit.firestore.FirestoreServer;
@@ -17,7 +18,9 @@ import io.grpc.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,6 +33,49 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FollowDecisionsTest extends FollowFixture {
     FollowDecisionsTest() {
         super(FirestoreServer.shared(), Rig.Into.DUCKDB);
+    }
+
+    @Test
+    void sendsNothingWhileNothingChanges() {
+        create("a", "b");
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Followed follower = follow("home", (method, arguments, call) -> {
+            calls.add(method);
+            return call.get();
+        });
+        delete("b");
+        follower.awaitChanges(1);
+        follower.awaitReports(1);
+        long reads = FirestoreServer.shared().project(rig.project).readCalls();
+        assertThat(calls).contains("transact");
+        calls.clear();
+
+        follower.awaitReports(3);
+
+        assertThat(calls).isEmpty();
+        assertThat(follower.warnings()).noneMatch(warning -> warning.contains("repair"));
+        assertThat(FirestoreServer.shared().project(rig.project).readCalls()).isEqualTo(reads);
+        List<RunEvent.Following> reports = follower.events(RunEvent.Following.class);
+        assertThat(reports)
+                .anyMatch(report -> report.rate() > 0 && !report.lag().isZero());
+        assertThat(reports).last().isEqualTo(new RunEvent.Following(1, 3, Duration.ZERO, 0));
+    }
+
+    @Test
+    void savesItsPositionAtAStop() {
+        create("a");
+        Followed follower = follow();
+        Instant quiet = Instant.now();
+        // A listener that reconnects gets a later consistent point at once, without waiting for Firestore's heartbeat.
+        project().disturbListeners(Disturbance.DISCONNECT, () -> {});
+        follower.await(() -> assertThat(project().openListeners()).isOne());
+        follower.awaitReports(5);
+        follower.stop();
+
+        assertThat(rig.inWarehouse(warehouse -> new StateTable(warehouse).read())
+                        .position()
+                        .time())
+                .isAfter(quiet);
     }
 
     @Test

@@ -97,7 +97,7 @@ class FollowFaultsTest extends FollowFixture {
         failAfter.set(true);
         delete("a");
         follower.awaitChanges(1);
-        assertThat(failAfter).isFalse();
+        follower.await(() -> assertThat(failAfter).isFalse());
 
         project().disturbListeners(Disturbance.DISCONNECT, () -> {
             set("b", 2);

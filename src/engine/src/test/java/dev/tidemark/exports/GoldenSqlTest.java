@@ -52,6 +52,11 @@ class GoldenSqlTest {
             rig.engine("home", recording("repair")).repair(false, event -> {});
             HandFollower follower = new HandFollower(rig, firestore, recording("flush"));
             follower.flush(follower.set("orders/o1", Map.of("n", 1, "at", stamp(T))), follower.delete("orders/o3"));
+            if (!name.equals("firebase")) {
+                sent.append("-- tail and fold\n\n");
+                follower.publish(
+                        follower.set("orders/o1", Map.of("n", 1, "at", stamp(T))), follower.delete("orders/o4"));
+            }
         }
 
         Path golden = Path.of(System.getProperty("tidemark.root"), "src/engine/src/test/golden", name + ".sql");
@@ -77,10 +82,11 @@ class GoldenSqlTest {
     /** Without what differs from run to run: ids, today's times, and the state's JSON. */
     private void record(Object sql) {
         sent.append(sql.toString()
-                        .replaceAll("'(\\{|gzip:)([^'\\\\]|\\\\.)*+'", "'{…}'")
+                        .replaceAll("'(\\[?\\{|gzip:)([^'\\\\]|\\\\.)*+'", "'{…}'")
                         .replaceAll("\\d{8}_\\d{6}_\\p{XDigit}{8}", "ID")
                         .replaceAll("'(?!2025-0[16]|0001)\\d{4}-\\d\\d-\\d\\d[ T][^']+'", "'NOW'")
                         .replaceAll("'\\d{16}-'", "'MICROS-'")
+                        .replaceAll("_tail_\\p{XDigit}{12}_", "_tail_")
                         .replaceAll("projects/[^/]+/", "projects/P/"))
                 .append(";\n\n");
     }

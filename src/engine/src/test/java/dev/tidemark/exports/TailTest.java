@@ -8,22 +8,30 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.cloud.firestore.Firestore;
 import dev.tidemark.api.Artifact;
+import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.follow.Change;
 import dev.tidemark.internal.follow.StartOverException;
+import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.table.retain.Pruner;
+import dev.tidemark.testkit.google.Bill;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Changes that wait in a tail, while other things happen to the table at moments that the test chooses. */
 class TailTest {
@@ -66,6 +74,8 @@ class TailTest {
                 edit, first.toldAgain(gone), first.set("orders/a", Map.of("n", 3, "box", Map.of("h", 4), "note", "x")));
 
         assertThat(lost.hits()).isOne();
+        assertThat(rig.events(RunEvent.ColumnsAdded.class))
+                .containsExactly(new RunEvent.ColumnsAdded(List.of("box.h", "note")));
         assertThat(rig.count("orders")).isEqualTo(2);
         assertThat(rig.rows("SELECT _id, n, box_h, note FROM orders_flat")).containsExactly(row("a", 3L, 4L, "x"));
         assertThat(history("orders_history")).containsExactly("a=1", "a=2", "a=3", "b=1");
@@ -165,6 +175,43 @@ class TailTest {
 
         assertThat(new HandFollower(rig, firestore).position).isEqualTo(folded);
         assertThat(history("orders_latest")).containsExactly("b=1", "other=2");
+    }
+
+    /** What a fold bills must not grow with an {@code append} table, and must not hold a {@code merge} table twice. */
+    @ParameterizedTest
+    @CsvSource({"append, 0", "merge, 1.2"})
+    void aFoldBillsLittleOfTheTable(String mode, double share) {
+        rig.destination = "mode: " + mode;
+        IntStream.range(0, 20).forEach(i -> rig.set("orders/o" + i, Map.of("n", i, "text", "x".repeat(1_000))));
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        long tableBytes = rig.describe("orders").orElseThrow().bytes();
+        google.clearBill();
+
+        follower.stream(follower.set("orders/a", Map.of("n", 2)), follower.delete("orders/b"));
+        assertThat(follower.fold()).isEqualTo(2);
+
+        Bill bill = google.bill();
+        assertThat(bill.charges().stream()
+                        .mapToDouble(charge -> charge.bytes().getOrDefault(rig.dataset + ".orders", 0L))
+                        .sum())
+                .isLessThanOrEqualTo(share * tableBytes);
+        assertThat(bill.charges()).hasSizeLessThanOrEqualTo(11);
+    }
+
+    @Test
+    void pruningFoldsFirstSoThatNoTailKeepsWhatHasExpired() {
+        rig.settings = "retain: {history: 1h, deleted: 1h}";
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        follower.stream(follower.set("orders/a", Map.of("n", 2)), follower.delete("orders/b"));
+        Instant later = Instant.now().plus(Duration.ofHours(3));
+        Rig.Tap clock = (method, arguments, call) -> method.equals("now") ? later : call.get();
+
+        new Pruner(rig.session(clock).table(), Events.unheard()).pruneIfDue(later);
+
+        assertThat(history("_tidemark_rows_orders")).containsExactly("a=2");
+        assertThat(tails()).isEmpty();
     }
 
     private List<String> history(String from) {

@@ -53,8 +53,9 @@ public record PreviewView(Preview preview, ExportOutline outline) {
         if (preview.checking() != null) {
             fact(plan, "Checking", Verdicts.cost(preview.checking()));
         }
-        if (preview.followDollarsPerDay() != null) {
-            fact(plan, "To follow", Figures.dollars(preview.followDollarsPerDay()) + " a day");
+        Double following = preview.followDollarsPerMonth();
+        if (following != null) {
+            fact(plan, "To follow", Figures.dollars(following) + " a month");
         }
         if (preview.previewReads() > 0) {
             fact(plan, "This preview", "cost " + Figures.count(preview.previewReads(), "document read"));

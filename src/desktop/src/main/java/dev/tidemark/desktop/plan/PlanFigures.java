@@ -45,12 +45,12 @@ record PlanFigures(
         Cost cost = outlook.preview().cost();
         String figure = Formats.dollars(outlook.dollars());
         String hint = text("plan.cost.hint", cost.sourceReads(), Figures.bytes(cost.bytesBilled()));
-        Double daily = outlook.preview().followDollarsPerDay();
-        return daily == null
+        Double following = outlook.preview().followDollarsPerMonth();
+        return following == null
                 ? new Tile.Content(figure, text("plan.cost.remark"), hint)
                 : new Tile.Content(
                         figure,
-                        text("plan.cost.follow", Math.max(0.01, daily)),
+                        text("plan.cost.follow", Math.max(0.01, following)),
                         hint + "\n" + text("plan.cost.follow.hint"));
     }
 

@@ -165,7 +165,7 @@ public final class Flusher {
 
     /** A warning would recur with each batch's counts. */
     private void forward(RunEvent event) {
-        if (event instanceof RunEvent.Retrying) {
+        if (event instanceof RunEvent.Retrying || event instanceof RunEvent.ColumnsAdded) {
             session.events().send(event);
         } else if (event instanceof RunEvent.Warned warning
                 && warned.size() < MOST_WARNINGS

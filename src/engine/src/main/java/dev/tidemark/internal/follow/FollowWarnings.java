@@ -27,8 +27,7 @@ record FollowWarnings(Session session, Baseline found, Route route) {
         if (route.kind() == Route.Kind.CHANGELOG) {
             if (info.streamed() && found.state().following() == null) {
                 warn(FollowCode.CHANGELOG_SHARED.warning("Something else has been streaming into " + table.name()
-                        + ", such as the Firebase extension. While both run, each change gets a row from each."
-                        + " The view of the newest rows stays right."));
+                        + ", such as the Firebase extension. While both run, each change gets a row from each."));
             }
             return;
         }

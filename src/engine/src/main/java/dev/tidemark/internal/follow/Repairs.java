@@ -107,6 +107,8 @@ final class Repairs {
         return session.renewed(new Events(event -> {
             if (event instanceof RunEvent.Warned warned) {
                 session.events().warn(warned.warning());
+            } else if (event instanceof RunEvent.ColumnsAdded) {
+                session.events().send(event);
             }
         }));
     }

@@ -129,7 +129,7 @@ final class TailStarter {
     /** Retried here, since starting over would list another tail each time. */
     private void show(OpenTail tail, List<Column> before) {
         retryLoop.run(() -> {
-            warehouse.retain(table.name().sibling(tail.name()));
+            new TailTables(table).keep(tail.name());
             if (!isChangelog()) {
                 new TailView(table).define();
             }

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.table;
 
+import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
@@ -68,6 +69,20 @@ public final class TableKeeper {
             warehouse.execute(warehouse.dialect().widen(name, column.name()));
         }
         warehouse.addColumns(name, wanted);
+        List<String> added = added("", found.columns(), schema.columns()).toList();
+        if (found.hasRows() && !added.isEmpty()) {
+            events.send(new RunEvent.ColumnsAdded(added));
+        }
+    }
+
+    private static Stream<String> added(String prefix, List<Column> existing, List<Column> wanted) {
+        Map<String, Column> known = Column.byLowerCaseName(existing);
+        return wanted.stream().flatMap(column -> {
+            Column old = known.get(column.name().toLowerCase(Locale.ROOT));
+            return old == null
+                    ? Stream.of(prefix + column.name())
+                    : added(prefix + old.name() + ".", old.fields(), column.fields());
+        });
     }
 
     private boolean hasWrongCursor(Baseline found) {

@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --json} prints: the records of the API, with constants in lower case and times in ISO 8601. */
@@ -56,6 +57,8 @@ public final class JsonLines {
         } else if (record instanceof VerifySummary verification) {
             withWarnings(object, verification.warningDetails());
         } else if (record instanceof Preview preview) {
+            Optional.ofNullable(preview.followDollarsPerMonth())
+                    .ifPresent(dollars -> object.put("followDollarsPerMonth", dollars));
             withWarnings(object.put("typesFromSample", preview.typesFromSample()), preview.warningDetails());
         }
         return object;

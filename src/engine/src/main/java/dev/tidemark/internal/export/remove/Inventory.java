@@ -7,6 +7,7 @@ import dev.tidemark.api.Artifact.Kind;
 import dev.tidemark.internal.export.stage.WorkArea;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
+import dev.tidemark.internal.status.LogTable;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.state.Fingerprint;
@@ -80,7 +81,10 @@ public final class Inventory {
         List<TableName> names = new ArrayList<>();
         if (ownsState()) {
             names.addAll(List.of(
-                    table.state().name(), table.apartName(), table.removals().name()));
+                    table.state().name(),
+                    LogTable.name(warehouse),
+                    table.apartName(),
+                    table.removals().name()));
         }
         names.addAll(warehouse.tables(table.migrationPrefix()));
         return names;

@@ -53,7 +53,12 @@ public record ChangelogRows(Target target) implements StoredRows {
 
     /** The extension may be writing to its table too, which the state knows nothing of. */
     @Override
-    public String readAfter(Instant time, boolean noneOfOurs) {
+    public boolean areAllKnown() {
+        return false;
+    }
+
+    @Override
+    public String readAfter(Instant time) {
         return readAt() + " > " + target.time(time);
     }
 }

@@ -46,8 +46,12 @@ public record Comparison(StoredRows rows, WriteMode mode, Keying keys, Staged st
 
     /** The newest row of each staged key. With a shared key, or only one row for each, any row can matter. */
     private String newest() {
-        String relevant = isHistoryOfDocuments() ? staged.relevant(rows) : "TRUE";
-        return rows.newest(relevant + " AND " + rows.key() + " IN (SELECT r._key FROM " + stagingTable() + " AS r)");
+        Optional<String> relevant = isHistoryOfDocuments() ? staged.relevant(rows) : Optional.of("TRUE");
+        return relevant.map(condition -> rows.newest(
+                        condition + " AND " + rows.key() + " IN (SELECT r._key FROM " + stagingTable() + " AS r)"))
+                // No row, and no mention of the table, which BigQuery then cannot bill for.
+                .orElse("SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted FROM " + stagingTable()
+                        + " AS r WHERE FALSE");
     }
 
     private String candidates() {

@@ -3,6 +3,7 @@ package dev.tidemark.internal.table.sql;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows in a staging table, by how they were come by. Those with a negative {@code _order} only list a name. */
@@ -10,8 +11,8 @@ public sealed interface Staged {
     /** A table's name or a query in brackets. */
     String source(Dialect dialect);
 
-    /** The table's rows that can equal or supersede a staged one, where each key is one document's. */
-    String relevant(StoredRows rows);
+    /** The table's rows that can equal or supersede a staged one, where each key is one document's. Empty for none. */
+    Optional<String> relevant(StoredRows rows);
 
     /**
      * Documents as they were when they were read.
@@ -31,8 +32,8 @@ public sealed interface Staged {
         }
 
         @Override
-        public String relevant(StoredRows rows) {
-            return least == null ? "TRUE" : rows.fromCursor(least);
+        public Optional<String> relevant(StoredRows rows) {
+            return Optional.of(least == null ? "TRUE" : rows.fromCursor(least));
         }
     }
 
@@ -49,8 +50,8 @@ public sealed interface Staged {
         }
 
         @Override
-        public String relevant(StoredRows rows) {
-            return rows.readAfter(after, tableIsOlder);
+        public Optional<String> relevant(StoredRows rows) {
+            return tableIsOlder && rows.areAllKnown() ? Optional.empty() : Optional.of(rows.readAfter(after));
         }
     }
 

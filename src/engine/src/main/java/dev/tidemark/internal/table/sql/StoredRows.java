@@ -84,19 +84,19 @@ public sealed interface StoredRows permits StoredRows.Own, AdoptedRows, Changelo
     /**
      * The rows that were read after a time. Only {@code _inserted_at} spares BigQuery the older partitions. DuckDB's clock
      * is a laptop's, and may be far off.
-     *
-     * @param noneOfOurs the state vouches that Tidemark has published no such row
      */
-    default String readAfter(Instant time, boolean noneOfOurs) {
-        if (noneOfOurs) {
-            return "FALSE";
-        }
+    default String readAfter(Instant time) {
         Target target = target();
         String read = readAt() + " > " + target.time(time);
         return target.dialect() == Dialect.DUCKDB
                 ? read
                 : read + " AND t._inserted_at >= "
                         + target.dialect().time(time.minus(Target.CLOCK_MARGIN), target.insertedAtType());
+    }
+
+    /** Whether the state knows how late any row was read. */
+    default boolean areAllKnown() {
+        return true;
     }
 
     /** Tidemark's columns of each key's newest row, among the rows that meet the condition. */

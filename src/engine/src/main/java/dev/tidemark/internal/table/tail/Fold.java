@@ -76,7 +76,7 @@ record Fold(ManagedTable table, Baseline found, Tail.Keys keys, List<TailRows> t
                 unfolded.changes(),
                 columns,
                 List.of(),
-                false,
+                true,
                 null,
                 null);
         table.warehouse().transact("tidemark_" + id + "_fold", publication.statements());

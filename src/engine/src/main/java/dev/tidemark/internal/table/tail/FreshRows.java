@@ -30,7 +30,7 @@ public final class FreshRows {
             return;
         }
         Target target = table.target(table.name(), info);
-        if (table.hasRow(target, new ChangelogRows(target).readAfter(found.now().minus(FRESH), false))) {
+        if (table.hasRow(target, new ChangelogRows(target).readAfter(found.now().minus(FRESH)))) {
             throw TailCode.TABLE_STREAMED.unavailable(
                     table.name() + " has been streamed into by a follower in the last " + FRESH.toMinutes()
                             + " minutes, so BigQuery will not " + change + ".",

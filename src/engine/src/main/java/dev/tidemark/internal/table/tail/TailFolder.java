@@ -58,12 +58,9 @@ public record TailFolder(ManagedTable table) {
         }
     }
 
-    /**
-     * Drops the tails that a kill has left behind. One that a follower was just about to list would go too, which sends
-     * that follower back to its position.
-     */
+    /** Drops the tails that a kill after their fold has left behind. */
     public void sweep() {
-        drop(new TailTables(table).existing());
+        drop(new TailTables(table).kept());
     }
 
     private List<Tail> listed() {
@@ -100,6 +97,7 @@ public record TailFolder(ManagedTable table) {
                         null);
             }
             State before = found.state();
+            boolean hadRows = found.hasRows();
             try {
                 attempt(found, shares, doomed);
                 found = reading.get();
@@ -109,7 +107,7 @@ public record TailFolder(ManagedTable table) {
                     throw e;
                 }
                 found = reading.get();
-                if (found.state().equals(before)) {
+                if (found.state().equals(before) && found.hasRows() == hadRows) {
                     throw e;
                 }
             }

@@ -18,6 +18,27 @@ public record TailTables(ManagedTable table) {
         return table.name().sibling(prefix() + RunIds.next());
     }
 
+    /** For a tail that the state has just listed, before anything is streamed into it. It expires until then. */
+    public void keep(String tail) {
+        TableName name = table.name().sibling(tail);
+        table.warehouse()
+                .describeAs(
+                        name,
+                        "What a follower has streamed for " + table.name().table()
+                                + ". Tidemark drops this table once it is folded.");
+        table.warehouse().retain(name);
+    }
+
+    /** Those that the state lists or has listed. Any other is empty, and a follower may be about to list it. */
+    List<TableName> kept() {
+        return existing().stream()
+                .filter(name -> table.warehouse()
+                        .describe(name)
+                        .filter(info -> !info.description().isEmpty())
+                        .isPresent())
+                .toList();
+    }
+
     /** Whether the state lists them or not. */
     public List<TableName> existing() {
         return table.warehouse().writeStreams().isEmpty()
