@@ -20,7 +20,18 @@ import org.testfx.util.WaitForAsyncUtils;
 final class Camera {
     /** Those of {@code docs/images}, by the name of the stop. */
     private static final Set<String> FOR_DOCS = Set.of(
-            "overview", "keep", "members", "window", "connection", "create", "schema", "verdict", "verify", "unload");
+            "overview",
+            "keep",
+            "members",
+            "window",
+            "connection",
+            "browse",
+            "create",
+            "schema",
+            "data",
+            "verdict",
+            "verify",
+            "unload");
 
     private final Pilot pilot;
     private final Path folder;

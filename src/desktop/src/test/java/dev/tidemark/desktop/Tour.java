@@ -87,6 +87,14 @@ public final class Tour {
         pilot.fill("#emulator", FirestoreServer.shared().hostAndPort());
         pilot.click("#saveConnection");
         pilot.seeNoDialog();
+        pilot.click("orders");
+        pilot.see("24,000 documents");
+        pilot.fill("#browseFilter", "status == paid and total > 100");
+        pilot.click("#look");
+        pilot.see("reads billed");
+        camera.shoot("browse");
+        pilot.click("Fields");
+        camera.shoot("browse-fields");
         for (String collection : List.of("orders", "customers", "products")) {
             pilot.tick(collection);
         }
@@ -121,7 +129,7 @@ public final class Tour {
                 () -> !pilot.workspace().previews().current().busy().get());
         camera.shoot("schema");
         pilot.click("Plan");
-        pilot.click("#runAll");
+        pilot.menu("Run all exports");
         pilot.seeNotification("All 3 runs succeeded");
         camera.shootScreen("notification");
         camera.shoot("ran");
@@ -133,8 +141,9 @@ public final class Tour {
         pilot.see("Documents to read | 11,0");
         pilot.see("Previewed");
         pilot.click("Data");
-        pilot.see("_id");
-        camera.shoot("data");
+        pilot.click("Next run");
+        pilot.see("from a sample");
+        camera.shoot("data-sample");
         pilot.click("Plan");
         shop.limitRate(400);
         pilot.click("#run");
@@ -147,9 +156,25 @@ public final class Tour {
     private void tabs() throws IOException {
         pilot.click("Data");
 
-        pilot.click("Destination table");
-        pilot.see("100 rows");
-        camera.shoot("data-table");
+        pilot.click("Rows");
+        pilot.see("This query costs");
+        camera.shoot("data-cost");
+        pilot.click("#ask");
+        pilot.see("500 of 35,000 rows");
+        pilot.click("#toggleRuns");
+        camera.shoot("data");
+        pilot.click("#saveRows");
+        pilot.see("Saving costs");
+        camera.shoot("data-save");
+        pilot.click("#closeSave");
+        pilot.click("Versions");
+        pilot.fill("#documentId", "o-100007");
+        pilot.see("This query costs");
+        pilot.click("#ask");
+        pilot.see("First seen");
+        camera.shoot("data-versions");
+        pilot.click("SQL");
+        camera.shoot("data-sql");
         pilot.click("Settings");
         pilot.fill("#readers", "many");
         pilot.find("#settingsProblem", Node.class);
@@ -170,6 +195,8 @@ public final class Tour {
         pilot.until("the file to be saved", () -> !pilot.words().contains("Not saved"));
         pilot.click("Plan");
         pilot.click("#follow");
+        pilot.choose("#keeper", 2);
+        pilot.click("#saveFreshness");
         pilot.seeRow("orders (Follow)", "Following");
         write("orders", ORDERS + 11_000, ORDERS + 11_040);
         pilot.seeRow("orders (Follow)", "40");
@@ -200,7 +227,7 @@ public final class Tour {
                 schedule: every 1h
                 """);
         reviews.file().toFile().setLastModified(now.minus(Duration.ofDays(1)).toEpochMilli());
-        pilot.click("Overdue");
+        pilot.click("Stale");
         pilot.see("Overdue since");
         camera.shoot("schedule-overdue");
         pilot.click("orders");

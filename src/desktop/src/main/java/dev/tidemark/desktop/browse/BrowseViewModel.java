@@ -129,7 +129,9 @@ final class BrowseViewModel {
         Pick.Narrowing narrowing =
                 new Pick.Narrowing(typed.filter(), requireNonNullElse(glance.cursor(), ""), typed.start());
         return new Seen(
-                new Pick(pick.source(), pick.entry(), narrowing), glance, Grid.ofJson(List.of(), glance.sample()));
+                new Pick(pick.source(), pick.entry(), narrowing),
+                glance,
+                Grid.ofJson(List.of(), glance.sample()).plainFirst());
     }
 
     private Pick typed() {

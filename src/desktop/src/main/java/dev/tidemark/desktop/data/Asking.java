@@ -26,7 +26,8 @@ final class Asking {
                         Grid.ofVersions(Version.of(answer.result())),
                         text(total == null ? "data.versions.some" : "data.versions.count", rows));
             }
-            Grid grid = Grid.of(answer.result());
+            Grid fetched = Grid.of(answer.result());
+            Grid grid = answer.question() instanceof Question.Rows ? fetched.plainFirst() : fetched;
             if (total == null) {
                 return new Shown(answer, grid, text("data.rows.first", rows));
             }

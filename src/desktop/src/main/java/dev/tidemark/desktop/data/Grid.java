@@ -14,14 +14,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.collect.Maps;
 import dev.tidemark.api.Preview;
+import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.text.Texts;
 import dev.tidemark.workbench.data.Version;
 import dev.tidemark.workbench.operations.QueryResult;
-import dev.tidemark.workbench.text.Figures;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** Rows as text. Numbers keep every digit. */
 public record Grid(List<String> columns, List<Row> rows) {
     static final Grid EMPTY = new Grid(List.of(), List.of());
+
+    private static final DateTimeFormatter READ_AT = Formats.utc("uuuu-MM-dd HH:mm:ss");
 
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -72,7 +75,7 @@ public record Grid(List<String> columns, List<Row> rows) {
             values.fieldNames().forEachRemaining(columns::add);
             rows.add(new Row(values, JSON.readTree(sample.document())));
         }
-        return new Grid(ownColumnsLast(columns), rows);
+        return new Grid(List.copyOf(columns), rows).plainFirst();
     }
 
     static Grid of(QueryResult result) {
@@ -84,7 +87,7 @@ public record Grid(List<String> columns, List<Row> rows) {
             }
             rows.add(new Row(node(row), null));
         }
-        return new Grid(ownColumnsLast(result.columns()), rows);
+        return new Grid(result.columns(), rows);
     }
 
     /** @param objects each row as JSON. A name that the columns lack is added to them */
@@ -104,23 +107,24 @@ public record Grid(List<String> columns, List<Row> rows) {
         String key = text("data.versions.key");
         List<String> columns = List.of(
                 text("data.versions.time"),
-                text("data.versions.event"),
-                text("data.versions.field"),
+                text("data.versions.change"),
                 text("data.versions.before"),
                 text("data.versions.after"));
         List<Row> rows = new ArrayList<>();
         for (Version version : versions) {
             JsonNode whole = node(version.row());
-            for (Version.Change change :
-                    version.changes().isEmpty() ? List.of(new Version.Change("", "", "")) : version.changes()) {
+            List<Version.Change> changes = new ArrayList<>(version.changes());
+            if (version.event() != Version.Event.CHANGED || changes.isEmpty()) {
+                changes.add(0, new Version.Change(Texts.of("data.versions", version.event()), "", ""));
+            }
+            for (Version.Change change : changes) {
                 rows.add(new Row(
                         JSON.createObjectNode()
                                 .put(key, version.key())
-                                .put(columns.get(0), version.time() == null ? "" : Figures.time(version.time()))
-                                .put(columns.get(1), Texts.of("data.versions", version.event()))
-                                .put(columns.get(2), change.field())
-                                .put(columns.get(3), change.before())
-                                .put(columns.get(4), change.after()),
+                                .put(columns.get(0), version.time() == null ? "" : READ_AT.format(version.time()))
+                                .put(columns.get(1), change.field())
+                                .put(columns.get(2), change.before())
+                                .put(columns.get(3), change.after()),
                         whole));
             }
         }
@@ -147,11 +151,25 @@ public record Grid(List<String> columns, List<Row> rows) {
         return PRETTY.writeValueAsString(json).lines().toList();
     }
 
-    /** Tidemark's own columns would otherwise fill the screen before the first of the user's. */
-    private static List<String> ownColumnsLast(Collection<String> columns) {
-        return columns.stream()
-                .sorted(Comparator.comparing(name -> name.equals("_id") ? 0 : name.startsWith("_") ? 2 : 1))
-                .toList();
+    /** Records, arrays and Tidemark's own columns would otherwise fill the screen before the first plain value. */
+    public Grid plainFirst() {
+        Map<String, Integer> ranks = Maps.toMap(
+                columns,
+                name -> name.equals("_id")
+                        ? 0
+                        : name.startsWith("_")
+                                ? 3
+                                : rows.stream()
+                                                .limit(20)
+                                                .anyMatch(row ->
+                                                        row.values().path(name).isContainerNode())
+                                        ? 2
+                                        : 1);
+        return new Grid(
+                columns.stream()
+                        .sorted(Comparator.comparing(name -> ranks.getOrDefault(name, 0)))
+                        .toList(),
+                rows);
     }
 
     private static JsonNode node(@Nullable Object value) {

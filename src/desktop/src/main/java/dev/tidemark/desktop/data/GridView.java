@@ -43,6 +43,9 @@ public final class GridView extends SplitPane {
     /** A table makes a node for every column, seen or not, so wide ones are reached through a search. */
     private static final int MOST_COLUMNS = 40;
 
+    /** So many are kept narrow, so that they need no scrolling. */
+    private static final int FEW_COLUMNS = 4;
+
     private static final int LONGEST_TEXT = 300;
     private static final PseudoClass ABSENT = PseudoClass.getPseudoClass("absent");
     private static final KeyCombination COPY = KeyCombination.valueOf("Shortcut+C");
@@ -117,7 +120,12 @@ public final class GridView extends SplitPane {
                         : text("data.columns.some", found.size(), grid.columns().size()));
         table.getSelectionModel().clearSelection();
         table.getItems().setAll(grid.rows());
-        table.getColumns().setAll(found.stream().map(name -> column(name, grid)).toList());
+        table.getColumns()
+                .setAll(found.stream()
+                        .map(name ->
+                                column(name, grid, found.size() <= FEW_COLUMNS && !name.equals(found.get(0)) ? 14 : 28))
+                        .toList());
+
         title.setText(what);
         if (grid.rows().isEmpty() || found.isEmpty()) {
             getItems().remove(detail);
@@ -173,13 +181,13 @@ public final class GridView extends SplitPane {
         }
     }
 
-    private static TableColumn<Grid.Row, Grid.Row> column(String name, Grid grid) {
+    private static TableColumn<Grid.Row, Grid.Row> column(String name, Grid grid, int mostCharacters) {
         TableColumn<Grid.Row, Grid.Row> column = new TableColumn<>(name);
         int widest = grid.rows().stream()
                 .limit(20)
                 .mapToInt(row -> requireNonNullElse(row.cell(name), "NULL").length())
                 .reduce(name.length(), Math::max);
-        column.setPrefWidth(22 + 7.6 * Math.min(28, widest));
+        column.setPrefWidth(22 + 7.6 * Math.max(name.length(), Math.min(mostCharacters, widest)));
         column.setSortable(false);
         TableCells.painted(column, cell -> row -> {
             String value = row.cell(name);

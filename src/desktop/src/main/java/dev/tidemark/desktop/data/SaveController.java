@@ -18,6 +18,7 @@ import dev.tidemark.workbench.data.Quote;
 import dev.tidemark.workbench.data.SaveFormat;
 import dev.tidemark.workbench.data.TableData;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.editing.Exports;
 import dev.tidemark.workbench.text.Figures;
 import java.io.File;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ final class SaveController {
         String typed = saveFile.getText();
         background.start(
                 () -> {
-                    Path file = TableData.file(typed);
+                    Path file = Exports.path(typed.strip());
                     return Map.entry(file, Files.exists(file));
                 },
                 found -> {

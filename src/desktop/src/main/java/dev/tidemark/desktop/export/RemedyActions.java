@@ -44,7 +44,8 @@ public final class RemedyActions implements Remedies {
 
     @Override
     public void apply(ExportRef ref, Remedy remedy) {
-        if (remedy.action() == Remedy.Action.SET) {
+        // Deletes that wait are settled only by a run.
+        if (remedy.action() == Remedy.Action.SET && !"deletes".equals(remedy.setting())) {
             set(ref, remedy, false, () -> {});
         } else {
             applyAfter(ref, RunRecord.Kind.RUN, RunOptions.DEFAULT, remedy);

@@ -106,6 +106,11 @@ public final class MenusController {
     }
 
     @FXML
+    private void replaceExtension() {
+        setup.replaceExtension();
+    }
+
+    @FXML
     private void manageConnections() {
         setup.manageConnections();
     }

@@ -1,6 +1,7 @@
 package dev.tidemark.desktop.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TidemarkException;
@@ -16,8 +17,12 @@ import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.editing.ExportText;
 import dev.tidemark.workbench.history.History;
 import dev.tidemark.workbench.history.RunRecord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javafx.beans.value.ObservableValue;
 
@@ -38,7 +43,7 @@ public final class Warnings {
             "view_not_kept",
             "webhook_undelivered");
 
-    /** A quiet run is silent about them, though the values are still in the table. */
+    /** A quiet run is silent about them, though the values are still in the table. Only a reload or new rules for fields can end them. */
     private static final Set<String> UNTIL_REMEDIED =
             Set.of("dates_look_like_seconds", "names_look_like_data", "values_in_extra");
 
@@ -65,22 +70,23 @@ public final class Warnings {
         return current;
     }
 
-    private static List<Warning> of(Previews.Previewed previewed, History history) {
+    private static List<Warning> of(Previews.Previewed previewed, History history) throws IOException {
         List<Warning> warnings = new ArrayList<>(previewed.preview().warningDetails());
         OpenExport export = previewed.export();
         ExportText file = ExportText.of(export.text(), export.ref());
+        boolean hasRules = !file.keys(List.of("fields")).isEmpty();
+        Instant remedied =
+                hasRules ? Files.getLastModifiedTime(export.ref().file()).toInstant() : Instant.MIN;
         boolean last = true;
         for (RunRecord run : runs(history, export.ref())) {
+            Set<String> told = warnings.stream().map(Warning::code).collect(toSet());
             for (Warning warning : RunStatus.of(run).warnings()) {
-                boolean lasts = UNTIL_REMEDIED.contains(warning.code())
-                        && !warning.remedies().isEmpty();
-                boolean stands = lasts
-                        || (last
-                                && (UNTIL_THE_NEXT_RUN.contains(warning.code())
-                                        || UNTIL_REMEDIED.contains(warning.code())));
+                boolean stands = UNTIL_REMEDIED.contains(warning.code())
+                        ? run.updated().isAfter(remedied)
+                        : last && UNTIL_THE_NEXT_RUN.contains(warning.code());
                 if (stands
-                        && warning.remedies().stream().noneMatch(remedy -> isSettled(remedy, file))
-                        && warnings.stream().noneMatch(known -> isAlike(known, warning))) {
+                        && !told.contains(warning.code())
+                        && warning.remedies().stream().noneMatch(remedy -> isSettled(remedy, file))) {
                     warnings.add(warning);
                 }
             }
@@ -104,19 +110,9 @@ public final class Warnings {
         }
     }
 
-    /** Whether the file now has the remedy, or leaves its field out. */
     private static boolean isSettled(Remedy remedy, ExportText file) {
-        if (remedy.action() != Remedy.Action.SET) {
-            return false;
-        }
-        List<String> path = List.of(requireNonNull(remedy.setting()).split("\\.", 3));
-        boolean ofField = path.size() == 3 && path.get(0).equals("fields");
-        return ofField
-                ? file.typeOf(path.get(2)).isPresent() || file.excluded().contains(path.get(2))
-                : file.with(path, remedy.value()).text().equals(file.text());
-    }
-
-    private static boolean isAlike(Warning one, Warning other) {
-        return one.code().equals(other.code()) && one.remedies().equals(other.remedies());
+        return remedy.action() == Remedy.Action.SET
+                && file.get(List.of(requireNonNull(remedy.setting()).split("\\.", 3)))
+                        .equals(Optional.ofNullable(remedy.value()));
     }
 }

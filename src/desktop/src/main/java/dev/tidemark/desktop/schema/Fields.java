@@ -3,6 +3,7 @@ package dev.tidemark.desktop.schema;
 import dev.tidemark.api.Preview;
 import dev.tidemark.workbench.editing.ExportText;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -54,7 +55,7 @@ final class Fields {
         return fields;
     }
 
-    /** Each field goes under its record, if that is in the list too. */
+    /** Each field goes under its record, if that is in the list too. What is new comes first. */
     static List<TreeItem<SchemaField>> tree(List<SchemaField> fields) {
         Map<String, TreeItem<SchemaField>> byColumn = new HashMap<>();
         List<TreeItem<SchemaField>> top = new ArrayList<>();
@@ -67,7 +68,14 @@ final class Fields {
             item.setExpanded(true);
             byColumn.put(path, item);
         }
+        top.sort(Comparator.comparing(item -> !isNew(item)));
         return top;
+    }
+
+    private static boolean isNew(TreeItem<SchemaField> item) {
+        return item.getValue().fresh()
+                || item.getValue().changesTable()
+                || item.getChildren().stream().anyMatch(Fields::isNew);
     }
 
     private static void addIf(boolean applies, SchemaField.Rule rule, Set<SchemaField.Rule> rules) {

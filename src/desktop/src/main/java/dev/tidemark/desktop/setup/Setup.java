@@ -81,6 +81,10 @@ public final class Setup {
                 dialog -> new KeepController(dialog, model, this::addSource, this::addDestination));
     }
 
+    public void replaceExtension() {
+        ExtensionController.open(workspace, dialogs);
+    }
+
     public void unload() {
         NewUnloadViewModel model = new NewUnloadViewModel(workspace);
         dialogs.open(

@@ -23,7 +23,7 @@ public final class SettingRemedies {
                     "billing_not_enabled certificate_not_trusted credentials_unencrypted not_a_search_server secret_missing tls_failed unauthenticated unreachable wrong_server_type"),
             entry(
                     SCHEMA,
-                    "column_limit column_renamed columns_clash document_too_large row_too_large view_columns_collide"),
+                    "column_limit column_renamed columns_clash dates_look_like_seconds document_too_large names_look_like_data row_too_large values_in_extra view_columns_collide"),
             entry(
                     ANY,
                     "cannot_adopt collection_empty document_past_limit idle_rule ignored_setting index_closed invalid_setting location_mismatch not_found plain_text_secret settings_changed source_disabled table_unfit"),

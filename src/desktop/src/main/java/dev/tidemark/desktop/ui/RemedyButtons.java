@@ -15,7 +15,6 @@ import javafx.scene.layout.FlowPane;
 
 /** A button for each remedy. It takes no room while there is none. */
 final class RemedyButtons extends FlowPane {
-    private static final String TYPES = "fields.types.";
 
     RemedyButtons() {
         getStyleClass().add("remedies");
@@ -52,11 +51,6 @@ final class RemedyButtons extends FlowPane {
         String ownWords = "remedy.set." + remedy.setting() + "." + remedy.value();
         return Texts.BUNDLE.containsKey(ownWords)
                 ? text(ownWords)
-                : remedy.setting() != null && remedy.setting().startsWith(TYPES)
-                        ? text(
-                                "remedy.type",
-                                remedy.setting().substring(TYPES.length()),
-                                String.valueOf(remedy.value()))
-                        : text("remedy.set", String.valueOf(remedy.setting()), String.valueOf(remedy.value()));
+                : text("remedy.set", String.valueOf(remedy.setting()), String.valueOf(remedy.value()));
     }
 }

@@ -23,6 +23,7 @@ public final class Tile extends VBox {
         name.getStyleClass().add("caption");
         figure.getStyleClass().add("figure");
         remark.getStyleClass().add("caption");
+        name.setMinWidth(USE_PREF_SIZE);
         figure.setMinWidth(USE_PREF_SIZE);
         remark.setWrapText(true);
         remark.setMinHeight(USE_PREF_SIZE);

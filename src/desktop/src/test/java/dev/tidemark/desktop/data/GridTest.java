@@ -12,9 +12,10 @@ class GridTest {
     @Test
     void valuesKeepEveryDigitAndOwnColumnsComeLast() {
         Grid grid = Grid.of(new QueryResult(
-                List.of("_key", "big", "at", "none", "_id"),
-                List.of(Arrays.<Object>asList("k", Long.MAX_VALUE, Instant.EPOCH, null, "i")),
-                false));
+                        List.of("_key", "big", "at", "none", "_id"),
+                        List.of(Arrays.<Object>asList("k", Long.MAX_VALUE, Instant.EPOCH, null, "i")),
+                        false))
+                .plainFirst();
         assertThat(grid.columns()).containsExactly("_id", "big", "at", "none", "_key");
         assertThat(grid.columns().stream().map(grid.rows().get(0)::cell))
                 .containsExactly("i", "9223372036854775807", "1970-01-01T00:00:00Z", null, "k");

@@ -6,6 +6,8 @@ import dev.tidemark.desktop.DeskTest;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.testkit.google.GoogleServer;
 import dev.tidemark.workbench.editing.ExportRef;
+import dev.tidemark.workbench.editing.ExportText;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +51,24 @@ class NewUnloadViewModelTest extends DeskTest {
                   format: parquet
                   mode: fail
                 """);
+    }
+
+    @Test
+    void theKeysForS3GoToTheKeychain() {
+        choose("orders");
+        model.target().uri().set("s3://lake/orders");
+        model.target().keyId().set("AKIA-typed");
+        model.target().secretKey().set("secret-typed");
+
+        ExportRef unload = create();
+
+        assertThat(desk.read(unload)).doesNotContain("typed");
+        assertThat(List.of("accessKeyId", "secretAccessKey"))
+                .allMatch(key -> desk.workbench()
+                        .vault()
+                        .holds(ExportText.of(desk.read(unload), unload)
+                                .get(List.of("destination", key))
+                                .orElseThrow()));
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.tidemark.workbench.data;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.Warning;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.result.ResultField;
@@ -10,7 +9,6 @@ import dev.tidemark.internal.spi.warehouse.Selects;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.support.Backoff;
 import dev.tidemark.internal.support.Events;
-import dev.tidemark.internal.support.FileNames;
 import dev.tidemark.internal.support.Workers;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
@@ -20,7 +18,6 @@ import dev.tidemark.internal.wiring.Connectors;
 import dev.tidemark.workbench.editing.ExportRef;
 import dev.tidemark.workbench.operations.QueryResult;
 import dev.tidemark.workbench.secrets.Vault;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -43,15 +40,6 @@ public final class TableData {
         this.exports = exports;
         this.vault = vault;
         this.backoff = backoff;
-    }
-
-    /** A file to save to, as a person types it. */
-    public static Path file(String typed) {
-        try {
-            return Path.of(FileNames.expandTilde(typed.strip())).toAbsolutePath();
-        } catch (InvalidPathException e) {
-            throw CommonCode.INVALID_OPTION.needsFix(typed + " is no path on this system.", "Choose another file.", e);
-        }
     }
 
     /** The latest rows come first. It is free, and empty before the first run. */
