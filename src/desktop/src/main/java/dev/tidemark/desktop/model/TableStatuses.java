@@ -37,6 +37,8 @@ public final class TableStatuses {
     private static final Duration KEPT_WHILE_FOLLOWED = Duration.ofMinutes(1);
     /** Tables that have a copy are drawn first, since starting the clients takes seconds of processor time. */
     private static final Duration AFTER_SHOWING = Duration.ofSeconds(2);
+
+    private static final Duration COPIES_PAUSE = Duration.ofSeconds(15);
     /** Few enough for the first answers to show soon. */
     private static final int ASKED_AT_ONCE = 32;
 
@@ -82,10 +84,9 @@ public final class TableStatuses {
             }
             askNext();
         });
-        now.addListener((observable, before, after) -> {
-            reload();
-            askNext();
-        });
+        now.addListener((observable, before, after) -> askNext());
+        // Followers of other processes renew their copies without a run ending.
+        background.every(COPIES_PAUSE, this::reload);
         reload();
     }
 

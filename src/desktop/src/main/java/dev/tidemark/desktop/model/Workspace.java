@@ -48,6 +48,8 @@ public record Workspace(
         TableStatuses statuses = new TableStatuses(reader(workbench.statuses()), exports.tables(), now, background);
         Timetable timetable = new Timetable(workbench.schedules(), exports, statuses, background);
         board.whenEnded(run -> statuses.reload());
+        history.latest().addListener((observable, before, after) -> statuses.reload());
+        history.outcomes().addListener((observable, before, after) -> statuses.reload());
         connections.all().addListener((observable, before, after) -> exports.parseAgain());
         connections.whenSaved(saved -> {
             previews.forget(ref -> true);
