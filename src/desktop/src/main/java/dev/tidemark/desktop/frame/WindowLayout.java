@@ -41,14 +41,11 @@ public final class WindowLayout {
         // GTK may open a window at its least size in place of the one asked for, so they are the same until it is up.
         stage.setMinWidth(stage.getWidth());
         stage.setMinHeight(stage.getHeight());
-        stage.focusedProperty().addListener(new ChangeListener<>() {
-            @Override
-            public void changed(ObservableValue<? extends Boolean> focused, Boolean before, Boolean now) {
-                focused.removeListener(this);
-                stage.setMinWidth(Math.min(LEAST_WIDTH, screen.getWidth()));
-                stage.setMinHeight(Math.min(LEAST_HEIGHT, screen.getHeight()));
-                // Maximised any sooner, it would have no size to go back to.
-                Platform.runLater(() -> stage.setMaximized(Boolean.parseBoolean(remembered.get("maximized", ""))));
+        onNextChange(stage.focusedProperty(), () -> {
+            stage.setMinWidth(Math.min(LEAST_WIDTH, screen.getWidth()));
+            stage.setMinHeight(Math.min(LEAST_HEIGHT, screen.getHeight()));
+            if (Boolean.parseBoolean(remembered.get("maximized", ""))) {
+                maximize(stage);
             }
         });
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, event -> {
@@ -56,6 +53,27 @@ public final class WindowLayout {
             if (!stage.isMaximized()) {
                 remembered.put("width", stage.getWidth());
                 remembered.put("height", stage.getHeight());
+            }
+        });
+    }
+
+    /** A window that opens maximised has no size of its own to go back to, so it is given the remembered one. */
+    private static void maximize(Stage stage) {
+        double width = stage.getWidth();
+        double height = stage.getHeight();
+        stage.setMaximized(true);
+        onNextChange(stage.maximizedProperty(), () -> {
+            stage.setWidth(width);
+            stage.setHeight(height);
+        });
+    }
+
+    private static void onNextChange(ObservableValue<Boolean> value, Runnable action) {
+        value.addListener(new ChangeListener<>() {
+            @Override
+            public void changed(ObservableValue<? extends Boolean> changed, Boolean before, Boolean now) {
+                changed.removeListener(this);
+                Platform.runLater(action);
             }
         });
     }
