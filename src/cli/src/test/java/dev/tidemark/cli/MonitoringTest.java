@@ -12,6 +12,8 @@ import dev.tidemark.Tidemark;
 import dev.tidemark.api.Health;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.testkit.firestore.LocalFirestore;
+import dev.tidemark.testkit.google.Call;
+import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -60,12 +62,14 @@ class MonitoringTest extends CommandFixture {
         job("test-webhook", file, "--json").exits(0).has("{'reached':['webhook','heartbeat']}");
         assertThat(receiver.messages()).containsExactly("orders test");
 
-        for (String mistake : List.of("cursr: n", "cursor: ${env:UNSET}", "schedule: evry 5m", "cursor: [n")) {
+        for (String mistake :
+                List.of("cursr: n", "schedule: follow", "cursor: ${env:UNSET}", "schedule: evry 5m", "cursor: [n")) {
             write("orders.yaml", mistake + "\n" + ORDERS);
-            job("run", file).exits(2);
             job("run", file).exits(2);
             assertThat(receiver.messages()).as(mistake).containsExactly("orders failed");
         }
+        job("run", file).exits(2);
+        assertThat(receiver.messages()).isEmpty();
         write("orders.yaml", ORDERS);
         assertThat(job("status", file).exits(3).out()).contains("failed", "orders.yaml, line");
         assertThat(receiver.heartbeats).hasValue(1);
@@ -78,7 +82,7 @@ class MonitoringTest extends CommandFixture {
                 .has("{'health':'ok','lagSeconds':null}")
                 .json();
         assertThat(status.at("/verdict/rows").asLong()).isOne();
-        assertThat(status.get("runs")).hasSize(9);
+        assertThat(status.get("runs")).hasSize(7);
 
         job("status", file, "--max-age", "1ms", "--notify", "--json").exits(3).has("{'health':'stale'}");
         job("status", file, "--max-age", "1ms", "--notify").exits(3);
@@ -89,7 +93,7 @@ class MonitoringTest extends CommandFixture {
         Tidemark library = Tidemark.open(Path.of(file), environment);
         assertThat(library.status().health()).isEqualTo(Health.DIFFERS);
         job("run", file).exits(0);
-        assertThat(receiver.messages()).containsExactly("orders differs", "orders recovered");
+        assertThat(receiver.messages()).containsExactly("orders differs", "orders recovered, orders new_columns");
 
         RunSummary run = library.run();
         assertThat(library.status(Duration.ofHours(1)).runs().get(0).runId()).isEqualTo(run.runId());
@@ -100,11 +104,13 @@ class MonitoringTest extends CommandFixture {
         GoogleServer google = GoogleServer.shared();
         String dataset = "watched_" + System.nanoTime();
         google.createDataset(GoogleServer.PROJECT, dataset, "US");
+        google.createBucket(dataset, "US");
         put("orders/o1", "Users/u1");
         String shop = shop("""
                 destination: {type: bigquery, credentials: none, endpoint: "%s", table: "%s.%s.{name}"}
                 schedule: every 5000w
-                """.formatted(google.endpoint(), GoogleServer.PROJECT, dataset));
+                staging: gs://BUCKET
+                """.replace("BUCKET", dataset).formatted(google.endpoint(), GoogleServer.PROJECT, dataset));
         int earlier = google.jobs().size();
 
         assertThat(job("schedule", "--once", "--json").exits(0).lines()).hasSize(2);
@@ -126,12 +132,27 @@ class MonitoringTest extends CommandFixture {
         assertThat(health()).containsExactly("failed", "failed");
         assertThat(receiver.messages()).containsExactly("shop failed");
 
+        Fault outage = google.inject(
+                Fault.on(Call.TABLE_GET).containing(dataset).always().answer(403, "accessDenied"));
+        try {
+            job("run", shop).exits(2);
+            job("run", shop).exits(2);
+        } finally {
+            google.clearFaults();
+        }
+        assertThat(outage.hits()).isPositive();
+        assertThat(receiver.messages()).containsExactly("shop failed");
+
         put("tags/t1");
         job("schedule", "--once", "--json").exits(0).has("{'export':'shop.tags'}");
         assertThat(receiver.messages()).containsExactly("shop recovered, shop new_member");
 
         google.execute("DROP TABLE " + dataset + ".tags");
         assertThat(health()).containsExactly("ok", "differs", "ok");
+
+        job("remove", "shop", "--yes").exits(0);
+        assertThat(google.tables(dataset)).isEmpty();
+        assertThat(google.objects(dataset)).isEmpty();
     }
 
     @Test

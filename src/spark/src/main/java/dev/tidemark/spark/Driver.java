@@ -78,7 +78,7 @@ record Driver(JavaSparkContext spark, Home home, RunOptions options, Backoff bac
     /** This jar has no DuckDB. */
     private static Subject withoutEmbedded(Subject subject) {
         return subject.destination() != null && subject.destination().isEmbedded()
-                ? new Subject(subject.ref(), subject.settings(), null, subject.mistake())
+                ? new Subject(subject.ref(), subject.settings(), null, null, subject.mistake())
                 : subject;
     }
 

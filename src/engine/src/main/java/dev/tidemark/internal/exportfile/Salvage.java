@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.Unattended;
 import dev.tidemark.internal.settings.key.Key;
 import dev.tidemark.internal.settings.key.Section;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param destination null if the mistake is there, or if the file has no table
  */
-public record Salvage(Unattended settings, @Nullable Destination destination) {
+public record Salvage(Unattended settings, @Nullable Destination destination, Export.@Nullable Staging staging) {
     /** @param standIn takes the place of a member's name in the table's */
     public static Salvage of(Path file, String standIn, ExportReader reader, Map<String, String> environment) {
         Optional<String> text = attempt(() -> Optional.of(TextFiles.read(file)));
@@ -39,7 +40,8 @@ public record Salvage(Unattended settings, @Nullable Destination destination) {
                 value(root, ExportKeys.DESTINATION)
                         .flatMap(written -> attempt(() ->
                                 Optional.of(destination(reader.connections(file).resolve(written), standIn))))
-                        .orElse(null));
+                        .orElse(null),
+                value(root, ExportKeys.STAGING).orElse(null));
     }
 
     private static Destination destination(Section section, String standIn) {

@@ -12,6 +12,7 @@ import dev.tidemark.internal.wiring.DestinationLog;
 import dev.tidemark.workbench.editing.ExportRef;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,26 +43,31 @@ public final class Logbooks {
     }
 
     Found amend(Subject subject, UnaryOperator<Logbook> change) {
-        return inTurn(subject, copy -> {
+        return inTurn(subject, spare(subject)::read, copy -> {
             Found found = ask(
                     subject,
                     log -> log.amended(stored -> change.apply(with(copy, stored))),
                     () -> change.apply(copy.book()));
             save(subject, found.book, found.unreached != null || subject.destination() == null);
+            if (found.unreached == null && copy.ahead()) {
+                spare(subject).remove();
+            }
             return found;
         });
     }
 
     /** For a destination that has just proved unreachable. */
     void amendCopy(Subject subject, UnaryOperator<Logbook> change) {
-        inTurn(subject, copy -> {
-            save(subject, change.apply(copy.book()), true);
+        inTurn(subject, Optional::empty, copy -> {
+            Logbook book = change.apply(copy.book());
+            save(subject, book, true);
+            spare(subject).write(book.told());
             return true;
         });
     }
 
     Found inspect(Subject subject, HealthRule rule) {
-        return inTurn(subject, copy -> {
+        return inTurn(subject, Optional::empty, copy -> {
             Found found = ask(subject, log -> with(copy, log.inspect(rule)), copy::book);
             if (found.unreached == null && subject.mistake() == null) {
                 save(subject, found.book, copy.ahead());
@@ -72,7 +78,7 @@ public final class Logbooks {
 
     /** One free call, where {@link #inspect} makes several. */
     Found read(Subject subject) {
-        return inTurn(subject, copy -> ask(subject, log -> with(copy, log.read()), copy::book));
+        return inTurn(subject, spare(subject)::read, copy -> ask(subject, log -> with(copy, log.read()), copy::book));
     }
 
     void drop(Subject subject) {
@@ -107,7 +113,12 @@ public final class Logbooks {
                 subject.rule(null).apply(book, Instant.now()));
     }
 
-    private <T> T inTurn(Subject subject, Function<LogCopies.Copy, T> work) {
+    private SpareNote spare(Subject subject) {
+        return new SpareNote(subject, secrets, backoff);
+    }
+
+    /** @param spare asked only if this home has no copy */
+    private <T> T inTurn(Subject subject, Supplier<Optional<Logbook.Told>> spare, Function<LogCopies.Copy, T> work) {
         String table =
                 subject.destination() == null ? "" : subject.destination().identity();
         Lock turn = turns.get(subject.ref());
@@ -119,16 +130,18 @@ public final class Logbooks {
         }
         try {
             return work.apply(copies.find(subject.ref())
-                    .map(copy -> table.isEmpty() || copy.book().table().equals(table) ? copy : moved(copy, table))
+                    .map(copy -> table.isEmpty() || copy.book().table().equals(table)
+                            ? copy
+                            : knowingOnly(copy.book().told(), table))
+                    .or(() -> spare.get().map(told -> knowingOnly(told, table)))
                     .orElseGet(() -> new LogCopies.Copy(Logbook.empty(table), false)));
         } finally {
             turn.unlock();
         }
     }
 
-    /** The file names another table now, perhaps since a mistake was corrected, so the webhook may await a recovery. */
-    private static LogCopies.Copy moved(LogCopies.Copy copy, String table) {
-        Logbook.Told told = copy.book().told();
+    /** Also when the file names another table now, perhaps since a mistake was corrected: the webhook awaits a recovery. */
+    private static LogCopies.Copy knowingOnly(Logbook.Told told, String table) {
         return new LogCopies.Copy(
                 Logbook.empty(table).telling(told.trouble(), told.at()),
                 !told.trouble().isEmpty());

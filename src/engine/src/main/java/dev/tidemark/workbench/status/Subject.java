@@ -24,16 +24,19 @@ public record Subject(
         ExportRef ref,
         Unattended settings,
         @Nullable Destination destination,
+        Export.@Nullable Staging staging,
         @Nullable TidemarkException mistake) {
     public static Subject of(ExportRef ref, Job job) {
-        return new Subject(ref, job.unattended(), job instanceof Export export ? export.destination() : null, null);
+        return job instanceof Export export
+                ? new Subject(ref, job.unattended(), export.destination(), export.staging(), null)
+                : new Subject(ref, job.unattended(), null, null, null);
     }
 
     /** A file of many and a member that cannot be read have no table, so their logbooks go by a name that none has. */
     public static Subject salvaged(
             ExportRef ref, @Nullable TidemarkException mistake, ExportReader reader, Map<String, String> environment) {
         Salvage salvage = Salvage.of(ref.file(), "file_" + Words.digest(ref.name(), 8), reader, environment);
-        return new Subject(ref, salvage.settings(), salvage.destination(), mistake);
+        return new Subject(ref, salvage.settings(), salvage.destination(), salvage.staging(), mistake);
     }
 
     HealthRule rule(@Nullable Duration maxAge) {
