@@ -71,8 +71,8 @@ public record ExportOutline(
         return destinationType.equals(UnloadTargetReader.TYPE);
     }
 
-    static ExportOutline of(Job job) {
-        return job instanceof Unload unload ? ofUnload(unload) : ofTables(job);
+    static ExportOutline of(Job job, ExportRef ref) {
+        return job instanceof Unload unload ? ofUnload(unload) : ofTables(job, ref);
     }
 
     private static ExportOutline ofUnload(Unload unload) {
@@ -99,7 +99,7 @@ public record ExportOutline(
                 Warning.messages(unload.warnings()));
     }
 
-    private static ExportOutline ofTables(Job job) {
+    private static ExportOutline ofTables(Job job, ExportRef ref) {
         Export export = job instanceof ExportSet set ? set.template() : job.asExport();
         String entries = job instanceof ExportSet set ? String.join(", ", set.entries()) : "";
         CursorSettings cursor = export.cursor();
@@ -123,7 +123,7 @@ public record ExportOutline(
                 timetable(export),
                 export.unattended().paused(),
                 job instanceof ExportSet,
-                Forms.ofJob(job),
+                ref.member() == null ? Forms.ofJob(job) : Forms.ofMember(export),
                 Warning.messages(job.warnings()));
     }
 

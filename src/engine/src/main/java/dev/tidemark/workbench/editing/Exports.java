@@ -139,7 +139,7 @@ public final class Exports {
 
     /** Reads the text as if it were the file's content, and throws what is wrong with it. */
     public ExportOutline validate(ExportRef ref, String text) {
-        return ExportOutline.of(job(ref, text));
+        return ExportOutline.of(job(ref, text), ref);
     }
 
     /** Replaces the file in one step, if the text is a valid export. */
@@ -247,7 +247,7 @@ public final class Exports {
 
     private static ExportFile describe(ExportRef ref, @Nullable Member member, Supplier<Job> job) {
         try {
-            return new ExportFile(ref.name(), ref, ExportOutline.of(job.get()), null, member);
+            return new ExportFile(ref.name(), ref, ExportOutline.of(job.get(), ref), null, member);
         } catch (TidemarkException e) {
             return new ExportFile(ref.name(), ref, null, RunSummary.Failure.of(e), member);
         }

@@ -43,6 +43,11 @@ public record FormItem(
         GOOGLE_LOGIN
     }
 
+    FormItem withPrompt(String other) {
+        return new FormItem(
+                path, control, label, hint, other, whenMissing, login, choices, isWide, isList, isShorthand, applies);
+    }
+
     /** Such as {@code cursor.field}. */
     public String key() {
         return String.join(".", path);

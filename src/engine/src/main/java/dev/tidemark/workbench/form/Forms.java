@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.internal.exportfile.DestinationReader;
 import dev.tidemark.internal.exportfile.FileKeys;
 import dev.tidemark.internal.exportfile.SourceReader;
+import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.key.Input;
@@ -33,7 +34,16 @@ public final class Forms {
 
     public static List<FormItem> ofJob(Job job) {
         Job judged = job instanceof ExportSet set ? set.template() : job;
-        return items(FileKeys.of(job), false, input -> input.applies().test(judged));
+        List<FormItem> form =
+                items(FileKeys.of(job), false, input -> input.applies().test(judged));
+        return job instanceof ExportSet ? withCursorPrompt(form, "Chosen for each member") : form;
+    }
+
+    /** Its cursor stands in no file unless an override names it, so the empty field shows the one in force. */
+    public static List<FormItem> ofMember(Export member) {
+        return member.cursor() == null
+                ? ofJob(member)
+                : withCursorPrompt(ofJob(member), member.cursor().field().toString());
     }
 
     /** For a file whose mistake hides its types. */
@@ -70,6 +80,12 @@ public final class Forms {
         return items(Keys.of(DestinationReader.MODE), false, input -> true)
                 .get(0)
                 .choices();
+    }
+
+    private static List<FormItem> withCursorPrompt(List<FormItem> form, String prompt) {
+        return form.stream()
+                .map(item -> item.key().equals("cursor.field") ? item.withPrompt(prompt) : item)
+                .toList();
     }
 
     private static Optional<FormItem> item(Key<?> key) {

@@ -124,7 +124,7 @@ class MemberEditingTest extends WorkbenchFixture {
     }
 
     @Test
-    void theCursorFieldDoesNotShowTheFilesPreference() {
+    void theCursorFieldShowsWhatWasChosen() {
         String text = SHOP + "cursor: preferred\n";
         FormItem cursor = exports.validate(member("orders"), text).form().stream()
                 .filter(item -> item.key().equals("cursor.field"))
@@ -132,6 +132,7 @@ class MemberEditingTest extends WorkbenchFixture {
                 .orElseThrow();
 
         assertThat(ExportText.of(text, member("orders")).valueOf(cursor)).isEmpty();
+        assertThat(cursor.prompt()).isEqualTo("at");
     }
 
     private ExportRef member(String name) {
