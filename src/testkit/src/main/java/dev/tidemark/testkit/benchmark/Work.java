@@ -18,6 +18,9 @@ enum Work {
     DUCKDB("the same into DuckDB, and then a run with nothing new"),
     COUNTS("the reads and jobs billed for a run with nothing new, and for one with deletes and late arrivals"),
     LARGE("peak memory with documents of 900 KB, one for each 500 of --documents"),
+    WIDE("peak memory into DuckDB with thousands of fields"),
+    MEMBERS("an idle pass over a file of up to 200 members, into BigQuery's stand-in"),
+    DUCKMEMBERS("the same into one DuckDB file"),
     UNLOAD("a table of ten rows for each document to Parquet, beside paging it through the REST API"),
     FOLLOW("2,000 changes a second through tidemark follow, for --seconds"),
     LAG("the lag of ten changes a second beside folds, for --seconds, and then that of a new column"),
@@ -60,6 +63,9 @@ enum Work {
             case DUCKDB -> new Memory(rig).intoDuckDb();
             case COUNTS -> new Counting(rig).measure();
             case LARGE -> new Memory(rig).withLargeDocuments();
+            case WIDE -> new WideDocuments(rig).measure();
+            case MEMBERS -> new WholeDatabase(rig).intoBigQuery();
+            case DUCKMEMBERS -> new WholeDatabase(rig).intoDuckDb();
             case UNLOAD -> new Unloading(rig).measure();
             case FOLLOW -> new Following(rig).flood();
             case LAG -> new Following(rig).lag();
