@@ -41,6 +41,11 @@ public final class MemoryBudget {
                 : readingBriefly(readers, work);
     }
 
+    /** With the greatest share that one reading can have. */
+    public <T> T readingAtLength(Supplier<T> work) {
+        return reading(mostForOne, Long.MAX_VALUE, work);
+    }
+
     public <T> T readingBriefly(int readers, Supplier<T> work) {
         return holding(all, readers, work);
     }

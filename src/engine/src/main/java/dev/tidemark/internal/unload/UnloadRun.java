@@ -6,6 +6,7 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.spi.result.Results;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.MemoryBudget;
 import dev.tidemark.internal.support.RemoteExecutor;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.internal.support.Workers;
@@ -139,7 +140,8 @@ public final class UnloadRun {
                     + " at once, fewer than readers asks for."));
         }
         try {
-            return Workers.map(
+            return MemoryBudget.OF_PROCESS
+                    .readingAtLength(() -> Workers.map(
                             "stream",
                             executor == null ? memory.streams() : wanted,
                             orders,
@@ -149,7 +151,7 @@ public final class UnloadRun {
                                             order.number(),
                                             () -> executor == null
                                                     ? order.perform(session, memory)
-                                                    : order.giveTo(executor))))
+                                                    : order.giveTo(executor)))))
                     .stream()
                     .flatMap(List::stream)
                     .toList();
