@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tidemark.testkit.firestore.FirestoreServer;
+import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.GoogleServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 
@@ -68,13 +70,23 @@ final class FollowProcess implements AutoCloseable {
         }
     }
 
-    /** Until no job has run for three seconds. */
+    /** Until for three seconds no job has run and no change was appended. A position alone is one row. */
     void awaitRest() throws IOException {
         GoogleServer google = GoogleServer.shared();
-        await("the jobs to end", () -> {
+        Stopwatch quiet = Stopwatch.createStarted();
+        AtomicLong appends = new AtomicLong();
+        await("the work to end", () -> {
+            long now = google.requests().stream()
+                    .filter(request -> request.call() == Call.APPEND_ROWS
+                            && !request.subject().endsWith("rows=1"))
+                    .count();
+            if (appends.getAndSet(now) != now) {
+                quiet.reset().start();
+            }
             Instant lately = google.now().minusSeconds(3);
-            return google.jobs().stream()
-                    .allMatch(job -> job.ended() != null && job.ended().isBefore(lately));
+            return quiet.elapsed().toSeconds() >= 3
+                    && google.jobs().stream()
+                            .allMatch(job -> job.ended() != null && job.ended().isBefore(lately));
         });
     }
 

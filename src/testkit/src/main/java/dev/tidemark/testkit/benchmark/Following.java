@@ -75,6 +75,7 @@ final class Following {
                 List<Double> megabytes =
                         follower.play(rig.seconds(), commitsPerSecond, step -> churn.commit(FLOOD / commitsPerSecond));
                 follower.await("the last change", probe::hasSeenAll);
+                follower.awaitRest();
                 report(follower, before, megabytes, List.of(probe));
                 FollowedRows.requireExact(List.of(FollowedRows.of(Origin.NAME, churn)));
             }
@@ -102,6 +103,7 @@ final class Following {
                     }
                 });
                 follower.await("the last change", () -> busy.hasSeenAll() && quiet.hasSeenAll());
+                follower.awaitRest();
                 report(follower, before, megabytes, List.of(busy));
                 Report.line("  The quiet collection:");
                 LagProbe.report(List.of(quiet));

@@ -34,6 +34,7 @@ public final class Churn {
     private final Project project;
     private final Database database;
     private final String collection;
+    private final String collectionId;
     private final int documents;
     private final List<Map<String, Value>> bodies;
     private final Map<String, Value> added = new LinkedHashMap<>();
@@ -46,6 +47,7 @@ public final class Churn {
         this.project = project;
         this.database = database;
         this.collection = database.root() + "/" + collection + "/";
+        this.collectionId = collection;
         this.documents = documents;
     }
 
@@ -65,7 +67,7 @@ public final class Churn {
         for (int number = first; number < first + count; number++) {
             changes.add(new Change(id(number), number, at, !present.get(number % documents)));
         }
-        project.listeners().wake();
+        project.listeners().wake(collectionId);
     }
 
     /** Every order that is written from now on has this field too. */

@@ -70,6 +70,14 @@ final class Listen {
         reply.wake();
     }
 
+    boolean isOn(String collectionId) {
+        return target.getQuery()
+                .getStructuredQuery()
+                .getFrom(0)
+                .getCollectionId()
+                .equals(collectionId);
+    }
+
     void disturb(Disturbance next) {
         disturbance.set(next);
         wake();

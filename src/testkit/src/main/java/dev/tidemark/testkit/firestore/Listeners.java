@@ -23,6 +23,11 @@ final class Listeners {
         open.forEach(Listen::wake);
     }
 
+    /** Spares the others a look at the database. */
+    void wake(String collectionId) {
+        open.stream().filter(listener -> listener.isOn(collectionId)).forEach(Listen::wake);
+    }
+
     synchronized void disturb(Disturbance disturbance, Runnable meanwhile) {
         meanwhile.run();
         open.forEach(listener -> listener.disturb(disturbance));
