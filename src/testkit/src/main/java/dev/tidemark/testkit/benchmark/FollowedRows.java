@@ -14,15 +14,15 @@ record FollowedRows(long lost, long surplus) {
     /** @param number null for a delete */
     private record Version(String id, Long number) {}
 
-    /** The view of the table and its tail together. */
+    /** The view of the table and its tail together. Once there has been a fold, it may have a row from each. */
     static String view(String table) {
         return "_tidemark_rows_" + table;
     }
 
     static FollowedRows of(String table, Churn churn) {
         Multiset<Version> held = HashMultiset.create();
-        for (Map<String, Object> row : GoogleServer.shared()
-                .query("SELECT _id, IF(_deleted, NULL, number) AS number FROM raw." + view(table))) {
+        for (Map<String, Object> row :
+                GoogleServer.shared().query("SELECT _id, IF(_deleted, NULL, number) AS number FROM raw." + table)) {
             held.add(new Version((String) row.get("_id"), (Long) row.get("number")));
         }
         Multiset<Version> made = HashMultiset.create();

@@ -77,7 +77,7 @@ final class Following {
                 follower.await("the last change", probe::hasSeenAll);
                 follower.awaitRest();
                 report(follower, before, megabytes, List.of(probe));
-                FollowedRows.requireExact(List.of(FollowedRows.of(Origin.NAME, churn)));
+                FollowedRows.requireExact(List.of(FollowedRows.of(FollowedRows.view(Origin.NAME), churn)));
             }
         }
     }
@@ -108,7 +108,7 @@ final class Following {
                 Report.line("  The quiet collection:");
                 LagProbe.report(List.of(quiet));
                 FollowedRows.requireExact(IntStream.range(0, names.size())
-                        .mapToObj(i -> FollowedRows.of(names.get(i), churns.get(i)))
+                        .mapToObj(i -> FollowedRows.of(FollowedRows.view(names.get(i)), churns.get(i)))
                         .toList());
             }
         }
