@@ -154,7 +154,7 @@ UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET tails_id = 'ID', tails 
 
 SELECT t.`at`, t.`n`, t.`_key`, t.`_id`, t.`_version`, t.`_cursor`, t.`_read_at`, t.`_inserted_at`, t.`_deleted`, t.`_extra` FROM `demo-tidemark.golden_merge.orders` AS t WHERE TRUE
 UNION ALL
-SELECT s.`at`, s.`n`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, CAST(s._read_at AS TIMESTAMP), s.`_deleted`, s.`_extra` FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL) AS s;
+SELECT r.`at`, r.`n`, r.`_key`, r.`_id`, r.`_version`, r.`_cursor`, r.`_read_at`, CAST(r._read_at AS TIMESTAMP), r.`_deleted`, r.`_extra` FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._key IS NOT NULL;
 
 SELECT * EXCEPT (_tidemark_shown) FROM (
 SELECT t.*, ROW_NUMBER() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1 AND NOT COALESCE(t._deleted, FALSE) AS _tidemark_shown
@@ -165,7 +165,7 @@ SELECT CASE WHEN (SELECT COUNT(*) FROM `demo-tidemark.golden_merge._tidemark_ord
 
 UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET flush_id = 'ID', followed_until = TIMESTAMP 'NOW', feed_position = 'NOW', flush_read_at = TIMESTAMP 'NOW', flushed_at = CURRENT_TIMESTAMP(), tails_id = 'ID', tails = '[]' WHERE TRUE;
 
-SELECT CASE WHEN (SELECT COUNT(*) FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL)) = 2 THEN TRUE ELSE ERROR('Tidemark check failed: STAGED_ROWS') END;
+SELECT CASE WHEN (SELECT COUNT(*) FROM (SELECT r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL)) = 2 THEN TRUE ELSE ERROR('Tidemark check failed: STAGED_ROWS') END;
 
 SELECT CASE WHEN (SELECT 1 AS found FROM `demo-tidemark.golden_merge.orders` AS t WHERE TRUE AND TRUE LIMIT 1) IS NOT NULL THEN TRUE ELSE ERROR('Tidemark check failed: TABLE_HAS_ROWS') END;
 
@@ -174,10 +174,10 @@ SELECT CASE WHEN n._key IS NULL THEN 'missing' ELSE 'stale' END AS kind,
   s._key, s._id, s._cursor, s._order, s._deleted, s.has_extra,
   n._cursor AS old_cursor, n._read_at AS old_read_at, n._deleted AS old_deleted
 FROM (SELECT r._key, r._id, r._version, r._cursor, r._read_at, r._deleted, r._order, r._extra IS NOT NULL AS has_extra
-FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
+FROM (SELECT r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r WHERE r._order >= 0
 QUALIFY ROW_NUMBER() OVER (PARTITION BY r._key ORDER BY r._read_at DESC, r._version DESC, r._order DESC) = 1) AS s
 LEFT JOIN (SELECT t._key AS _key, t._id AS _id, t._version AS _version, t._cursor AS _cursor, t._read_at AS _read_at, COALESCE(t._deleted, FALSE) AS _deleted
-FROM `demo-tidemark.golden_merge.orders` AS t WHERE TRUE AND TRUE AND t._key IN (SELECT r._key FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r)
+FROM `demo-tidemark.golden_merge.orders` AS t WHERE TRUE AND TRUE AND t._key IN (SELECT r._key FROM (SELECT r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r)
 QUALIFY ROW_NUMBER() OVER (PARTITION BY t._key ORDER BY t._read_at DESC NULLS LAST, t._version DESC) = 1) AS n ON s._key = n._key
 WHERE CASE WHEN n._key IS NULL THEN NOT s._deleted
   WHEN n._version IS NULL THEN TRUE
@@ -189,7 +189,7 @@ INSERT INTO `demo-tidemark.golden_merge.orders` (_inserted_at, `at`, `n`, `_key`
 SELECT CAST(CURRENT_TIMESTAMP() AS TIMESTAMP), s.`at`, s.`n`, s.`_key`, s.`_id`, s.`_version`, s.`_cursor`, s.`_read_at`, s.`_deleted`, s.`_extra`
 FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS s WHERE s._order IN (SELECT c._order FROM _tidemark_changes AS c WHERE NOT c._deleted);
 
-INSERT INTO `demo-tidemark.golden_merge._tidemark_gone_orders` (_key, _read_at) SELECT r._key, r._read_at FROM (SELECT r.`at` AS `at`, r.`n` AS `n`, r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r WHERE r._deleted;
+INSERT INTO `demo-tidemark.golden_merge._tidemark_gone_orders` (_key, _read_at) SELECT r._key, r._read_at FROM (SELECT r.`_key` AS `_key`, r.`_id` AS `_id`, r.`_version` AS `_version`, r.`_cursor` AS `_cursor`, r.`_read_at` AS `_read_at`, r.`_deleted` AS `_deleted`, r.`_extra` AS `_extra`, 0 + r._tidemark_offset AS _order FROM `demo-tidemark.golden_merge._tidemark_tail_ID` AS r WHERE r._tidemark_offset >= 0 AND r._tidemark_offset < 3 AND r._key IS NOT NULL) AS r WHERE r._deleted;
 
 UPDATE `demo-tidemark.golden_merge._tidemark_orders` SET flushed = (SELECT COUNT(*) FROM _tidemark_changes) WHERE TRUE;
 

@@ -21,11 +21,11 @@ import java.util.Map;
 /** Writes to Firestore and flushes or streams what a listener would have heard, at moments that a test chooses. */
 final class HandFollower {
     final Flusher flusher;
+    final HandTail tail;
     Instant position;
 
     private final Session session;
     private final Firestore firestore;
-    private final HandTail tail;
 
     /** Claims a table that a run has filled. */
     HandFollower(Rig rig, Firestore firestore, Rig.Tap tap) {

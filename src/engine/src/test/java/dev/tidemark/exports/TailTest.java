@@ -3,6 +3,7 @@ package dev.tidemark.exports;
 import static dev.tidemark.exports.OnBothWarehouses.T;
 import static dev.tidemark.exports.OnBothWarehouses.row;
 import static dev.tidemark.exports.OnBothWarehouses.stamp;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,9 +13,14 @@ import dev.tidemark.api.RunEvent;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.follow.Change;
+import dev.tidemark.internal.follow.HandTail;
 import dev.tidemark.internal.follow.StartOverException;
+import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.support.Events;
+import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.table.retain.Pruner;
+import dev.tidemark.internal.table.state.State;
+import dev.tidemark.internal.table.state.StateTable;
 import dev.tidemark.testkit.google.Bill;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
@@ -24,8 +30,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -212,6 +220,95 @@ class TailTest {
 
         assertThat(history("_tidemark_rows_orders")).containsExactly("a=2");
         assertThat(tails()).isEmpty();
+    }
+
+    @Test
+    void aFollowerThatAlwaysHasAFoldDueStillPrunesAndDropsATailOnlyAfterItHasLeftTheViews() {
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        follower.stream(follower.set("orders/a", Map.of("n", 2)));
+        String first = tails().get(0);
+        follower.stream(follower.set("orders/a", Map.of("n", 3, "note", "x")));
+        List<List<String>> tailsAtPruning = new CopyOnWriteArrayList<>();
+        List<String> shown = new CopyOnWriteArrayList<>();
+        Runnable prune = () -> {
+            if (shown.isEmpty()) {
+                shown.addAll(history("_tidemark_rows_orders"));
+            }
+            tailsAtPruning.add(tails());
+        };
+
+        try (HandTail tail = follower.tail) {
+            Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> {
+                tail.tend(prune);
+                return tailsAtPruning.stream().anyMatch(tails -> !tails.contains(first));
+            });
+        }
+
+        assertThat(tailsAtPruning.get(0)).contains(first);
+        assertThat(shown).containsOnlyOnce("a=2");
+    }
+
+    @Test
+    void aTailThatIsOvertakenByAWiderOneOrLostTakesNothingFromTheOthers() {
+        rig.run();
+        AtomicReference<HandFollower> follower = new AtomicReference<>();
+        follower.set(new HandFollower(rig, firestore, Rig.Tap.before("createStaging", () -> {
+            follower.get().stream(follower.get().set("orders/a", Map.of("n", 2)));
+            follower.get().stream(follower.get().set("orders/a", Map.of("n", 3, "note", "x")));
+        })));
+        assertThatThrownBy(follower.get()::stream).hasMessageContaining("while the follower was starting a tail");
+        State state = rig.inWarehouse(warehouse -> new StateTable(warehouse).read());
+        assertThat(state.columns().columns()).extracting(Column::name).contains("note");
+
+        rig.execute("DROP TABLE " + state.tails().all().get(1).table());
+        new HandFollower(rig, firestore);
+        assertThat(history("orders")).containsExactly("a=1", "a=2", "b=1");
+    }
+
+    @Test
+    void newFieldsInAWideTableNeverOutgrowTheView() {
+        rig.settings = "cursor: at\nkey: n";
+        rig.set(
+                "orders/a",
+                IntStream.range(0, 200).boxed().collect(toMap(i -> i == 0 ? "n" : "f".repeat(250) + i, i -> 0)));
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore);
+        for (int n = 2; n <= 4; n++) {
+            follower.stream(follower.set("orders/c" + n, Map.of("n", n, "at", stamp(T), "new" + n, true)));
+        }
+        assertThat(history("orders_latest")).contains("c2=2", "c3=3", "c4=4");
+    }
+
+    @Test
+    void aReloadDropsAFoldedTailThatWasLeftBehind() {
+        rig.run();
+        HandFollower follower = new HandFollower(rig, firestore, Rig.Tap.before("drop", () -> {
+            throw TidemarkException.stopped();
+        }));
+        follower.stream(follower.set("orders/a", Map.of("n", 2)));
+        assertThatThrownBy(follower::fold).isInstanceOf(TidemarkException.class);
+        assertThat(tails()).hasSize(1);
+
+        rig.attempt(RunOptions.DEFAULT.withReload(true).withConfirmed(true));
+        assertThat(tails()).isEmpty();
+    }
+
+    @Test
+    void theRowsOfRunsDoNotPassForStreamedOnesInAChangelogThatWasOnceFollowed() {
+        rig.table = "orders_raw_changelog";
+        rig.destination = "layout: firebase";
+        rig.run();
+        new HandFollower(rig, firestore).delete("orders/b");
+        rig.execute("UPDATE _tidemark_orders_raw_changelog SET tails = '[]', tails_id = '"
+                + RunIds.stamp(Instant.now().minus(Duration.ofHours(2))) + "' WHERE TRUE");
+
+        assertThat(rig.attempt(RunOptions.DEFAULT.withReload(true).withConfirmed(true))
+                        .failure()
+                        .problem())
+                .contains("will not rename");
+        rig.tidemark().erase(List.of("orders/b"));
+        assertThat(rig.values("SELECT document_id FROM orders_raw_changelog")).containsExactly("a");
     }
 
     private List<String> history(String from) {

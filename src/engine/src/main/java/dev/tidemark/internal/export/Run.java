@@ -54,9 +54,11 @@ public final class Run {
         WorkArea area = session.area();
         TailFolder tails = new TailFolder(session.table());
         if (options.reload()) {
-            FreshRows.refuse(session.table(), session.table().read(), "rename it");
+            FreshRows.refuseRename(session.table(), session.table().read());
             // The follower goes on from the position that the plan finds.
             tails.foldAll();
+            // A folded tail that a kill has left would keep the values that new masks hide.
+            tails.sweep();
         } else {
             tails.foldChanges();
         }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Folds a follower's tails, counts and prunes, on a thread beside the one that appends. The appending thread takes the
  * decisions between two batches, and never waits for the work: the next tail is started first, appends move over to it,
- * and then the old one is folded.
+ * and then the old one is folded. It is dropped a little later.
  */
 final class FoldSchedule implements AutoCloseable {
     /** @param after the tail that was current when this one was asked for */
@@ -43,6 +43,12 @@ final class FoldSchedule implements AutoCloseable {
 
     /** The first is shorter by chance, so that followers which started together do not fold together. */
     private Duration interval;
+
+    /** The tail that was current at the last fold. Only the worker uses this and the next. */
+    private String foldedUpTo = "";
+
+    /** Runs from the last fold that left a tail to be dropped. */
+    private final Stopwatch sinceRetired = Stopwatch.createUnstarted();
 
     FoldSchedule(Session session, Flusher flusher, Repairs repairs, TailStarter starter, Duration flush, Pace pace) {
         this.session = session;
@@ -75,7 +81,7 @@ final class FoldSchedule implements AutoCloseable {
         work = CompletableFuture.completedFuture(Optional.empty());
         if (successor != null && successor.after.equals(current)) {
             current.close();
-            fold(successor.tail, count);
+            fold(successor.tail, count, prune);
             return successor.tail;
         } else if (successor != null) {
             // New columns have overtaken it. It is listed and empty, and goes with a later fold.
@@ -85,16 +91,13 @@ final class FoldSchedule implements AutoCloseable {
         boolean counts = count != null
                 && (!sinceCount.isRunning() || sinceCount.elapsed().compareTo(flush) >= 0);
         if (!counts && unfolded.elapsed().compareTo(interval) < 0) {
-            work = worker.submit(() -> {
-                prune.run();
-                return Optional.empty();
-            });
+            submit(prune);
         } else if (current.hasChanges() && (counts || current.age().compareTo(pace.tailLife()) >= 0)) {
             // Before a count too: it may remove a row from the table, which a folded row in the tail would bring back.
             work = worker.submit(() ->
                     Optional.of(new Successor(current, retryLoop.call(() -> starter.start(Findings.none())))));
         } else {
-            fold(current, counts ? count : null);
+            fold(current, counts ? count : null, prune);
         }
         return current;
     }
@@ -111,7 +114,7 @@ final class FoldSchedule implements AutoCloseable {
         }
     }
 
-    private void fold(OpenTail current, @Nullable Runnable count) {
+    private void fold(OpenTail current, @Nullable Runnable count, Runnable prune) {
         String name = current.name();
         long rows = current.hasChanges() ? current.rows() : 0;
         if (unfolded.isRunning()) {
@@ -121,14 +124,30 @@ final class FoldSchedule implements AutoCloseable {
         if (count != null) {
             sinceCount.reset().start();
         }
-        work = worker.submit(() -> {
+        submit(() -> {
             retryLoop.call(() -> {
                 repairs.inTurn(() -> new TailFolder(session.table()).foldUpTo(name, rows));
                 return flusher.own();
             });
+            if (!name.equals(foldedUpTo)) {
+                foldedUpTo = name;
+                sinceRetired.reset().start();
+            }
             if (count != null) {
                 count.run();
             }
+            // Here too, since another fold is always due where one takes longer than flush.
+            prune.run();
+        });
+    }
+
+    private void submit(Runnable task) {
+        work = worker.submit(() -> {
+            if (sinceRetired.isRunning() && sinceRetired.elapsed().compareTo(pace.dropDelay()) >= 0) {
+                retryLoop.run(new TailFolder(session.table())::sweep);
+                sinceRetired.reset();
+            }
+            task.run();
             return Optional.empty();
         });
     }

@@ -23,6 +23,11 @@ record Pace(Backoff backoff) {
         return backoff.scaled(Duration.ofMinutes(10));
     }
 
+    /** Between a tail's leaving the views and its drop. A query that began just before may still look for it. */
+    Duration dropDelay() {
+        return backoff.scaled(Duration.ofMinutes(1));
+    }
+
     /** Between two tails that are started for new columns, once the first ones are used up. Each changes the table too. */
     Duration growth() {
         return backoff.scaled(Duration.ofMinutes(2));

@@ -52,8 +52,9 @@ final class TailStarter {
                     table.name() + " has got policies that a tail would lack, so following starts over without one.");
         }
         Schema schema = resolve(found, Flush.blueprint(table, found), findings);
-        if (keeper(found).widens(found, schema)) {
-            // Only the table is searched for numbers that the wider column would round.
+        // Only the table is searched for numbers that a wider column would round.
+        if (keeper(found).widens(found, schema)
+                || (keeper(found).mustChange(found, schema) && !TailView.hasRoom(found, schema))) {
             new TailFolder(table).foldChanges();
             found = flusher.own();
             schema = resolve(found, Flush.blueprint(table, found), findings);
@@ -62,7 +63,7 @@ final class TailStarter {
         Blueprint known = Flush.blueprint(table, found);
         OpenTail tail = list(ready, new Blueprint(known.cursor(), schema, known.foreignColumns()));
         try {
-            show(tail, found.columns());
+            show(tail.name(), found.columns());
             return tail;
         } catch (RuntimeException e) {
             tail.close();
@@ -112,6 +113,7 @@ final class TailStarter {
                     return open;
                 } else if (attempt > ATTEMPTS
                         || !state.runId().equals(found.state().runId())
+                        || !state.columns().equals(found.state().columns())
                         || !flusher.isOwn(state)) {
                     break;
                 }
@@ -127,14 +129,15 @@ final class TailStarter {
     }
 
     /** Retried here, since starting over would list another tail each time. */
-    private void show(OpenTail tail, List<Column> before) {
+    private void show(String tail, List<Column> before) {
         retryLoop.run(() -> {
-            new TailTables(table).keep(tail.name());
+            new TailTables(table).keep(tail);
             if (!isChangelog()) {
                 new TailView(table).define();
             }
+            Baseline found = flusher.own();
             new ViewKeeper(table, flusher.quiet().events())
-                    .update(table.rowsOf(flusher.own()), tail.blueprint().schema(), before);
+                    .update(table.rowsOf(found), found.state().columns(), before);
         });
     }
 

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The outlet into a tail, for a test that plays the listener and chooses when to fold. */
-public final class HandTail {
+public final class HandTail implements AutoCloseable {
     private final Session session;
     private final Flusher flusher;
     private final TailOutlet outlet;
@@ -18,7 +18,12 @@ public final class HandTail {
     public HandTail(Session session, Flusher flusher) {
         this.session = session;
         this.flusher = flusher;
-        outlet = new TailOutlet(session, flusher, null, Route.HOURLY, new Pace(new Backoff(Duration.ofMillis(1))));
+        outlet = new TailOutlet(
+                session,
+                flusher,
+                new Repairs(session, null, null),
+                Duration.ZERO,
+                new Pace(new Backoff(Duration.ofMillis(1))));
     }
 
     public long stream(List<Change> changes, FeedPosition since, FeedPosition until) {
@@ -29,6 +34,16 @@ public final class HandTail {
                                 change.document().readAt(), change.kind() == Change.Kind.CREATED, 0, change::document))
                 .toList();
         return outlet.deliver(new ChangeSet(notices, since, until, true, false), until);
+    }
+
+    /** Starts the follower's next piece of work, as if a fold were always due. */
+    public void tend(Runnable prune) {
+        outlet.tend(null, prune);
+    }
+
+    @Override
+    public void close() {
+        outlet.close();
     }
 
     /** @return the rows that the last fold wrote */

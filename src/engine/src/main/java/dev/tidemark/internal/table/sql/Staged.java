@@ -11,6 +11,11 @@ public sealed interface Staged {
     /** A table's name or a query in brackets. */
     String source(Dialect dialect);
 
+    /** The same rows with every column, where {@link #source} has only Tidemark's. */
+    default String values(Dialect dialect) {
+        return source(dialect);
+    }
+
     /** The table's rows that can equal or supersede a staged one, where each key is one document's. Empty for none. */
     Optional<String> relevant(StoredRows rows);
 
@@ -43,7 +48,16 @@ public sealed interface Staged {
      * @param after a row that was read up to this time neither repeats nor supersedes any of them
      * @param tableIsOlder the state vouches that the table has no later row
      */
-    record Heard(String source, Instant after, boolean tableIsOlder) implements Staged {
+    record Heard(String source, String values, Instant after, boolean tableIsOlder) implements Staged {
+        public Heard(String source, Instant after, boolean tableIsOlder) {
+            this(source, source, after, tableIsOlder);
+        }
+
+        @Override
+        public String values(Dialect dialect) {
+            return values;
+        }
+
         @Override
         public String source(Dialect dialect) {
             return source;

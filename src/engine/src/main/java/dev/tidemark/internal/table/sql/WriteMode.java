@@ -107,7 +107,8 @@ public sealed interface WriteMode permits WriteMode.Append, WriteMode.Merge, Cha
         List<String> names = Lists.transform(columns, comparison.target().dialect()::name);
         return comparison.target().insertInto(String.join(", ", names))
                 + names.stream().map(name -> "s." + name).collect(joining(", "))
-                + "\nFROM " + comparison.stagingTable() + " AS s WHERE s._order IN (SELECT c._order FROM " + CHANGES
+                + "\nFROM " + comparison.staged().values(comparison.target().dialect())
+                + " AS s WHERE s._order IN (SELECT c._order FROM " + CHANGES
                 + " AS c WHERE "
                 + comparison.mode().isInserted() + ")"
                 + comparison.target().dialect().sliceable();

@@ -3,6 +3,7 @@ package dev.tidemark.internal.table.state;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.RunIds;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -20,6 +21,11 @@ public record Tails(String id, List<Tail> all) {
 
     public boolean has(String table) {
         return all.stream().anyMatch(tail -> tail.table().equals(table));
+    }
+
+    /** Whether any stream can have been open after the time. */
+    public boolean listedAnyAfter(Instant time) {
+        return !all.isEmpty() || id.compareTo(RunIds.stamp(time)) >= 0;
     }
 
     String fence(Dialect dialect) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Comparators;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.spi.source.FeedPosition;
 import dev.tidemark.internal.support.RunIds;
 import dev.tidemark.internal.table.Baseline;
@@ -58,14 +59,17 @@ record Fold(ManagedTable table, Baseline found, Tail.Keys keys, List<TailRows> t
                 .map(Column::name)
                 .filter(column -> tails.stream().anyMatch(tail -> tail.has(column)))
                 .toList();
-        String changes = IntStream.range(0, tails.size())
-                .mapToObj(rank -> tails.get(rank).changes(target.dialect(), columns, rank))
-                .collect(joining("\nUNION ALL\n", "(", ")"));
         Instant after = unfolded.first().minus(1, ChronoUnit.MICROS);
         if (unfolded.hasRemovals()) {
             after = Comparators.min(after, state.beforeTombstonesOf(saved.time()));
         }
-        Staged staged = new Staged.Heard(changes, after, !state.readUntil().isAfter(after));
+        // A transaction names its staged rows many times, and BigQuery takes only 1 MB of SQL.
+        List<String> own = columns.stream().filter(OwnColumns::contains).toList();
+        Staged staged = new Staged.Heard(
+                changes(target, own),
+                changes(target, columns),
+                after,
+                !state.readUntil().isAfter(after));
         String id = RunIds.next();
         StateChange.ByFlush flush =
                 new StateChange.ByFlush(state, id, position, state.afterLastRead(unfolded.last()), state.columns());
@@ -80,6 +84,12 @@ record Fold(ManagedTable table, Baseline found, Tail.Keys keys, List<TailRows> t
                 null,
                 null);
         table.warehouse().transact("tidemark_" + id + "_fold", publication.statements());
+    }
+
+    private String changes(Target target, List<String> columns) {
+        return IntStream.range(0, tails.size())
+                .mapToObj(rank -> tails.get(rank).changes(target.dialect(), columns, rank))
+                .collect(joining("\nUNION ALL\n", "(", ")"));
     }
 
     private WriteMode mode() {

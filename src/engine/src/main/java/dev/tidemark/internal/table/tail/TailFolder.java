@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Folds a table's tails into it. Any process can, at any time and any number of times. It first finalizes their streams,
@@ -32,21 +33,24 @@ public record TailFolder(ManagedTable table) {
     public void foldChanges() {
         List<Tail> tails = listed();
         if (tails.stream().anyMatch(Tail::holdsChanges)) {
-            fold(finalized(tails), table::read);
+            foldAndDrop(tails, table::read);
         }
     }
 
     /** Also ends a stream into a changelog, and moves the position into the state. */
     public void foldAll() {
-        fold(finalized(listed()), table::read);
+        foldAndDrop(listed(), table::read);
     }
 
     /** For the migration that has shut everything else out. */
     public void foldDuringMigration() {
-        fold(finalized(listed()), table::readDuringMigration);
+        foldAndDrop(listed(), table::readDuringMigration);
     }
 
-    /** For the follower, which goes on streaming into this tail: its first rows, and all of the earlier tails. */
+    /**
+     * For the follower, which goes on streaming into this tail: its first rows, and all of the earlier tails. Those leave
+     * the views, and are left for a {@link #sweep}.
+     */
     public void foldUpTo(String tail, long rows) {
         List<Tail> listed = listed();
         List<Tail> earlier =
@@ -55,10 +59,13 @@ public record TailFolder(ManagedTable table) {
             List<Share> shares = new ArrayList<>(finalized(earlier));
             shares.add(new Share(tail, OptionalLong.of(rows), false));
             fold(shares, table::read);
+            if (!earlier.isEmpty()) {
+                new TailView(table).keep();
+            }
         }
     }
 
-    /** Drops the tails that a kill after their fold has left behind. */
+    /** Drops the tails that have been folded or given up, and are still there. */
     public void sweep() {
         drop(new TailTables(table).kept());
     }
@@ -79,14 +86,16 @@ public record TailFolder(ManagedTable table) {
                 .toList();
     }
 
-    private void fold(List<Share> shares, Supplier<Baseline> reading) {
-        if (shares.isEmpty()) {
-            return;
+    private void foldAndDrop(List<Tail> tails, Supplier<Baseline> reading) {
+        if (!tails.isEmpty()) {
+            fold(finalized(tails), reading);
+            TailTables tables = new TailTables(table);
+            drop(Stream.concat(tails.stream().map(tables::name), tables.kept().stream())
+                    .toList());
         }
-        List<TableName> doomed = new ArrayList<>();
-        shares.stream()
-                .filter(Share::whole)
-                .forEach(share -> doomed.add(table.name().sibling(share.table)));
+    }
+
+    private void fold(List<Share> shares, Supplier<Baseline> reading) {
         Baseline found = reading.get();
         for (int attempt = 1; isOwed(found.state(), shares); attempt++) {
             if (attempt > ATTEMPTS) {
@@ -99,7 +108,7 @@ public record TailFolder(ManagedTable table) {
             State before = found.state();
             boolean hadRows = found.hasRows();
             try {
-                attempt(found, shares, doomed);
+                attempt(found, shares);
                 found = reading.get();
             } catch (TidemarkException e) {
                 // A transaction can commit and lose its reply, or fail because someone else has done the work.
@@ -112,35 +121,38 @@ public record TailFolder(ManagedTable table) {
                 }
             }
         }
-        drop(doomed);
     }
 
-    private void attempt(Baseline found, List<Share> shares, List<TableName> doomed) {
+    private void attempt(Baseline found, List<Share> shares) {
         State state = found.state();
         TailTables tables = new TailTables(table);
         List<TailRows> rows = new ArrayList<>();
         List<Tail> left = new ArrayList<>();
+        // A tail that comes after a lost one would move the position past that.
         boolean usable = found.filledBy() != null && !state.isDismissed();
         for (Tail tail : state.tails().all()) {
-            Share share = owed(tail, shares).orElse(null);
+            Share share = usable ? owed(tail, shares).orElse(null) : null;
             if (share == null) {
                 left.add(tail);
                 continue;
-            } else if (!share.whole) {
+            }
+            List<Column> columns = tables.align(tail, found.columns()).orElse(null);
+            if (columns == null) {
+                usable = false;
+                left.add(tail);
+                continue;
+            }
+            rows.add(new TailRows(tables.name(tail), columns, tail.folded(), share.until));
+            if (!share.whole) {
                 left.add(tail.foldedUpTo(share.until.orElseThrow()));
             }
-            Optional<List<Column>> columns = usable ? tables.align(tail, found.columns()) : Optional.empty();
-            columns.ifPresent(known -> rows.add(new TailRows(tables.name(tail), known, tail.folded(), share.until)));
-            usable = columns.isPresent();
         }
-        if (usable) {
-            new Fold(table, found, state.tails().all().get(0).keys(), rows, Tails.of(left)).attempt();
-        } else {
-            // The table is no longer the one that they were for, or a later tail would move the position past a lost
-            // one.
-            finalized(state.tails().all())
-                    .forEach(share -> doomed.add(table.name().sibling(share.table)));
+        if (rows.isEmpty()) {
+            // The table is no longer the one that they were for, or the first of them is lost.
+            finalized(state.tails().all());
             table.state().follower().dismiss(state);
+        } else {
+            new Fold(table, found, state.tails().all().get(0).keys(), rows, Tails.of(left)).attempt();
         }
     }
 

@@ -27,7 +27,7 @@ import java.util.OptionalLong;
  */
 public record TailRows(TableName name, List<Column> columns, long from, OptionalLong until) {
     static final String POSITION = "_tidemark_position";
-    private static final String OFFSET = "_tidemark_offset";
+    static final String OFFSET = "_tidemark_offset";
     private static final int OFFSET_BITS = 40;
     private static final int TIME_DIGITS = 19;
 
@@ -68,6 +68,11 @@ public record TailRows(TableName name, List<Column> columns, long from, Optional
                 + (until.isPresent() ? " AND r." + OFFSET + " < " + until.getAsLong() : "");
     }
 
+    /** The same without the positions. */
+    String changeRows(Dialect dialect) {
+        return rows(dialect) + " AND r._key IS NOT NULL";
+    }
+
     /**
      * The changes as a staging table would have them.
      *
@@ -79,6 +84,6 @@ public record TailRows(TableName name, List<Column> columns, long from, Optional
                         .map(column -> cell(dialect, column) + " AS " + dialect.name(column))
                         .collect(joining(", "))
                 + ", " + ((long) rank << OFFSET_BITS) + " + r." + OFFSET + " AS " + OwnColumns.ORDER + " FROM "
-                + rows(dialect) + " AND r._key IS NOT NULL";
+                + changeRows(dialect);
     }
 }

@@ -6,12 +6,14 @@ import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.schema.OwnColumns;
+import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.spi.warehouse.WarehouseCode;
 import dev.tidemark.internal.support.Words;
+import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.StagingColumns;
 import dev.tidemark.internal.table.sql.Comparison;
@@ -30,10 +32,27 @@ import java.util.OptionalLong;
 /**
  * {@code _tidemark_rows_T}: the rows of a table and of its tails. Every other view reads this one, so that only one has
  * to change when a tail comes or goes, and so that a process can change it without knowing which views another has made.
- * A row that has been folded is in it twice until its tail is dropped.
+ * A row that has been folded is in it twice until its tail has left it.
  */
 public record TailView(ManagedTable table) {
     private static final int ATTEMPTS = 6;
+
+    /** In characters. BigQuery takes no longer query for a view. */
+    private static final int LONGEST = 256_000;
+
+    /** What a branch takes at most for each column besides its name, and for all that is not a column. */
+    private static final int PER_COLUMN = 6;
+
+    private static final int PER_BRANCH = 5_000;
+
+    /** Whether the view could show the listed tails and two more: one with these columns, and the one that succeeds it. */
+    public static boolean hasRoom(Baseline found, Schema schema) {
+        long branch = PER_BRANCH
+                + Column.union(found.columns(), schema.columns()).stream()
+                        .mapToLong(column -> column.name().length() + PER_COLUMN)
+                        .sum();
+        return branch * (found.state().tails().all().size() + 3) <= LONGEST;
+    }
 
     /** Empty unless the table has had a tail. */
     public Optional<TableName> find() {
@@ -95,35 +114,42 @@ public record TailView(ManagedTable table) {
                         .ifPresent(rows -> branches.add(branch(state, target, tail, rows)));
             }
         }
-        if (branches.isEmpty()) {
-            return "SELECT t.* FROM " + target.from();
+        String select = info.columns().stream()
+                .map(column -> "t." + target.dialect().name(column.name()))
+                .collect(joining(", ", "SELECT ", " FROM " + target.from()));
+        // Only a table with thousands of columns has no room for all. Its newest changes then show once they are
+        // folded.
+        for (int shown = branches.size(); shown > 0; shown--) {
+            String sql = select + "\nUNION ALL\n" + String.join("\nUNION ALL\n", branches.subList(0, shown));
+            if (sql.length() <= LONGEST) {
+                return sql;
+            }
         }
-        return info.columns().stream()
-                        .map(column -> "t." + target.dialect().name(column.name()))
-                        .collect(joining(", ", "SELECT ", " FROM "))
-                + target.from() + "\nUNION ALL\n" + String.join("\nUNION ALL\n", branches);
+        return "SELECT t.* FROM " + target.from();
     }
 
     /** Where documents can share a key, the newest row need not hold it, so only those show that a fold would take. */
     private String branch(State state, Target target, Tail tail, TailRows rows) {
         Dialect dialect = target.dialect();
-        List<String> names =
-                target.columns().stream().map(Column::name).filter(rows::has).toList();
-        String changes = "(" + rows.changes(dialect, names, 0) + ")";
         String select = target.columns().stream()
                 .map(column -> column.name().equalsIgnoreCase(OwnColumns.INSERTED_AT)
-                        ? "CAST(s._read_at AS " + dialect.type(column.type()) + ")"
-                        : rows.has(column.name()) ? "s." + dialect.name(column.name()) : "NULL")
-                .collect(joining(", ", "SELECT ", " FROM " + changes + " AS s"));
+                        ? "CAST(r._read_at AS " + dialect.type(column.type()) + ")"
+                        : rows.cell(dialect, column.name()))
+                .collect(joining(", ", "SELECT ", " FROM " + rows.changeRows(dialect)));
         if (tail.keys() == Tail.Keys.NAMES) {
             return select;
         }
+        List<String> own = target.columns().stream()
+                .map(Column::name)
+                .filter(name -> OwnColumns.contains(name) && rows.has(name))
+                .toList();
+        String changes = "(" + rows.changes(dialect, own, 0) + ")";
         Comparison comparison = new Comparison(
                 Fold.rows(table, state, target),
                 new WriteMode.Append(),
                 new Keying.Fields(tail.keys() == Tail.Keys.FIELDS_AND_IDS, null),
                 new Staged.Heard(changes, Instant.EPOCH, false));
-        return select + " WHERE s._order IN (SELECT c._order FROM (" + comparison.changes() + ") AS c)";
+        return select + " AND r." + TailRows.OFFSET + " IN (SELECT c._order FROM (" + comparison.changes() + ") AS c)";
     }
 
     /** It may not, between a reload's new table and its dismissal of the follower. */

@@ -68,6 +68,10 @@ public final class Session {
 
     /** Checks a view's query, and gives its columns. */
     public static List<Field> viewSchema(Catalog catalog, TableName view, String sql) {
+        if (sql.length() > 256 * 1024) {
+            throw ApiError.invalid(
+                    "The view is too large. The maximum standard SQL view length is 256.000K characters.");
+        }
         QuerySettings settings = new QuerySettings(
                 view.project(), catalog.datasets().of(view).location(), null, Long.MAX_VALUE, true, () -> {}, () -> {});
         try (Scope scope = new Scope(catalog, settings)) {
