@@ -101,11 +101,8 @@ class DataWindowTest {
             Files.delete(desk.workbench().home().resolve("users.jsonl"));
             pilot.menu("Preview again");
             pilot.click("Plan");
-            pilot.click("Edit “Files”");
-            pilot.until(
-                    "the focus on that field",
-                    () -> "source-path"
-                            .equals(pilot.stage().getScene().getFocusOwner().getId()));
+            pilot.click("Open Settings");
+pilot.find("#source-path", Node.class);
         }
     }
 

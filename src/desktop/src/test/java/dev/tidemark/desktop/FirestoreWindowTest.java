@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
+import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -156,6 +157,10 @@ class FirestoreWindowTest {
             pilot.see("1 change heard");
             pilot.see("1 following");
             assertThat(count("orders_latest")).isEqualTo(2L);
+            pilot.click("Data");
+            pilot.choose("#relation", 1);
+            pilot.click("Show for under $0.01");
+            pilot.find("new-100", Node.class);
 
             pilot.click(follow);
             pilot.until("the switch to go off", () -> !follow.isSelected());

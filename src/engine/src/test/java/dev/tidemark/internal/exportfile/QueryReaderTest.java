@@ -23,6 +23,14 @@ class QueryReaderTest extends ReaderFixture {
     }
 
     @Test
+    void aLineThatStartsWithAFieldIsASearchAndNoOtherTextIs() {
+        assertThat(read(export("site:eu total:>5")).source().filter())
+                .isEqualTo("{\"query_string\":{\"default_operator\":\"AND\",\"query\":\"site:eu total:>5\"}}");
+        assertThat(refusal(export("'term: {site: eu}'"))).contains("Write a query clause");
+        assertThat(refusal(export("site == eu"))).contains("such as status:paid");
+    }
+
+    @Test
     void aSearchHasNoFilterOrTwo() {
         assertThat(read(export("{size: 10}")).source().filter()).isEmpty();
         assertThat(read(export("{query: {term: {a: 1}}, post_filter: {term: {b: 2}}}"))
