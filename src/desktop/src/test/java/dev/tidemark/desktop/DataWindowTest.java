@@ -102,7 +102,7 @@ class DataWindowTest {
             pilot.menu("Preview again");
             pilot.click("Plan");
             pilot.click("Open Settings");
-pilot.find("#source-path", Node.class);
+            pilot.find("#source-path", Node.class);
         }
     }
 

@@ -24,6 +24,7 @@ public final class MemoryBudget {
     private final Semaphore all;
     private final Semaphore longReads;
     private final int mostForOne;
+    private final int keptForShortReads;
 
     MemoryBudget(long heapBytes) {
         int readers = (int) Math.max(2, heapBytes / READER_BYTES);
@@ -32,12 +33,13 @@ public final class MemoryBudget {
         all = new Semaphore(readers, true);
         longReads = new Semaphore(forLongReads, true);
         mostForOne = Math.min(MOST_FOR_ONE, forLongReads);
+        keptForShortReads = readers - forLongReads;
     }
 
     /** Waits until there is room for these readers. The work must not ask for more. */
     public <T> T reading(int readers, long documents, Supplier<T> work) {
         return documents > LONG_READ_DOCUMENTS
-                ? holding(longReads, readers, () -> readingBriefly(readers, work))
+                ? holding(longReads, readers, () -> holding(all, readers, work))
                 : readingBriefly(readers, work);
     }
 
@@ -46,8 +48,9 @@ public final class MemoryBudget {
         return reading(mostForOne, Long.MAX_VALUE, work);
     }
 
+    /** It asks for no more than long reads leave, or all behind it in the queue would wait for one of those to end. */
     public <T> T readingBriefly(int readers, Supplier<T> work) {
-        return holding(all, readers, work);
+        return holding(all, Math.min(readers, keptForShortReads), work);
     }
 
     private <T> T holding(Semaphore room, int readers, Supplier<T> work) {

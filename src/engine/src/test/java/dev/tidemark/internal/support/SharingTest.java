@@ -48,7 +48,7 @@ class SharingTest {
             Thread.onSpinWait();
         }
 
-        assertThat(budget.reading(4, 100, begun::get)).isEqualTo(1);
+        assertThat(budget.reading(8, 100, begun::get)).isEqualTo(1);
 
         end.countDown();
         for (Thread load : loads) {
