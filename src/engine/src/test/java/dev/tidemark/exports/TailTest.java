@@ -159,7 +159,7 @@ class TailTest {
                 .remove(artifacts.stream()
                         .filter(artifact -> artifact.kind() == Artifact.Kind.STATE)
                         .toList());
-        assertThat(history("orders_latest")).containsExactly("a=1", "c=2");
+        assertThat(history("orders_latest")).containsExactly("a=1", "c=3");
         rig.tidemark().remove(artifacts);
         assertThat(rig.tables()).isEmpty();
     }

@@ -11,6 +11,7 @@ import dev.tidemark.internal.status.LogTable;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.tail.TailFolder;
 import dev.tidemark.internal.table.tail.TailTables;
 import dev.tidemark.internal.table.tail.TailView;
 import dev.tidemark.internal.table.view.LatestView;
@@ -19,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What exists for an export in its warehouse and its store. It needs neither the source nor a query. */
+/** What exists for an export in its warehouse and its store. Listing it needs neither the source nor a query. */
 public final class Inventory {
     private record Entry(Artifact artifact, Runnable removal) {}
 
@@ -47,6 +48,13 @@ public final class Inventory {
         List<Entry> doomed = entries().stream()
                 .filter(entry -> entry.artifact.removable() && chosen.stream().anyMatch(entry.artifact::isSameAs))
                 .toList();
+        List<Kind> kinds = Lists.transform(doomed, entry -> entry.artifact.kind());
+        if (kinds.contains(Kind.STATE)
+                && !kinds.contains(Kind.TABLE)
+                && !new TailTables(table).existing().isEmpty()) {
+            // The table stays, so it gets the changes that its views have shown.
+            new TailFolder(table).foldChanges();
+        }
         Lists.reverse(doomed).forEach(entry -> entry.removal.run());
         return doomed.stream().map(Entry::artifact).toList();
     }
