@@ -6,6 +6,7 @@ import dev.tidemark.internal.settings.key.Section;
 import dev.tidemark.internal.settings.yaml.Setting;
 import dev.tidemark.internal.spi.CatalogType;
 import dev.tidemark.internal.spi.source.Catalog;
+import dev.tidemark.internal.support.Globs;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import java.util.Collection;
@@ -121,6 +122,18 @@ public final class MemberSelection {
                                         .noneMatch(other -> !idle.contains(other) && covers(other, rule.path()))),
                         overrides.stream().filter(rule -> paths.stream().noneMatch(path -> applies(rule, path))))
                 .toList();
+    }
+
+    /**
+     * Whether the path takes in indices of one of the others, and a rule for that one misses it. A dated series gets
+     * another pattern, and so another name, when an index that starts like it comes or goes.
+     */
+    public boolean escapesRules(String path, Collection<String> others) {
+        return others.stream()
+                .filter(other -> (other.contains("*") && Globs.matches(other, path))
+                        || (path.contains("*") && Globs.matches(path, other)))
+                .anyMatch(other -> Stream.concat(exceptions.stream(), overrides.stream())
+                        .anyMatch(rule -> hasMatch(rule, other) && !hasMatch(rule, path)));
     }
 
     /** The overrides that fit none of these paths, although they mask something. */

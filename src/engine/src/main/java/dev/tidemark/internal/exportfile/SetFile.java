@@ -2,6 +2,7 @@ package dev.tidemark.internal.exportfile;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.settings.Export;
@@ -90,6 +91,23 @@ public final class SetFile {
     /** The source's keys and those of its connection, for {@link CatalogType#catalog}. */
     public Section connection() {
         return connections.resolve(new Section(shared).get(ExportKeys.SOURCE));
+    }
+
+    /**
+     * Tells this file's source from every other, and is the same on each machine that has the file. So a server goes by
+     * its connection's name, or else by its address as written.
+     */
+    public String sourceIdentity() {
+        String identity = set.template().source().identity();
+        if (type.addressKeys().isEmpty()) {
+            return identity;
+        }
+        Section source = new Section(new Section(shared).get(ExportKeys.SOURCE));
+        return Stream.concat(Stream.of(ConnectionsReader.CONNECTION), type.addressKeys().stream())
+                .flatMap(key -> source.written(key).stream())
+                .flatMap(setting -> setting.items().stream())
+                .map(Setting::raw)
+                .collect(joining(" ", identity + " ", ""));
     }
 
     /** The connections as they were read. */

@@ -28,6 +28,11 @@ public interface CatalogType<S extends SourceSettings> extends SourceType<S> {
                 "entries", Syntax.text().list(), "What is exported, each into a table of its own. * is everything.");
     }
 
+    /** The keys that tell one server from another, where {@link SourceSettings#identity} does not. */
+    default List<Key<?>> addressKeys() {
+        return List.of();
+    }
+
     /** The source of one member of such a file. */
     default Section member(Section source, String name) {
         return source.with(entryKey(), name);

@@ -39,6 +39,10 @@ final class Admission {
                 return heir.get();
             } else if (firstPass || isNamed(one, listed)) {
                 return one.entry().withConsent(Consent.GIVEN);
+            } else if (listed.file()
+                    .selection()
+                    .escapesRules(one.entry().path(), listed.roster().paths())) {
+                return one.entry().withConsent(Consent.ESCAPES_RULES);
             }
             return unasked > MOST_AT_ONCE ? one.entry().withConsent(Consent.TOO_MANY) : weighed(one.entry(), listed);
         });
@@ -48,7 +52,7 @@ final class Admission {
     /** A hold is judged again once the file may have ended its cause. */
     private static boolean isOpen(MemberExport one, Membership listed) {
         return switch (one.entry().consent()) {
-            case OPEN, UNMASKS -> true;
+            case OPEN, UNMASKS, ESCAPES_RULES -> true;
             case ASKED_FOR -> !listed.file().holdsNew() || isNamed(one, listed);
             case TOO_LARGE, TOO_MANY -> isNamed(one, listed);
             case GIVEN -> false;

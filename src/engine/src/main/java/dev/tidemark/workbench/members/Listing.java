@@ -26,7 +26,7 @@ record Listing(Membership membership, boolean searched, List<Warning> warnings) 
 
     static Listing of(Membership known, Catalog catalog, Instant now) {
         MemberSelection selection = known.file().selection();
-        boolean search = selection.needsSearch() && isSearchDue(known, now);
+        boolean search = isSearchDue(known, now);
         Catalog.Expansion found = catalog.expand(selection.patterns(), selection::excepts, search);
 
         Roster roster = known.roster().with(newcomers(known, found.names()));
@@ -52,7 +52,10 @@ record Listing(Membership membership, boolean searched, List<Warning> warnings) 
     }
 
     /** A rule that was just written may be for a subcollection that is just as new. */
-    private static boolean isSearchDue(Membership known, Instant now) {
+    static boolean isSearchDue(Membership known, Instant now) {
+        if (!known.file().selection().needsSearch()) {
+            return false;
+        }
         Roster.LastSearch last = known.roster().searches().get(known.selection());
         return last == null
                 || Duration.between(last.at(), now).abs().compareTo(BETWEEN_SEARCHES) >= 0

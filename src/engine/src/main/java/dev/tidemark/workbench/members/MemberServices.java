@@ -35,7 +35,7 @@ final class MemberServices implements AutoCloseable {
     }
 
     RosterTable roster() {
-        return new RosterTable(warehouse, file.set().template());
+        return new RosterTable(warehouse, file.sourceIdentity());
     }
 
     /** Opened only when needed, so that the destination can be read without the source's secrets. */

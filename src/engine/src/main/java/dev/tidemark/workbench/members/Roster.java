@@ -42,7 +42,9 @@ record Roster(
         TOO_LARGE,
         TOO_MANY,
         /** Its table exists, and was filled under masks that the member lacks. */
-        UNMASKS;
+        UNMASKS,
+        /** It overlaps an earlier pattern, whose override or exception does not fit it. */
+        ESCAPES_RULES;
 
         boolean isHeld() {
             return this != OPEN && this != GIVEN;

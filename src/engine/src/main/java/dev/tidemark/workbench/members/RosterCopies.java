@@ -1,7 +1,6 @@
 package dev.tidemark.workbench.members;
 
 import dev.tidemark.internal.exportfile.SetFile;
-import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.support.Json;
 import dev.tidemark.internal.support.Words;
 import dev.tidemark.workbench.yaml.SettingsFiles;
@@ -56,9 +55,8 @@ final class RosterCopies {
     }
 
     private Path place(SetFile file) {
-        Export template = file.set().template();
-        String identity =
-                template.source().identity() + "\n" + template.destination().identity();
+        String identity = file.sourceIdentity() + "\n"
+                + file.set().template().destination().identity();
         return folder.resolve(Words.digest(identity, 16) + ".json");
     }
 

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.primitives.Longs;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
-import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.Rows;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -30,11 +29,11 @@ final class RosterTable {
     private final Warehouse warehouse;
     private final String prefix;
 
-    /** @param template tells the source and the tables, so that the file may be renamed or moved */
-    RosterTable(Warehouse warehouse, Export template) {
+    /** A roster goes by the source and the tables, so that the file may be renamed or moved. */
+    RosterTable(Warehouse warehouse, String source) {
         this.warehouse = warehouse;
         TableName tables = warehouse.target();
-        String identity = template.source().identity() + "\n" + tables.dataset() + "." + tables.table();
+        String identity = source + "\n" + tables.dataset() + "." + tables.table();
         prefix = "_tidemark_roster_" + Words.digest(identity, 12) + "_";
     }
 
@@ -57,6 +56,14 @@ final class RosterTable {
         warehouse.retain(name(latest.version()));
         versions().stream().filter(old -> old < latest.version()).forEach(old -> warehouse.drop(name(old)));
         return latest.writers().contains(writer) ? Optional.of(next) : Optional.empty();
+    }
+
+    /** Fails as {@link #write} would. Each trial has a name of its own, so that two never meet. */
+    void requireWritable() {
+        TableName trial = warehouse.work(prefix + "trial_" + Words.digest(RunIds.next(), 8));
+        warehouse.prepare();
+        warehouse.execute("CREATE TABLE IF NOT EXISTS " + warehouse.dialect().table(trial) + " AS SELECT 1 AS trial");
+        warehouse.drop(trial);
     }
 
     void drop() {

@@ -43,7 +43,7 @@ final class RosterUpdate {
 
     Membership refresh() {
         return requireMatched(save(stored -> {
-            Membership now = survey(stored);
+            Membership now = surveyToSave(stored);
             if (unmatched != null) {
                 // A search is noted even so, or a file with a typo would pay for one in every pass.
                 return searched ? now : stored;
@@ -55,7 +55,7 @@ final class RosterUpdate {
 
     /** As {@link #refresh}, but it leaves the news for the next pass, since nobody here would pass them on. */
     Membership refreshQuietly() {
-        return requireMatched(save(this::survey));
+        return requireMatched(save(this::surveyToSave));
     }
 
     /** Repeats the change on what is stored then, if someone else was quicker. */
@@ -101,6 +101,14 @@ final class RosterUpdate {
         Membership seen = change.apply(known.with(stored));
         copies.keep(known.file(), stored, seen.roster());
         return seen;
+    }
+
+    /** A search that cannot be noted would be paid for again in every pass. */
+    private Membership surveyToSave(Membership stored) {
+        if (Listing.isSearchDue(stored, clock.instant())) {
+            services.roster().requireWritable();
+        }
+        return survey(stored);
     }
 
     private Membership survey(Membership stored) {

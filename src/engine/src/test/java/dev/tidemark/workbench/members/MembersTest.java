@@ -198,6 +198,17 @@ class MembersTest {
     }
 
     @Test
+    void paysForNoSearchThatItCannotNote() throws IOException {
+        ExportRef shop = file("collections: ['**']", "");
+        Files.writeString(shop.file(), Files.readString(shop.file()).replace("shop.duckdb", "shop.yaml/shop.duckdb"));
+        put("users/u1", "updatedAt");
+        long before = project.billedReads();
+
+        assertThatThrownBy(() -> members().refresh(shop)).hasMessageContaining("shop.yaml");
+        assertThat(project.billedReads()).isEqualTo(before);
+    }
+
+    @Test
     void aCollectionWithNoDocumentsWaitsForItsCursor() throws IOException {
         ExportRef shop = file("collections: ['*', later]", "overrides: {later: {fields: {exclude: pin}}}");
         put("tenants/acme/orders/o1", "updatedAt");

@@ -37,7 +37,7 @@ class RosterTableTest {
                 .template();
         try (Warehouse warehouse = Connectors.warehouse(
                 template.destination(), new Secrets(Map.of(), name -> Optional.empty()), Impatient.BACKOFF.brief())) {
-            RosterTable table = new RosterTable(warehouse, template);
+            RosterTable table = new RosterTable(warehouse, template.source().identity());
 
             Roster first = table.write(adding(table.read(), ODD)).orElseThrow();
             assertThat(table.write(adding(Roster.EMPTY, "one behind"))).isEmpty();

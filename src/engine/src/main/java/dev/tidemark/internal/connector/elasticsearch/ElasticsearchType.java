@@ -35,6 +35,11 @@ public final class ElasticsearchType extends SearchType {
     }
 
     @Override
+    public List<Key<?>> addressKeys() {
+        return List.of(ClusterKeys.URL, CLOUD_ID);
+    }
+
+    @Override
     SearchSettings.Server server(Section source) {
         List<URI> urls = source.find(ClusterKeys.URL).orElseGet(() -> List.of(source.get(CLOUD_ID)));
         return ClusterKeys.server(Product.ELASTICSEARCH, urls, source.orNull(API_KEY), null, source);

@@ -111,6 +111,11 @@ public abstract sealed class SearchType implements CatalogType<SearchSettings>
     }
 
     @Override
+    public List<Key<?>> addressKeys() {
+        return List.of(ClusterKeys.URL);
+    }
+
+    @Override
     public String entriesLabel() {
         return "Indices and aliases";
     }
