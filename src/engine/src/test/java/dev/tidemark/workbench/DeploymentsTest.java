@@ -149,6 +149,40 @@ class DeploymentsTest extends WorkbenchFixture {
     }
 
     @Test
+    void anUnloadAmongExportsKeepsItsOwnTimes() throws Exception {
+        Path exports = Files.createDirectories(folder.resolve("repository"));
+        String unload = UNLOAD + "destination: {uri: gs://lake/t}\nschedule: {run: '5 3 * * *', zone: UTC}\n";
+        Files.writeString(exports.resolve("lake.yaml"), unload);
+        Deployments.Written written = deployHome(Target.CLOUD_RUN, Deployments.Cloud.DEFAULT);
+
+        calls(written, "roles.sh");
+        calls(written, "job.sh");
+        assertThat(calls(written, "trigger.sh"))
+                .filteredOn(call -> call.contains("create"))
+                .map(List::toString)
+                .satisfiesExactly(
+                        due -> assertThat(due).contains("--schedule=15,40,45 * * * *"),
+                        lake -> assertThat(lake).contains("--schedule=5 3 * * *", "[\"run\",\"--\",\"lake\"]"));
+        Home there = new Home(written.folder().resolve("home"));
+        assertThat(new ExportReader(there, Map.of())
+                        .readJob(there.exports().resolve("lake.yaml"))
+                        .unattended()
+                        .paused())
+                .as("or each trigger of the exports would run it")
+                .isTrue();
+
+        PathUtils.deleteDirectory(written.folder());
+        Files.writeString(exports.resolve("pond.yaml"), unload.replace("5 3", "5 4"));
+        assertThatThrownBy(() -> deployHome(Target.CLOUD_RUN, Deployments.Cloud.DEFAULT))
+                .hasMessageContaining("lake, pond have different schedules");
+        assertThat(deployHome(Target.COMPOSE, Deployments.Cloud.DEFAULT)
+                        .folder()
+                        .resolve("home/exports/lake.yaml"))
+                .content()
+                .doesNotContain("paused");
+    }
+
+    @Test
     void aMigratedExtensionIsFollowedAndItsOldTriggerGoes() throws Exception {
         Deployments.Written daily = deploy("a", EXPORT, Target.CLOUD_RUN);
         for (String script : List.of("roles.sh", "job.sh", "trigger.sh")) {

@@ -67,7 +67,7 @@ final class PortableHome {
     PortableHome(Workload workload, Map<String, String> environment) {
         this.environment = environment;
         variables = new ImageVariables(environment, workload.isSingle());
-        workload.parts().forEach(this::addExport);
+        workload.parts().forEach(part -> addExport(part, workload.isStartedByName(part)));
         List<NodeTuple> used = new ArrayList<>();
         new TreeMap<>(connections).forEach((name, connection) -> {
             Setting settings = requireNonNull(read(connection.file()).entries().get(name));
@@ -97,13 +97,17 @@ final class PortableHome {
                 .orElseGet(Syntax::text);
     }
 
-    private void addExport(Workload.Part part) {
+    /** @param paused for one that a trigger of its own starts */
+    private void addExport(Workload.Part part, boolean paused) {
         String name = part.job().name();
         Map<String, Node> copy =
                 entries(read(part.file()), FileKeys.of(part.job()), new Place(part.connections(), name, "../"));
         if (part.lacksSchedule()) {
             Cadence run = part.defaultSchedule().run();
             copy.put("schedule", scalar(run == null ? ScheduleReader.FOLLOW : run.text()));
+        }
+        if (paused) {
+            copy.put("paused", new ScalarNode(Tag.BOOL, "true", ScalarStyle.PLAIN));
         }
         if (files.put("exports/" + name + ".yaml", text(tuples(copy))) != null) {
             throw DeployCode.NOT_DEPLOYABLE.needsFix("Two of the files are named " + name + ".", "Rename one.");

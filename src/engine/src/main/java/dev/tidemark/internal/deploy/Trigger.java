@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * One line of a schedule, as Cloud Scheduler and Airflow take it.
  *
- * @param arguments Tidemark's. The job's home has only what was deployed, so they name no export
+ * @param arguments Tidemark's. The job's home has only what was deployed, so only unloads beside other work are named
  */
 record Trigger(String kind, String cron, String zone, List<String> arguments) {
     static List<Trigger> of(Schedule schedule) {
@@ -48,6 +48,26 @@ record Trigger(String kind, String cron, String zone, List<String> arguments) {
                 .map(String::valueOf)
                 .collect(joining(","));
         return new Trigger("schedule", minutes + " * * * *", name(ZoneOffset.UTC), arguments);
+    }
+
+    static Trigger ofUnloads(List<Workload.Part> unloads) {
+        List<String> names = unloads.stream().map(part -> part.job().name()).toList();
+        List<Trigger> each = unloads.stream()
+                .flatMap(Workload.Part::schedules)
+                .flatMap(schedule -> of(schedule).stream())
+                .distinct()
+                .toList();
+        if (each.size() > 1) {
+            throw DeployCode.NOT_DEPLOYABLE.needsFix(
+                    "The unloads " + String.join(", ", names)
+                            + " have different schedules, and a job has one trigger for them all.",
+                    "Give them one schedule, or deploy those of each schedule under a name of their own.");
+        }
+        return new Trigger(
+                "run",
+                each.get(0).cron(),
+                each.get(0).zone(),
+                Stream.concat(Stream.of("run", "--"), names.stream()).toList());
     }
 
     /** The minutes of an hour in UTC at which it can fire, in summer or in winter. */

@@ -11,6 +11,7 @@ import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
 import dev.tidemark.internal.settings.Schedule;
+import dev.tidemark.internal.settings.Unload;
 import dev.tidemark.internal.support.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +47,11 @@ public final class Workload {
                     : DAILY;
         }
 
+        Stream<Schedule> schedules() {
+            return jobs().stream()
+                    .map(each -> requireNonNullElse(each.unattended().schedule(), defaultSchedule()));
+        }
+
         boolean lacksSchedule() {
             return job.unattended().schedule() == null;
         }
@@ -53,8 +59,11 @@ public final class Workload {
 
     private final String name;
     private final List<Part> parts;
+    private final boolean resident;
 
-    public Workload(String name, List<Part> parts) {
+    /** @param resident one scheduler that stays does all the work, and no job with an empty home */
+    public Workload(String name, List<Part> parts, boolean resident) {
+        this.resident = resident;
         this.name = name;
         this.parts = parts;
     }
@@ -96,12 +105,32 @@ public final class Workload {
 
     /** What starts the job. Empty if everything is followed, since the followers' service does their repairs. */
     List<Trigger> triggers() {
-        List<Schedule> timed =
-                schedules().stream().filter(schedule -> !schedule.follow()).toList();
-        if (timed.isEmpty()) {
-            return List.of();
+        List<Schedule> timed = parts.stream()
+                .filter(part -> !isStartedByName(part))
+                .flatMap(Part::schedules)
+                .filter(schedule -> !schedule.follow())
+                .distinct()
+                .toList();
+        if (!keepsOwnTime()) {
+            return Trigger.of(timed.get(0));
         }
-        return keepsOwnTime() ? List.of(Trigger.ofWhatIsDue(timed)) : Trigger.of(timed.get(0));
+        List<Part> unloads = parts.stream().filter(this::isStartedByName).toList();
+        List<Trigger> triggers = new ArrayList<>();
+        if (!timed.isEmpty()) {
+            triggers.add(Trigger.ofWhatIsDue(timed));
+        }
+        if (!unloads.isEmpty()) {
+            triggers.add(Trigger.ofUnloads(unloads));
+        }
+        return triggers;
+    }
+
+    /** An unload has no logbook that tells a job when it last ran, so it would be due at every trigger of the others. */
+    boolean isStartedByName(Part part) {
+        return !resident
+                && !isSingle()
+                && part.job() instanceof Unload
+                && !part.job().unattended().paused();
     }
 
     /** Whether Tidemark reads the schedules where it runs, so that a trigger has only to wake it. */
@@ -133,10 +162,6 @@ public final class Workload {
     }
 
     private List<Schedule> schedules() {
-        return parts.stream()
-                .flatMap(part -> part.jobs().stream()
-                        .map(job -> requireNonNullElse(job.unattended().schedule(), part.defaultSchedule())))
-                .distinct()
-                .toList();
+        return parts.stream().flatMap(Part::schedules).distinct().toList();
     }
 }

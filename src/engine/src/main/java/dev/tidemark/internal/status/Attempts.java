@@ -23,13 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param runs newest first
  * @param working when the export was last known to work, if that was after the failure
  * @param succeeded for each kind, the start of the last one that did
+ * @param repairBegan when a scheduler that knew of no earlier repair last began one, however that ended
  */
 public record Attempts(
         List<PastRun> runs,
         @Nullable PastFailure lastFailure,
         @Nullable Instant working,
-        Map<PastRun.Kind, Instant> succeeded) {
-    static final Attempts NONE = new Attempts(List.of(), null, null, Map.of());
+        Map<PastRun.Kind, Instant> succeeded,
+        @Nullable Instant repairBegan) {
+    static final Attempts NONE = new Attempts(List.of(), null, null, Map.of(), null);
 
     private static final int LATEST = 20;
 
@@ -56,21 +58,31 @@ public record Attempts(
         }
         if (failure != null) {
             return new Attempts(
-                    all, new PastFailure(at, kind, worded(failure, failure.problem(), failure.remedy())), null, starts);
+                    all,
+                    new PastFailure(at, kind, worded(failure, failure.problem(), failure.remedy())),
+                    null,
+                    starts,
+                    repairBegan);
         }
         // A verification writes no row, so it does not show that runs work again.
         boolean recovers = kind != PastRun.Kind.VERIFY || (lastFailure != null && lastFailure.kind() == kind);
-        Attempts after = new Attempts(all, lastFailure, working, starts);
+        Attempts after = new Attempts(all, lastFailure, working, starts, repairBegan);
         return recovers ? after.working(at) : after;
     }
 
     Attempts listing(PastRun run) {
-        return new Attempts(kept(Stream.concat(Stream.of(run), runs.stream())), lastFailure, working, succeeded);
+        return new Attempts(
+                kept(Stream.concat(Stream.of(run), runs.stream())), lastFailure, working, succeeded, repairBegan);
     }
 
     /** Also where the machine that failed has a clock that is ahead. */
     Attempts working(Instant at) {
-        return new Attempts(runs, lastFailure, later(at, lastFailure == null ? null : lastFailure.at()), succeeded);
+        return new Attempts(
+                runs, lastFailure, later(at, lastFailure == null ? null : lastFailure.at()), succeeded, repairBegan);
+    }
+
+    Attempts repairing(Instant at) {
+        return new Attempts(runs, lastFailure, working, succeeded, at);
     }
 
     public Attempts including(Attempts other) {
@@ -86,7 +98,8 @@ public record Attempts(
                         ? other.lastFailure
                         : lastFailure,
                 later(working, other.working),
-                starts);
+                starts,
+                later(repairBegan, other.repairBegan));
     }
 
     Attempts withoutWords() {
@@ -102,7 +115,8 @@ public record Attempts(
                                         "Its message was removed when the table was erased from or migrated.",
                                         "")),
                         working,
-                        succeeded);
+                        succeeded,
+                        repairBegan);
     }
 
     private static RunSummary.Failure worded(RunSummary.Failure failure, String problem, String remedy) {

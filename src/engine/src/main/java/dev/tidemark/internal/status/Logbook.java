@@ -80,7 +80,11 @@ public record Logbook(String table, Standing standing, Attempts attempts, Usage 
     public Logbook obscured(RunSummary.Failure failure, Instant at) {
         TableStatus.PastFailure now = new TableStatus.PastFailure(at, PastRun.Kind.RUN, failure);
         return new Logbook(
-                table, standing, new Attempts(attempts.runs(), now, null, attempts.succeeded()), usage, told);
+                table,
+                standing,
+                new Attempts(attempts.runs(), now, null, attempts.succeeded(), attempts.repairBegan()),
+                usage,
+                told);
     }
 
     /** The amounts are those since the beat before, which took place at {@code since}. */
@@ -96,6 +100,10 @@ public record Logbook(String table, Standing standing, Attempts attempts, Usage 
     /** Nothing has run, but what kept the export from running is gone. */
     public Logbook working(Instant at) {
         return new Logbook(table, standing, attempts.working(at), usage, told);
+    }
+
+    public Logbook repairing(Instant at) {
+        return new Logbook(table, standing, attempts.repairing(at), usage, told);
     }
 
     public Logbook telling(String trouble, Instant at) {

@@ -89,7 +89,7 @@ public final class Deployments {
 
     /** Refuses a folder that holds anything, which might be an edited script. */
     public Written write(List<Path> exports, Request request) {
-        Workload workload = workload(exports, request.name());
+        Workload workload = workload(exports, request);
         Image image = new Image(workload, environment);
         CloudRun cloud = cloudRun(workload, image, request).orElse(null);
         Map<String, String> files = cloud == null ? Compose.files(workload, image) : cloud.files();
@@ -131,7 +131,8 @@ public final class Deployments {
                 .toList();
     }
 
-    private Workload workload(List<Path> exports, @Nullable String name) {
+    private Workload workload(List<Path> exports, Request request) {
+        String name = request.name();
         if (exports.isEmpty()) {
             throw CommonCode.NOT_FOUND.needsFix(
                     "There is no export in " + home.exports() + ".", "Name an export file, or create one first.");
@@ -143,7 +144,8 @@ public final class Deployments {
                 exports.stream()
                         .map(file ->
                                 new Workload.Part(file, reader.readJob(file), ConnectionsReader.filesFor(file, home)))
-                        .toList());
+                        .toList(),
+                request.target() == Target.COMPOSE);
     }
 
     private static String nameOf(List<Path> exports) {

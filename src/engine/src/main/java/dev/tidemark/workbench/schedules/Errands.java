@@ -47,6 +47,8 @@ record Errands(
         RunRecord.Kind kind = ScheduleHistory.kind(task);
         if (order.isNew() && isDoneElsewhere(task, ref, kind)) {
             return Outcome.SUCCEEDED;
+        } else if (order.isNew() && task.kind() == Task.Kind.REPAIR) {
+            statuses.noteRepair(ref);
         }
         Schedules.Watcher watcher = watchers.apply(ref, kind);
         if (task.kind() == Task.Kind.RUN) {

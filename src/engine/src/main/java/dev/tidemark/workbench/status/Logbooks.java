@@ -67,18 +67,23 @@ public final class Logbooks {
     }
 
     Found inspect(Subject subject, HealthRule rule) {
-        return inTurn(subject, Optional::empty, copy -> {
-            Found found = ask(subject, log -> with(copy, log.inspect(rule)), copy::book);
-            if (found.unreached == null && subject.mistake() == null) {
-                save(subject, found.book, copy.ahead());
-            }
-            return found;
-        });
+        return inTurn(
+                subject,
+                Optional::empty,
+                copy -> kept(subject, copy, ask(subject, log -> with(copy, log.inspect(rule)), copy::book)));
     }
 
     /** One free call, where {@link #inspect} makes several. */
     Found read(Subject subject) {
         return inTurn(subject, spare(subject)::read, copy -> ask(subject, log -> with(copy, log.read()), copy::book));
+    }
+
+    /** As {@link #read}, and keeps a copy, from which a scheduler knows of a table that it has not run itself. */
+    Found fetch(Subject subject) {
+        return inTurn(
+                subject,
+                spare(subject)::read,
+                copy -> kept(subject, copy, ask(subject, log -> with(copy, log.read()), copy::book)));
     }
 
     void drop(Subject subject) {
@@ -87,6 +92,13 @@ public final class Logbooks {
             new DestinationLog(destination, secrets, backoff).drop();
             save(subject, Logbook.empty(destination.identity()), false);
         }
+    }
+
+    private Found kept(Subject subject, LogCopies.Copy copy, Found found) {
+        if (found.unreached == null && subject.mistake() == null) {
+            save(subject, found.book, copy.ahead());
+        }
+        return found;
     }
 
     private static Logbook with(LogCopies.Copy copy, Logbook stored) {

@@ -3,6 +3,7 @@ package dev.tidemark.workbench.status;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.tidemark.api.Health;
 import dev.tidemark.api.PastRun;
 import dev.tidemark.api.RunSummary;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Statuses {
     /** BigQuery allows a user 100 calls a second. Runs must not make these reads wait, so they have threads of their own. */
     private static final int THREADS = 8;
+
+    /** The time limit of a cloud job. Until then, a repair that has not succeeded may still be at work. */
+    private static final Duration REPAIR_AWAITED = Duration.ofHours(6);
 
     private final Subjects subjects;
     private final Logbooks books;
@@ -104,15 +108,24 @@ public final class Statuses {
      * @param edited a failure that a person has to fix counts too, unless the file has been edited since
      */
     public Optional<Instant> lastAttempt(ExportRef ref, PastRun.Kind kind, Instant edited) {
-        Attempts attempts = books.read(subjects.of(ref)).book().attempts();
-        return Stream.concat(
+        Attempts attempts = books.fetch(subjects.of(ref)).book().attempts();
+        return Streams.concat(
                         Stream.ofNullable(attempts.succeeded().get(kind)),
+                        Stream.ofNullable(attempts.repairBegan())
+                                .filter(began -> kind == PastRun.Kind.REPAIR
+                                        && began.isAfter(edited)
+                                        && began.plus(REPAIR_AWAITED).isAfter(Instant.now())),
                         Stream.ofNullable(attempts.lastFailure())
                                 .filter(last -> last.kind() == kind
                                         && last.failure().kind() == TidemarkException.Kind.NEEDS_FIX)
                                 .map(TableStatus.PastFailure::at)
                                 .filter(edited::isBefore))
                 .max(Comparator.naturalOrder());
+    }
+
+    /** A repair reads the whole source, so the jobs that start while it works, or after it was cut short, must know of it. */
+    public void noteRepair(ExportRef ref) {
+        books.amend(subjects.of(ref), book -> book.repairing(Instant.now()));
     }
 
     /** For a file whose mistake keeps it from ever being run. Only one with a webhook is known to be meant to run. */

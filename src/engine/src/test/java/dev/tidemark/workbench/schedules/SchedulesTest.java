@@ -3,6 +3,7 @@ package dev.tidemark.workbench.schedules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.workbench.Workbench;
@@ -15,7 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +65,35 @@ class SchedulesTest {
         Files.writeString(workbench.home().resolve("history.db"), "This is no database. ".repeat(100));
 
         assertThat(status(null).due()).isTrue();
+    }
+
+    @Test
+    void jobsWithEmptyHomesDoNotEachBeginARepairThatHasNotEnded(@TempDir Path folder) throws IOException {
+        List<Object> begun = new CopyOnWriteArrayList<>();
+        Schedules.Listener killing = Reflection.newProxy(Schedules.Listener.class, (proxy, method, arguments) -> {
+            if (method.getName().equals("started")) {
+                begun.add(arguments[1]);
+                throw new IllegalStateException("killed");
+            }
+            return null;
+        });
+
+        for (String job : List.of("first", "second")) {
+            Path export =
+                    Files.createDirectories(folder.resolve(job + "/exports")).resolve("orders.yaml");
+            Files.writeString(export, """
+                    source: {type: file, path: orders.jsonl}
+                    key: id
+                    destination: {type: duckdb, path: ../../shop.duckdb, table: orders}
+                    schedule: {repair: yearly}
+                    """);
+            Files.setLastModifiedTime(export, Files.getLastModifiedTime(file));
+            Workbench.open(Map.of("TIDEMARK_HOME", folder.resolve(job).toString()), Keychain.none())
+                    .schedules()
+                    .once(killing);
+        }
+
+        assertThat(begun).containsExactly(RunRecord.Kind.REPAIR);
     }
 
     @Test
