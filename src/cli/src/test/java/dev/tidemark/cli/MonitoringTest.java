@@ -11,10 +11,13 @@ import com.google.common.io.Resources;
 import dev.tidemark.Tidemark;
 import dev.tidemark.api.Health;
 import dev.tidemark.api.RunSummary;
+import dev.tidemark.api.TableStatus;
 import dev.tidemark.testkit.firestore.LocalFirestore;
 import dev.tidemark.testkit.google.Call;
 import dev.tidemark.testkit.google.Fault;
 import dev.tidemark.testkit.google.GoogleServer;
+import dev.tidemark.workbench.Workbench;
+import dev.tidemark.workbench.secrets.Keychain;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -120,6 +123,13 @@ class MonitoringTest extends CommandFixture {
 
         int jobs = google.jobs().size();
         assertThat(job("schedule", "--once").exits(0).err()).contains("Nothing is due.");
+        assertThat(Workbench.open(environment, Keychain.none())
+                        .statuses()
+                        .cached()
+                        .values())
+                .as("what the metrics of a new scheduler show")
+                .map(TableStatus::health)
+                .containsExactly(Health.OK, Health.OK);
         assertThat(health()).containsExactly("ok", "ok");
         job("status", "shop.orders", "--json").exits(0).has("{'export':'shop.orders'}");
         assertThat(google.jobs()).hasSize(jobs);
@@ -180,6 +190,8 @@ class MonitoringTest extends CommandFixture {
 
             assertThat(get(address + "/metrics"))
                     .contains("tidemark_table_health{export=\"shop.orders\",health=\"ok\"} 1.0")
+                    .as("with the follower's verdict")
+                    .contains("tidemark_table_rows{export=\"shop.orders\"}")
                     .doesNotContain("shop.logs", Receiver.TOKEN, "jo@example.com");
             assertThat(tidemark("schedule", "list").out()).containsPattern("shop.logs +follow +always +paused");
         } finally {

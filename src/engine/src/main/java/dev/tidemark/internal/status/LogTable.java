@@ -55,16 +55,14 @@ public final class LogTable {
     public Logbook inspect(Predicate<Logbook> isWell) {
         Logbook book = read();
         if (book.standing().beat() != null || !isWell.test(book)) {
-            Standing stored =
-                    new StateTable(warehouse).lastPublish().map(Standing::of).orElse(Standing.NONE);
-            book = book.with(book.standing().including(stored));
+            book = withState(book);
         }
         boolean dropped = book.standing().lastChange() != null
                 && warehouse.description(warehouse.target()).isEmpty();
         return dropped ? book.with(book.standing().withoutTable(Instant.now())) : book;
     }
 
-    /** @return the logbook afterwards */
+    /** @return the logbook afterwards, with a follower's verdict, which only the state has */
     public Logbook amend(UnaryOperator<Logbook> change) {
         AtomicReference<Logbook> result = new AtomicReference<>();
         warehouse.amendDescription(name, description -> {
@@ -82,7 +80,8 @@ public final class LogTable {
                     + SEPARATOR
                     + Json.write(changed);
         });
-        return requireNonNull(result.get());
+        Logbook amended = requireNonNull(result.get());
+        return amended.standing().beat() == null ? amended : withState(amended);
     }
 
     public void drop() {
@@ -94,6 +93,12 @@ public final class LogTable {
         if (read().attempts().lastFailure() != null) {
             amend(Logbook::withoutWords);
         }
+    }
+
+    private Logbook withState(Logbook book) {
+        Standing stored =
+                new StateTable(warehouse).lastPublish().map(Standing::of).orElse(Standing.NONE);
+        return book.with(book.standing().including(stored));
     }
 
     private boolean isOwn(Logbook book) {
