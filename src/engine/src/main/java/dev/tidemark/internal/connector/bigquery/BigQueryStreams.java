@@ -7,6 +7,7 @@ import com.google.cloud.bigquery.storage.v1.GetWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.ProtoRows;
 import com.google.cloud.bigquery.storage.v1.WriteStreamName;
 import com.google.cloud.bigquery.storage.v1.stub.BigQueryWriteStub;
+import com.google.common.collect.Comparators;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.spi.warehouse.AppendOutcome;
@@ -17,6 +18,7 @@ import dev.tidemark.internal.support.Retries;
 import dev.tidemark.internal.support.Shared;
 import dev.tidemark.internal.support.Workers;
 import io.grpc.Status;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class BigQueryStreams implements WriteStreams {
     /** Google's list of quotas says 20 MB, and the API's own reference has said 10. */
     private static final int LARGEST_REQUEST = 9_900_000;
+
+    private static final Duration READERS = Duration.ofSeconds(10);
+    private static final Duration LEAST_FOR_READERS = Duration.ofSeconds(1);
 
     private final WriteChannels channels;
     private final WriteErrors errors;
@@ -72,6 +77,11 @@ final class BigQueryStreams implements WriteStreams {
             client.close();
             throw e;
         }
+    }
+
+    @Override
+    public void awaitReaders() {
+        Retries.pause(Comparators.max(LEAST_FOR_READERS, retries.scaled(READERS)));
     }
 
     @Override

@@ -20,4 +20,7 @@ public interface WriteStreams {
      * @return how many rows the stream holds for good; empty if the stream or its table no longer exists
      */
     OptionalLong finalizeStream(String name);
+
+    /** Waits for queries that have just begun, and would fail if a table that a view named a moment ago were dropped. */
+    void awaitReaders();
 }

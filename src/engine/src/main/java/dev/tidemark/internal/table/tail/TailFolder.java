@@ -89,6 +89,10 @@ public record TailFolder(ManagedTable table) {
     private void foldAndDrop(List<Tail> tails, Supplier<Baseline> reading) {
         if (!tails.isEmpty()) {
             fold(finalized(tails), reading);
+            if (tails.stream().anyMatch(Tail::holdsChanges)) {
+                new TailView(table).keep();
+                table.warehouse().writeStreams().orElseThrow().awaitReaders();
+            }
             TailTables tables = new TailTables(table);
             drop(Stream.concat(tails.stream().map(tables::name), tables.kept().stream())
                     .toList());
@@ -152,7 +156,11 @@ public record TailFolder(ManagedTable table) {
             finalized(state.tails().all());
             table.state().follower().dismiss(state);
         } else {
-            new Fold(table, found, state.tails().all().get(0).keys(), rows, Tails.of(left)).attempt();
+            // Each table that a statement names is billed its minimum, also one with no row left to fold.
+            List<TailRows> unread =
+                    rows.stream().filter(tail -> !tail.isEmpty()).toList();
+            new Fold(table, found, state.tails().all().get(0).keys(), unread.isEmpty() ? rows : unread, Tails.of(left))
+                    .attempt();
         }
     }
 

@@ -53,6 +53,10 @@ public record TailRows(TableName name, List<Column> columns, long from, Optional
                 Times.ofMicros(Long.parseLong(marker.substring(0, TIME_DIGITS))), marker.substring(TIME_DIGITS));
     }
 
+    boolean isEmpty() {
+        return until.equals(OptionalLong.of(from));
+    }
+
     boolean has(String column) {
         return Column.find(columns, column).isPresent();
     }

@@ -40,7 +40,7 @@ final class Scope implements AutoCloseable {
         return settings;
     }
 
-    /** A statement that only reads sees all tables as of its start, also one that is dropped while it runs. */
+    /** A statement that only reads sees all tables as of its start, but fails on one that is dropped before it gets there. */
     void startStatement(boolean writes) {
         lookUp = writes ? catalog::find : catalog.forQuery();
     }

@@ -158,7 +158,7 @@ public final class Catalog {
         Instant now = controls.now();
         Map<TableName, Table> pinned = new HashMap<>(tables);
         return name -> Optional.ofNullable(pinned.get(name))
-                .filter(table -> !table.expired(now))
+                .filter(table -> !table.expired(now) && find(name).isPresent())
                 .map(then -> then.appended(find(name)
                         .filter(later -> later.birth().equals(then.birth()) && later.rewrites() == then.rewrites())
                         .stream()
