@@ -72,7 +72,8 @@ class VerifyTest extends OnBothWarehouses {
         assertThat(rig.tidemark().verify().consistent()).isTrue();
         assertThat(rig.run().published()).isZero();
         assertThat(rig.staged()).isEmpty();
-        assertThat(rig.tables()).hasSize(3);
+        assertThat(rig.tables())
+                .containsExactlyInAnyOrder("orders", "orders_latest", "_tidemark_orders", "_tidemark__log_orders");
     }
 
     @Test

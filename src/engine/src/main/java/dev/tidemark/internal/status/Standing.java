@@ -49,7 +49,12 @@ public record Standing(
     }
 
     Standing checked(Instant at, @Nullable Verdict found) {
-        return new Standing(at, lastChange, found == null || unrepaired > 0 ? verdict : found, unrepaired, beat);
+        return new Standing(at, lastChange, found != null && yieldsTo(found) ? found : verdict, unrepaired, beat);
+    }
+
+    /** A run that could not check says nothing against a difference that is known. */
+    private boolean yieldsTo(Verdict later) {
+        return unrepaired == 0 && !(differs() && later.outcome() == Verdict.Outcome.UNCHECKED);
     }
 
     Standing followed(Beat latest) {
@@ -85,9 +90,11 @@ public record Standing(
     }
 
     Standing including(Standing other) {
-        boolean newer = other.verdict != null
-                && (verdict == null || other.verdict.checkedAt().isAfter(verdict.checkedAt()));
-        Standing judged = newer && unrepaired == 0 ? other : this;
+        Standing judged = other.verdict != null
+                        && (verdict == null || other.verdict.checkedAt().isAfter(verdict.checkedAt()))
+                        && yieldsTo(other.verdict)
+                ? other
+                : this;
         return new Standing(
                 later(lastCheck, other.lastCheck),
                 later(lastChange, other.lastChange),

@@ -95,11 +95,12 @@ public final class SideBySide implements Executor {
     }
 
     private synchronized void startNext() {
-        for (; free > 0 && !waiting.isEmpty(); free--) {
+        while (free > 0 && !waiting.isEmpty()) {
+            free--;
+            Runnable work = waiting.remove();
             CompletableFuture<Boolean> lane = new CompletableFuture<>();
             var unused = lane.completeOnTimeout(true, laneKept.toMillis(), TimeUnit.MILLISECONDS)
                     .thenRun(this::vacate);
-            Runnable work = waiting.remove();
             THREADS.execute(() -> {
                 try {
                     work.run();

@@ -46,6 +46,15 @@ class LogbookTest {
     }
 
     @Test
+    void aRunThatCouldNotCheckEndsNoDifference() {
+        Logbook unchecked = LOADED.ran(run(0, Verdict.Outcome.DIFFERS), FRIDAY, CENT)
+                .ran(run(0, Verdict.Outcome.UNCHECKED), FRIDAY, CENT);
+
+        assertThat(health(unchecked, FRIDAY)).isEqualTo(Health.DIFFERS);
+        assertThat(health(unchecked.ran(run(0, MATCHES), FRIDAY, CENT), FRIDAY)).isEqualTo(Health.OK);
+    }
+
+    @Test
     void onlyAGivenAgeMakesAPausedOrUnscheduledTableStale() {
         Instant later = FRIDAY.plus(Duration.ofDays(9));
 
