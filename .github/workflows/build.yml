@@ -17,12 +17,12 @@ defaults:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
         with: {distribution: temurin, java-version: 17, cache: maven}
-      - run: .ci/run
+      - run: FULL=true .ci/run
       - name: Install the library
         run: mvn -B --no-transfer-progress -Plibrary -DappOnly -Dquick -Dmaven.test.skip -pl src/engine install
 

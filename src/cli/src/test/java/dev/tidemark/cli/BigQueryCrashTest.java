@@ -11,12 +11,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Kills a process at a random one of its calls to Google, and finishes its work from another home. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class BigQueryCrashTest extends ProcessFixture {
     private static final int DOCUMENTS = 1200;
 

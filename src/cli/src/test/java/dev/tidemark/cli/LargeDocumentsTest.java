@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The limits on a document hold with the launcher's own options for Java. */
+@Tag("slow")
 class LargeDocumentsTest extends ProcessFixture {
     private static final String OPTIONS =
             "@" + Path.of("src/main/launcher/java.options").toAbsolutePath();

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -71,6 +72,7 @@ class ResumeTest extends ProcessFixture {
     }
 
     @Test
+    @Tag("slow")
     void killedAtRandomMomentsItEndsWithTheSameTable() throws IOException {
         long seed = Long.getLong("seed", 20_250_101);
         System.out.println("Crashes with -Dseed=" + seed);

@@ -19,9 +19,11 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the process says and leaves behind, on a real Elasticsearch with TLS and passwords. */
+@Tag("slow")
 class SecuredSourceTest extends ProcessFixture {
     private static final String PASSWORD = Account.EXPORTER.password();
     private static final String HASH_KEY = "key-7f3a9c1e5b";

@@ -19,9 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ElasticsearchWindowTest {
     private static final int DOCUMENTS = 1_200;
     private static final String MAPPING = "{\"mappings\": {\"properties\": {\"updatedAt\": {\"type\": \"date\"}}}}";

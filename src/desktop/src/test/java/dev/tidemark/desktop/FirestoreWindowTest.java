@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,6 +39,7 @@ class FirestoreWindowTest {
     }
 
     @Test
+    @Tag("slow")
     void takesFourteenCollectionsThroughTheQueueIntoBigQuery() throws Exception {
         IntStream.rangeClosed(1, 14).forEach(number -> project.generateOrders("shop" + number, 10 * number));
         project.generateOrders("audit", 5);

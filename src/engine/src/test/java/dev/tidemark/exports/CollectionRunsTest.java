@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -177,6 +178,7 @@ class CollectionRunsTest {
     }
 
     @Test
+    @Tag("slow")
     void manyDeletesUnderLongNamesStayWithinTheLengthOfAQuery() {
         String collection = ("shops/" + "x".repeat(1_400) + "/").repeat(3) + "orders";
         rig = new Rig(Rig.Into.BIGQUERY, folder);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.exports.CollectionSimulation.Variant;
 import dev.tidemark.internal.spi.source.CursorTracker;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ class CollectionSimulationTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void beyondTheAuditsBudgetOnlyEditsInPlaceWait(Variant variant) {
         boolean bigQuery = variant == Variant.FIREBASE;
         try (Rig rig = new Rig(bigQuery ? Rig.Into.BIGQUERY : Rig.Into.DUCKDB, folder)) {

@@ -22,6 +22,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterTry;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 
 /** What the encoder's properties promise must also load, and hold in each warehouse's SQL. */
 class GeneratedInputTest {
@@ -54,6 +55,7 @@ class GeneratedInputTest {
     }
 
     @Property(seed = SEED, tries = 2, shrinking = ShrinkingMode.OFF)
+    @Tag("slow")
     void anyDocumentsLoadAndGrowTheTable(@ForAll("documents") List<Value.Struct> documents) throws IOException {
         onBothWarehouses(rig -> {
             for (int count : List.of(3, documents.size())) {

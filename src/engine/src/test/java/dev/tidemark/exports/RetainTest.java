@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RetainTest extends OnBothWarehouses {
@@ -128,11 +129,13 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
+    @Tag("slow")
     void aBackupThatIsAChangelogIsPrunedBesideTypedColumns() {
         assertPrunedAfterAReload("layout: firebase", "");
     }
 
     @Test
+    @Tag("slow")
     void aBackupUnderAnotherKeyKeepsTheDocumentThatOnlySharesADeletedOnesKey() {
         rig.lines("{'id':1,'n':2}", "{'id':2,'n':1}", "{'id':3,'n':3}");
         runOnDay(-100);

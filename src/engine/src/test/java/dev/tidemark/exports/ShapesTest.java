@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShapesTest extends OnBothWarehouses {
@@ -126,6 +127,7 @@ class ShapesTest extends OnBothWarehouses {
     }
 
     @Test
+    @Tag("slow")
     void aWideTableKeepsItsColumnMap() {
         String fields = IntStream.range(0, 1_200)
                 .mapToObj(n -> "'reading-" + n + "':" + n)

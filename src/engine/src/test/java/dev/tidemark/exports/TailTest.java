@@ -36,6 +36,7 @@ import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -267,6 +268,7 @@ class TailTest {
     }
 
     @Test
+    @Tag("slow")
     void newFieldsInAWideTableNeverOutgrowTheView() {
         rig.settings = "cursor: at\nkey: n";
         rig.set(

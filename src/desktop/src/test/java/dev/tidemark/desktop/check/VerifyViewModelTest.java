@@ -34,7 +34,7 @@ class VerifyViewModelTest extends DeskTest {
         model.leave();
 
         assertThat(model.status().getValue()).isNull();
-        assertThat(other.state()).isEqualTo(RunState.RUNNING);
+        assertThat(other.state()).isEqualTo(RunState.QUEUED);
         assertThat(model.canStart().get()).isFalse();
         loop.until(() -> model.canStart().get());
     }

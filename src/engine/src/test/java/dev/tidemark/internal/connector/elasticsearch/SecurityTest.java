@@ -45,7 +45,7 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;import dev.tidemark.internal.document.Document;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import javax.net.ssl.SSLParameters;
@@ -101,8 +101,14 @@ class SecurityTest {
         Source reader = source(as(Account.READER));
         Cursor at = cursor("at", CursorKind.TIMESTAMP);
 
-        Function<Document, List<Object>> whole = found -> List.of(found.key(), found.id(), found.readAt(), found.fields());
-assertThat(documents(reader)).map(whole).hasSize(2).isEqualTo(documents(source(as(Account.EXPORTER))).stream().map(whole).toList());
+        Function<Document, List<Object>> whole =
+                found -> List.of(found.key(), found.id(), found.readAt(), found.fields());
+        assertThat(documents(reader))
+                .map(whole)
+                .hasSize(2)
+                .isEqualTo(documents(source(as(Account.EXPORTER))).stream()
+                        .map(whole)
+                        .toList());
         assertThat(reader.greatest(at, Times.micros(NOW))).hasValue(1_740_888_360_000_000L);
         assertThat(reader.check(at.field()))
                 .noneMatch(finding -> finding.outcome() == CheckReport.Outcome.FAILED)

@@ -44,7 +44,7 @@ class CredentialsTest {
         assertThat(settings.store().location()).contains("EU");
         settings.warehouse().requireUsable();
 
-assertThat(server.grants).as("one token serves both").hasSize(1);
+        assertThat(server.grants).as("one token serves both").hasSize(1);
         String claims = Splitter.on('.')
                 .splitToList(server.grants.get(0).get("assertion"))
                 .get(1);

@@ -60,7 +60,7 @@ class PlanSettingsTest {
             new Case("cursor.lookback", Reach.PLAN, "field: at", "field: at, lookback: 1h"),
             new Case("cursor.sql", Reach.PLAN, "field: at", "field: at, sql: SELECT 1"),
             new Case("cursor.start", Reach.PLAN, "field: at", "field: at, start: 2026-01-01"),
-new Case("deleted", Reach.TABLE, "key: id", "key: id\ndeleted: {field: gone, equals: true}"),
+            new Case("deleted", Reach.TABLE, "key: id", "key: id\ndeleted: {field: gone, equals: true}"),
             new Case("deletes", Reach.PLAN, "key: id", "key: id\ndeletes: ignore"),
             new Case("batch", Reach.PLAN, "key: id", "key: id\nbatch: {documents: 5}"),
             new Case("transform", Reach.TABLE, "key: id", "key: id\ntransform: https://functions.example/clean"),
