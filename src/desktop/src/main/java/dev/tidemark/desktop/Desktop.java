@@ -2,7 +2,6 @@ package dev.tidemark.desktop;
 
 import java.util.List;
 import java.util.logging.Logger;
-import javafx.application.Application;
 
 /** Opens the window. It is a plain class because Java refuses to start an Application from the class path. */
 public final class Desktop {
@@ -21,7 +20,7 @@ public final class Desktop {
         // JavaFX warns of the class path at every start. Google's clients allow no other, so the user can do nothing.
         JAVAFX_LOG.setFilter(
                 entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
-        Application.launch(DesktopApplication.class, demo ? new String[] {DEMO} : new String[0]);
+        DesktopApplication.open(demo ? new String[] {DEMO} : new String[0]);
     }
 
     public static void main(String[] arguments) {

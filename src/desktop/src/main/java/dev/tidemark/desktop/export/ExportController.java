@@ -12,6 +12,7 @@ import dev.tidemark.desktop.ui.Switch;
 import dev.tidemark.desktop.ui.Tone;
 import dev.tidemark.desktop.ui.Views;
 import dev.tidemark.workbench.editing.ExportOutline;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +40,8 @@ public final class ExportController {
 
     /** A file of many has no plan or rows of its own. */
     private static final List<String> SET_TABS = List.of("members", "settings", "schedule");
+
+    private static final Duration BEFORE_PLAN = Duration.ofMillis(200);
 
     private final Workspace workspace;
     private final ExportActions actions;
@@ -167,6 +170,7 @@ public final class ExportController {
             fillTab();
         });
         Views.follow(open, this::showTabs);
+        workspace.background().after(BEFORE_PLAN, this::preparePlan);
     }
 
     private void showTabs(@Nullable OpenExport export) {
@@ -197,14 +201,26 @@ public final class ExportController {
         OpenExport export = workspace.exports().open().get();
         if (tab != null && export != null && !changingTabs) {
             String name = (String) tab.getUserData();
-            tab.setContent(views.computeIfAbsent(
-                    export.isUnload() ? UNLOAD_VIEWS.getOrDefault(name, name) : name,
-                    view -> Views.load(
-                            view,
-                            own.controller(view)
-                                    .orElseGet(() -> requireNonNull(controllers.get(view))
-                                            .get()))));
+            tab.setContent(view(export.isUnload() ? UNLOAD_VIEWS.getOrDefault(name, name) : name));
         }
+    }
+
+    /** A page that was made ahead of its first export gets its usual first tab too, in a turn of its own. */
+    private void preparePlan() {
+        if (tabs.getTabs().isEmpty()) {
+            tabs.getTabs().setAll(TABS.stream().map(allTabs::get).toList());
+            tabs.getTabs().get(0).setContent(view(TABS.get(0)));
+        }
+    }
+
+    private Parent view(String name) {
+        return views.computeIfAbsent(
+                name,
+                view -> Views.load(
+                        view,
+                        own.controller(view)
+                                .orElseGet(() ->
+                                        requireNonNull(controllers.get(view)).get())));
     }
 
     private void changeSamples() {

@@ -7,11 +7,14 @@ import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.runs.Drawer;
 import dev.tidemark.desktop.task.Problem;
 import dev.tidemark.desktop.ui.Banner;
+import dev.tidemark.desktop.ui.ViewClasses;
 import dev.tidemark.desktop.ui.Views;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
@@ -23,8 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The panes of the window: the sidebar, one page at a time, and the drawer of runs below it. */
 public final class MainController {
-    /** @param pages by name; each is made when it is first shown */
+    /** @param pages by name; each is made when it is first needed */
     public record Parts(Node menus, Node sidebar, Map<String, Supplier<Node>> pages, Node runs, Drawer drawer) {}
+
+    private static final Duration AFTER_OVERVIEW = Duration.ofMillis(800);
+    private static final List<String> EXPORT_VIEWS = List.of("export", "plan", "schema", "data", "settings");
 
     private final Workspace workspace;
     private final WindowLayout layout;
@@ -94,12 +100,30 @@ public final class MainController {
                     case EXPORT -> "export";
                     case BROWSE -> "browse";
                 };
+        if (name.equals("overview") && !made.containsKey(name)) {
+            workspace.background().after(AFTER_OVERVIEW, this::prepareExportPage);
+        }
+        make(name);
+        made.forEach((each, page) -> page.setVisible(each.equals(name)));
+    }
+
+    /** It comes next, so it is made while the user reads the overview. */
+    private void prepareExportPage() {
+        workspace
+                .background()
+                .start(
+                        Executors.callable(() -> ViewClasses.preload(EXPORT_VIEWS), "export"),
+                        this::make,
+                        problem -> {});
+    }
+
+    private void make(String name) {
         if (!made.containsKey(name)) {
             Node page = requireNonNull(parts.pages().get(name)).get();
+            page.setVisible(false);
             page.managedProperty().bind(page.visibleProperty());
             made.put(name, page);
             pages.getChildren().add(page);
         }
-        made.forEach((each, page) -> page.setVisible(each.equals(name)));
     }
 }

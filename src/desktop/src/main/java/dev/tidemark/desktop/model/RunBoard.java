@@ -4,8 +4,11 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.tidemark.workbench.editing.ExportRef;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javafx.beans.property.LongProperty;
@@ -20,6 +23,8 @@ public final class RunBoard {
     private final ListMultimap<ExportRef, TrackedRun> byExport = ArrayListMultimap.create();
     private final LongProperty changes = new SimpleLongProperty();
     private final List<Consumer<TrackedRun>> listeners = new ArrayList<>();
+    private final Set<TrackedRun> coming = new LinkedHashSet<>();
+    private final Set<TrackedRun> going = new HashSet<>();
     private boolean together;
 
     public ObservableList<TrackedRun> runs() {
@@ -68,12 +73,11 @@ public final class RunBoard {
     void add(TrackedRun run) {
         for (TrackedRun old : List.copyOf(byExport.get(run.ref()))) {
             if (old.kind() == run.kind() && !old.state().isActive()) {
-                byExport.remove(old.ref(), old);
-                runs.remove(old);
+                drop(old);
             }
         }
         byExport.put(run.ref(), run);
-        runs.add(run);
+        coming.add(run);
         changed();
     }
 
@@ -90,8 +94,7 @@ public final class RunBoard {
     }
 
     void remove(TrackedRun run) {
-        byExport.remove(run.ref(), run);
-        runs.remove(run);
+        drop(run);
         changed();
     }
 
@@ -106,10 +109,25 @@ public final class RunBoard {
         }
     }
 
+    private void drop(TrackedRun run) {
+        byExport.remove(run.ref(), run);
+        if (!coming.remove(run)) {
+            going.add(run);
+        }
+    }
+
     private void changed() {
         if (together) {
             return;
         }
+        Set<TrackedRun> gone = Set.copyOf(going);
+        List<TrackedRun> come = List.copyOf(coming);
+        going.clear();
+        coming.clear();
+        if (!gone.isEmpty()) {
+            runs.removeAll(gone);
+        }
+        runs.addAll(come);
         changes.set(changes.get() + 1);
     }
 }

@@ -46,7 +46,7 @@ public final class RunsViewModel {
         shown = workspace.exports().selected();
         this.gate = gate;
         root.setExpanded(true);
-        board.runs().forEach(this::add);
+        add(board.runs());
         board.runs().addListener((ListChangeListener<TrackedRun>) change -> {
             while (change.next()) {
                 if (change.wasRemoved()) {
@@ -60,7 +60,7 @@ public final class RunsViewModel {
                 if (change.getRemoved().contains(chosen.get())) {
                     chosen.set(null);
                 }
-                change.getAddedSubList().forEach(this::add);
+                add(change.getAddedSubList());
             }
         });
         board.whenEnded(run -> {
@@ -153,17 +153,24 @@ public final class RunsViewModel {
                 && board.active(run.ref()).isEmpty();
     }
 
-    private void add(TrackedRun run) {
-        RunItem item = new RunItem(run);
+    /** In one change, since the table counts all its rows again after each. */
+    private void add(List<? extends TrackedRun> runs) {
+        if (runs.isEmpty()) {
+            return;
+        }
+        TrackedRun first = runs.get(0);
+        List<RunItem> items = runs.stream().map(RunItem::new).toList();
         // A run on its own shows its batches. In a queue they would push the other runs out of sight.
-        boolean alone = queue.size() <= 1 && run.own();
-        if (run.own() && queue.size() <= 2) {
+        boolean alone = runs.size() == 1 && queue.size() <= 1 && first.own();
+        if (first.own() && queue.size() - runs.size() <= 1) {
             root.getChildren().forEach(other -> other.setExpanded(false));
         }
-        item.setExpanded(alone && run.kind() == RunRecord.Kind.RUN);
-        root.getChildren().add(alone ? 0 : root.getChildren().size(), item);
-        if (alone || (chosen.get() == null && fitsPage(run))) {
-            chosen.set(run);
+        items.get(0).setExpanded(alone && first.kind() == RunRecord.Kind.RUN);
+        root.getChildren().addAll(alone ? 0 : root.getChildren().size(), items);
+        if (alone) {
+            chosen.set(first);
+        } else if (chosen.get() == null) {
+            runs.stream().filter(this::fitsPage).findFirst().ifPresent(chosen::set);
         }
     }
 

@@ -20,9 +20,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Reads an export file. It touches no service and fetches no secret. */
 public final class ExportReader {
+
+    private static final Pattern SUFFIX = Pattern.compile("(?i)\\.ya?ml$");
 
     private final Home home;
     private final Map<String, String> environment;
@@ -140,7 +143,7 @@ public final class ExportReader {
     }
 
     public static String nameOf(Path file) {
-        return String.valueOf(file.getFileName()).replaceFirst("(?i)\\.ya?ml$", "");
+        return SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst("");
     }
 
     private static void refuseContradictions(Export export, Section root) {

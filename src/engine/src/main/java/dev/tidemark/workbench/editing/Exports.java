@@ -27,18 +27,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Export files: those in the home, and any other by its path. Nothing here contacts a service. */
 public final class Exports {
+    private static final Pattern FILE_NAME = Pattern.compile("(?is)[^.].*\\.ya?ml");
+
     private final Home home;
     private final ExportReader reader;
     private final Memberships memberships;
@@ -227,9 +229,13 @@ public final class Exports {
             return List.of();
         }
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> String.valueOf(file.getFileName()).matches("(?is)[^.].*\\.ya?ml"))
+            return files.filter(file -> FILE_NAME
+                            .matcher(String.valueOf(file.getFileName()))
+                            .matches())
                     .filter(file -> Files.isRegularFile(file) && !ConnectionsReader.holdsConnections(file))
-                    .sorted(Comparator.comparing(Exports::nameOf, String.CASE_INSENSITIVE_ORDER))
+                    .map(file -> Map.entry(nameOf(file), file))
+                    .sorted(Map.Entry.comparingByKey(String.CASE_INSENSITIVE_ORDER))
+                    .map(Map.Entry::getValue)
                     .toList();
         } catch (IOException e) {
             throw CommonCode.FILE_ERROR.needsFix(folder + " cannot be listed.", "Check that you may read it.", e);
