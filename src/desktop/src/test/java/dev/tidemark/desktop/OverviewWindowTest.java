@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.cloud.firestore.Firestore;
 import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.desktop.model.ExportSummary;
 import dev.tidemark.desktop.overview.OverviewTable;
 import dev.tidemark.testkit.data.Orders;
 import dev.tidemark.testkit.firestore.FirestoreServer;
@@ -177,11 +178,15 @@ class OverviewWindowTest {
             pilot.seeTable("shop.orders", "Healthy", "5");
             pilot.seeTable("shop.orders_notes", "Healthy", "2");
             pilot.until("the scheduler", desk.workbench().schedules()::installed);
+            assertThat(monthlyCosts(pilot)).hasSize(2).allMatch(dollars -> dollars != null && dollars > 0);
 
             pilot.tickTable("shop.orders");
             pilot.click("Follow…");
             pilot.click("#saveFreshness");
             pilot.seeTable("shop.orders", "no follower");
+            assertThat(monthlyCosts(pilot))
+                    .as("without the estimate for another schedule")
+                    .containsOnlyOnce((Double) null);
 
             pilot.click("2 tables");
             pilot.see("sessions | Left out");
@@ -213,6 +218,12 @@ class OverviewWindowTest {
         assertThat(google.tables("raw"))
                 .contains("orders", "orders_notes", "returns")
                 .doesNotContain("sessions");
+    }
+
+    private static List<Double> monthlyCosts(Pilot pilot) {
+        return pilot.get(() -> pilot.workspace().summaries().all().get().values().stream()
+                .map(ExportSummary::dollarsPerMonth)
+                .toList());
     }
 
     private static List<String> names(Pilot pilot) {

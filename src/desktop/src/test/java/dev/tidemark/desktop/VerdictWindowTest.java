@@ -59,7 +59,7 @@ class VerdictWindowTest {
         desk.lines("orders", Stream.of(Orders.json(0), Orders.json(1)));
         try (Pilot pilot = new Pilot(desk)) {
             pilot.click("#run");
-            pilot.see("orders | Failed");
+            pilot.see("orders | Differs");
             pilot.see("8 deletes wait");
 
             pilot.find("Ignore deletes…", Button.class);

@@ -1,14 +1,20 @@
 package dev.tidemark.desktop;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tidemark.workbench.connections.Connection;
 import dev.tidemark.workbench.secrets.Keychain;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import javafx.scene.Scene;
 import javafx.scene.control.MenuBar;
+import javafx.scene.control.TreeView;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Window;
 import org.assertj.core.api.SoftAssertions;
+import org.testfx.util.WaitForAsyncUtils;
 
 /** What only a real window manager shows: that sizes stay, and that its keys arrive. See {@code src/desktop/drive}. */
 public final class WindowManagerCheck {
@@ -73,8 +79,38 @@ public final class WindowManagerCheck {
             all.assertThat(sizeOf(pilot, pilot.stage())).as("after restoring").isEqualTo(List.of(1400.0, 900.0));
         }
         all.assertAll();
-        System.out.println("Sizes stay, and Alt+F opens the File menu.");
+        checkKeys(desk);
+        System.out.println("Sizes stay, and keys arrive.");
         System.exit(0);
+    }
+
+    private static void checkKeys(Desk desk) throws TimeoutException {
+        desk.connect("logs", new Connection.Type("elasticsearch"), Map.of("url", "http://127.0.0.1:1"));
+        try (Pilot pilot = Pilot.atOverview(desk)) {
+            Scene scene = pilot.get(pilot.stage()::getScene);
+            pilot.seeTable("orders");
+            pilot.click("#search");
+            pilot.fill("#search", "ord");
+            pilot.push(KeyCode.ENTER);
+            pilot.see("Documents to read");
+
+            pilot.click("#cursorName");
+            pilot.until(
+                    "the focus on the cursor's field",
+                    () -> "cursor-field".equals(scene.getFocusOwner().getId()));
+
+            pilot.fill("#search", "");
+            TreeView<?> sources = pilot.find("#sources", TreeView.class);
+            pilot.click("#search");
+            for (int presses = 0; presses < 10 && !pilot.get(sources::isFocused); presses++) {
+                pilot.push(KeyCode.TAB);
+                WaitForAsyncUtils.waitForFxEvents();
+            }
+            pilot.until(
+                    "a marked row in the tree",
+                    () -> sources.isFocusVisible()
+                            && !sources.getSelectionModel().isEmpty());
+        }
     }
 
     private static List<Double> sizeOf(Pilot pilot, Window window) {

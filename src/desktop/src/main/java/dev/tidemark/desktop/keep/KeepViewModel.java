@@ -196,6 +196,7 @@ public final class KeepViewModel {
         String chosen = name.get().strip();
         ExportRef unsaved = unsaved();
         String text = fileText();
+        SetEstimate shown = requireNonNull(estimate.value().get());
         boolean here = freshness.needsScheduler();
         // A follower catches up by itself, and a run beside it would read everything a second time.
         boolean runsHere = (here && !freshness.follows()) || freshness.schedule() == null;
@@ -216,6 +217,9 @@ public final class KeepViewModel {
                                             text("keep.exists", file.name()), text("keep.exists.remedy"), false));
                                     return;
                                 }
+                                workspace.exports().files().get().stream()
+                                        .filter(each -> each.ref().equals(file))
+                                        .forEach(each -> workspace.estimates().keep(each, shown));
                                 started.run();
                                 workspace.navigation().overview();
                                 if (runsHere) {

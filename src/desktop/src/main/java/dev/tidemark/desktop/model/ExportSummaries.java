@@ -18,6 +18,7 @@ public final class ExportSummaries {
     private final HistoryWatch history;
     private final RunBoard board;
     private final Timetable timetable;
+    private final CostEstimates estimates;
     private final ObjectProperty<Map<ExportRef, ExportSummary>> all = new SimpleObjectProperty<>(Map.of());
     private boolean due;
 
@@ -27,13 +28,21 @@ public final class ExportSummaries {
             HistoryWatch history,
             RunBoard board,
             Timetable timetable,
+            CostEstimates estimates,
             Background background) {
         this.exports = exports;
         this.statuses = statuses;
         this.history = history;
         this.board = board;
         this.timetable = timetable;
-        List.of(exports.tables(), statuses.known(), history.latest(), board.changes(), timetable.statuses())
+        this.estimates = estimates;
+        List.of(
+                        exports.tables(),
+                        statuses.known(),
+                        history.latest(),
+                        board.changes(),
+                        timetable.statuses(),
+                        estimates.changes())
                 .forEach(input -> input.addListener((observable, before, now) -> {
                     if (!due) {
                         due = true;
@@ -72,7 +81,8 @@ public final class ExportSummaries {
                             statuses.known().get().get(ref),
                             history.latest().get().get(ref),
                             board.active(ref).or(() -> board.follower(ref)).orElse(null),
-                            timetable.statuses().getValue().get(ref)));
+                            timetable.statuses().getValue().get(ref),
+                            estimates.of(export)));
         }
         all.set(next);
     }

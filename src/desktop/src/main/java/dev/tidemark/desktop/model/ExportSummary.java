@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.api.Health;
 import dev.tidemark.api.PastRun;
+import dev.tidemark.api.Remedy;
 import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.desktop.text.Formats;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason a sentence that explains the condition, or nothing
  * @param status null until it is known
  * @param work its run on this machine or, with none, its follower
+ * @param estimate of a month's cost in US dollars, by its last preview
  */
 public record ExportSummary(
         ExportFile export,
@@ -38,7 +40,8 @@ public record ExportSummary(
         String reason,
         @Nullable TableStatus status,
         @Nullable Work work,
-        @Nullable Instant nextRun) {
+        @Nullable Instant nextRun,
+        @Nullable Double estimate) {
 
     /** Problems first, then what has failed lately, and otherwise by name. */
     public static final Comparator<ExportSummary> BY_URGENCY = Comparator.<ExportSummary, Condition>comparing(
@@ -60,7 +63,8 @@ public record ExportSummary(
             @Nullable TableStatus status,
             @Nullable RunRecord last,
             @Nullable TrackedRun active,
-            @Nullable ScheduleStatus schedule) {
+            @Nullable ScheduleStatus schedule,
+            @Nullable Double estimate) {
         Map.Entry<Condition, String> judged = judge(export, status, last, schedule);
         return new ExportSummary(
                 export,
@@ -68,7 +72,8 @@ public record ExportSummary(
                 judged.getValue(),
                 status,
                 active == null ? null : Work.of(active),
-                schedule == null ? null : schedule.nextRun());
+                schedule == null ? null : schedule.nextRun(),
+                estimate);
     }
 
     public ExportRef ref() {
@@ -79,8 +84,9 @@ public record ExportSummary(
         return export.name();
     }
 
+    /** Null too while deletes are held back, since the counts of the verdict before that no longer hold. */
     public @Nullable Verdict verdict() {
-        return status == null ? null : status.verdict();
+        return status == null || heldBack(status) != null ? null : status.verdict();
     }
 
     public @Nullable Long documents() {
@@ -96,7 +102,10 @@ public record ExportSummary(
 
     public @Nullable Instant lastCheck() {
         Verdict verdict = verdict();
-        return Stream.of(status == null ? null : status.lastCheck(), verdict == null ? null : verdict.checkedAt())
+        return Stream.of(
+                        status == null ? null : status.lastCheck(),
+                        status == null ? null : heldBack(status),
+                        verdict == null ? null : verdict.checkedAt())
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
@@ -112,10 +121,16 @@ public record ExportSummary(
         return status == null ? List.of() : status.runs();
     }
 
+    /** By the bills or, until they tell, by the estimate. */
     public @Nullable Double dollarsPerMonth() {
-        return status == null || status.monthly() == null
-                ? null
-                : status.monthly().dollars();
+        if (status == null || status.monthly() == null) {
+            return estimate;
+        }
+        return status.monthly().dollars();
+    }
+
+    public boolean isCostEstimated() {
+        return estimate != null && (status == null || status.monthly() == null);
     }
 
     /** Whether anything failed in the last week, even if all is well by now. */
@@ -127,7 +142,11 @@ public record ExportSummary(
 
     /** Null unless it is what the export's condition stands for. */
     public TableStatus.@Nullable PastFailure failure() {
-        return condition == Condition.FAILED && status != null ? status.lastFailure() : null;
+        return (condition == Condition.FAILED || condition == Condition.DIFFERS)
+                        && status != null
+                        && status.health() == Health.FAILED
+                ? status.lastFailure()
+                : null;
     }
 
     public boolean isPaused() {
@@ -191,7 +210,9 @@ public record ExportSummary(
         Health health = status == null ? Health.NEVER : status.health();
         String reason = status == null ? "" : requireNonNullElse(status.reason(), "");
         Verdict verdict = status == null ? null : status.verdict();
-        if (health == Health.FAILED || health == Health.DIFFERS) {
+        if (status != null && heldBack(status) != null) {
+            return Map.entry(Condition.DIFFERS, reason);
+        } else if (health == Health.FAILED || health == Health.DIFFERS) {
             return Map.entry(Condition.valueOf(health.name()), reason);
         } else if (requireNonNull(export.outline()).paused()) {
             return Map.entry(Condition.PAUSED, "");
@@ -207,6 +228,16 @@ public record ExportSummary(
         return verdict != null && verdict.outcome() == Verdict.Outcome.UNCHECKED
                 ? Map.entry(Condition.UNCHECKED, requireNonNullElse(verdict.reason(), ""))
                 : Map.entry(Condition.HEALTHY, "");
+    }
+
+    /** When the last run did all its work but for deletes that need consent. It counts as failed, and the table is known to differ. */
+    private static @Nullable Instant heldBack(TableStatus status) {
+        TableStatus.PastFailure last = status.lastFailure();
+        return status.health() == Health.FAILED
+                        && last != null
+                        && last.failure().remedies().contains(Remedy.ALLOW_DELETES)
+                ? last.at()
+                : null;
     }
 
     private static boolean isLeftUnfinished(RunRecord last, @Nullable TableStatus status) {

@@ -30,6 +30,7 @@ public record Workspace(
         Previews previews,
         TableStatuses statuses,
         Timetable timetable,
+        CostEstimates estimates,
         ExportSummaries summaries) {
 
     private static final Duration HISTORY_PAUSE = Duration.ofSeconds(1);
@@ -47,6 +48,7 @@ public record Workspace(
                 new Previews(export -> Previews.Previewed.of(export, workbench), exports.open(), board, background);
         TableStatuses statuses = new TableStatuses(reader(workbench.statuses()), exports.tables(), now, background);
         Timetable timetable = new Timetable(workbench.schedules(), exports, statuses, background);
+        CostEstimates estimates = new CostEstimates(workbench.estimates(), previews, remembered, background);
         board.whenEnded(run -> statuses.reload());
         history.latest().addListener((observable, before, after) -> statuses.reload());
         history.outcomes().addListener((observable, before, after) -> statuses.reload());
@@ -85,7 +87,8 @@ public record Workspace(
                 previews,
                 statuses,
                 timetable,
-                new ExportSummaries(exports, statuses, history, board, timetable, background));
+                estimates,
+                new ExportSummaries(exports, statuses, history, board, timetable, estimates, background));
     }
 
     private static TableStatuses.Reader reader(Statuses statuses) {

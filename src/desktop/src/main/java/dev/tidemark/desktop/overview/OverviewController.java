@@ -9,7 +9,6 @@ import dev.tidemark.desktop.model.Condition;
 import dev.tidemark.desktop.model.ExportSummary;
 import dev.tidemark.desktop.model.Workspace;
 import dev.tidemark.desktop.schedule.SchedulerViewModel;
-import dev.tidemark.desktop.text.Formats;
 import dev.tidemark.desktop.ui.ActionBanner;
 import dev.tidemark.desktop.ui.ConditionLook;
 import dev.tidemark.desktop.ui.Dialogs;
@@ -125,7 +124,9 @@ public final class OverviewController {
 
     private void showCost() {
         DoubleSummaryStatistics dollars = model.dollarsPerMonth();
-        monthlyCost.setText(Formats.amount(dollars.getCount() == 0 ? null : dollars.getSum()));
+        monthlyCost.setText(Wording.month(
+                dollars.getCount() == 0 ? null : dollars.getSum(),
+                model.all().getValue().values().stream().anyMatch(ExportSummary::isCostEstimated)));
         monthlyCost.getTooltip().setText(text("overview.cost.hint", dollars.getCount(), model.count(Group.ALL)));
     }
 

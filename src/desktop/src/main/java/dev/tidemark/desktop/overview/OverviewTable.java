@@ -124,7 +124,8 @@ public final class OverviewTable extends TableView<ObjectProperty<ExportSummary>
                         text("overview.month"),
                         68,
                         by(ExportSummary::dollarsPerMonth),
-                        () -> OverviewCells.words(each -> Formats.amount(each.dollarsPerMonth()), now))
+                        () -> OverviewCells.words(
+                                each -> Wording.month(each.dollarsPerMonth(), each.isCostEstimated()), now))
                 .getStyleClass()
                 .add("number");
         var note = column(

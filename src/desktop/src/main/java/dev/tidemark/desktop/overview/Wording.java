@@ -9,6 +9,7 @@ import dev.tidemark.workbench.editing.ExportOutline;
 import dev.tidemark.workbench.text.Figures;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** The words in the overview's cells. */
 final class Wording {
@@ -31,6 +32,12 @@ final class Wording {
             return text("overview.notFollowed");
         }
         return next == null || !summary.canRun() ? Formats.NONE : Formats.ahead(next, now);
+    }
+
+    /** Marks an estimate, unless it is less than a cent, which is no exact figure anyway. */
+    static String month(@Nullable Double dollars, boolean estimated) {
+        String amount = Formats.amount(dollars);
+        return estimated && amount.startsWith("$") ? text("overview.estimate", amount) : amount;
     }
 
     /** Why it stands as it does or, where all is well, what last went wrong. */
