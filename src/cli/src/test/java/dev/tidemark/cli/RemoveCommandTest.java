@@ -29,7 +29,7 @@ class RemoveCommandTest extends CommandFixture {
 
         assertThat(listed.at("/failure/code").asText()).isEqualTo("not_confirmed");
         assertThat(listed.get("artifacts").findValuesAsText("kind"))
-                .containsExactly("table", "view", "view", "state", "runs");
+                .containsExactly("table", "view", "view", "state", "state", "runs");
         assertThat(listed.findValuesAsText("removed")).containsOnly("false");
         assertThat(rows(export, "SELECT count(*) FROM orders_tags")).isEqualTo("[[1]]");
     }
@@ -44,7 +44,7 @@ class RemoveCommandTest extends CommandFixture {
 
         JsonNode rest = tidemark("remove", export, "--yes", "--json").exits(0).json();
 
-        assertThat(rest.findValuesAsText("removed")).containsExactly("true", "true", "true");
+        assertThat(rest.findValuesAsText("removed")).containsExactly("true", "true", "true", "true");
         assertThat(tidemark("remove", export).exits(0).out()).contains("There is nothing to remove.");
         assertThat(Path.of(export)).exists();
     }

@@ -130,12 +130,14 @@ class SecuredSourceTest extends ProcessFixture {
                 .noneMatch(secret -> seen.stream().anyMatch(text -> text.contains(secret)));
     }
 
-    /** The history and the lock in the home are all that a refused run may write. */
+    /** The logbook, and the history and the lock in the home, are all that a refused run may write. */
     private String refusal(String yaml, int code) throws IOException {
         String message = process("run", write("people.yaml", yaml)).refusal(code);
         assertThat(files(folder))
                 .filteredOn(file -> !file.startsWith(home()))
-                .containsExactly(folder.resolve("people.yaml"));
+                .containsExactlyInAnyOrder(folder.resolve("people.yaml"), folder.resolve("people.duckdb"));
+        assertThat(rows(folder.resolve("people.yaml").toString(), "SELECT table_name FROM duckdb_tables()"))
+                .isEqualTo("[[\"_tidemark__log_people\"]]");
         return message;
     }
 
