@@ -136,7 +136,7 @@ class SecuredSourceTest extends ProcessFixture {
         assertThat(files(folder))
                 .filteredOn(file -> !file.startsWith(home()))
                 .containsExactlyInAnyOrder(folder.resolve("people.yaml"), folder.resolve("people.duckdb"));
-        assertThat(rows(folder.resolve("people.yaml").toString(), "SELECT table_name FROM duckdb_tables()"))
+        assertThat(rows(write("people.yaml", export), "SELECT table_name FROM duckdb_tables()"))
                 .isEqualTo("[[\"_tidemark__log_people\"]]");
         return message;
     }
