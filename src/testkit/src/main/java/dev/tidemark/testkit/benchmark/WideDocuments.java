@@ -40,7 +40,7 @@ final class WideDocuments {
         Path folder = rig.emptyFolder("wide");
         List<String> lines = new ArrayList<>();
         for (int number = 0; number < DOCUMENTS; number++) {
-            ObjectNode document = JSON.createObjectNode();
+            ObjectNode document = JSON.createObjectNode().put("id", number);
             for (int field = 0; field < fields; field++) {
                 document.putPOJO(
                         name(field),
@@ -51,6 +51,7 @@ final class WideDocuments {
         Files.write(folder.resolve("wide.jsonl"), lines);
         Path file = Files.writeString(folder.resolve("wide.yaml"), """
                 source: {type: file, path: wide.jsonl}
+                key: id
                 destination: {type: duckdb, path: wide.duckdb, table: orders}
                 """);
         Measurement run = rig.tidemark("run", file.toString());
