@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Pins the SQL on which "exactly once" rests, so that a change to it is seen and read. After a change that is meant, run
  * with {@code -Dgolden.update=true} and read the difference.
  */
+@Tag("slow")
 class GoldenSqlTest {
     private final StringBuilder sent = new StringBuilder();
 

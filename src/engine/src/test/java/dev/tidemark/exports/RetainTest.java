@@ -106,6 +106,7 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
+    @Tag("slow")
     void newSettingsApplyAtOnceAndToBackups() {
         rig.lines("{'id':'a','v':'old'}", "{'id':'b','v':'secret'}", "{'id':'c','v':'c'}");
         runOnDay(-100);
@@ -124,6 +125,7 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
+    @Tag("slow")
     void aBackupInTypedColumnsIsPrunedBesideAChangelog() {
         assertPrunedAfterAReload("", "layout: firebase");
     }
@@ -176,6 +178,7 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
+    @Tag("slow")
     void aChangelogLosesOldDataToo() {
         Firestore firestore = rig.firestore("orders");
         rig.destination = "layout: firebase";

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -133,6 +134,7 @@ class TargetsTest extends UnloadRig {
 
     /** A target that takes nothing more from some request on is left as a killed process would leave it. */
     @Test
+    @Tag("slow")
     void whereverAReplacementIsCutOffTheMarkerTellsTheTruthAndTheNextRunTidiesUp() {
         use(Place.GCS);
         String source = "table: raw.numbers\nmaxParallelism: 2";
