@@ -16,12 +16,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which collections a file takes, what it calls them, and which of its overrides are theirs. It makes no call. */
 public final class MemberSelection {
     private static final CharMatcher PATTERN_SIGNS = CharMatcher.anyOf("*{/,");
+
+    /** What a reindex or a copy usually adds to a name. */
+    private static final Pattern EDITION =
+            Pattern.compile("(?i)(?:[-_.]?v?\\d{1,14}|[-_.](?:new|old|copy|backup|reindexed)){1,4}$");
 
     private final CatalogType<?> type;
     private final List<String> patterns;
@@ -126,14 +131,20 @@ public final class MemberSelection {
 
     /**
      * Whether the path takes in indices of one of the others, and a rule for that one misses it. A dated series gets
-     * another pattern, and so another name, when an index that starts like it comes or goes.
+     * another pattern, and so another name, when an index that starts like it comes or goes. The same holds for
+     * the masks of one that the path looks like an edition of, as {@code users_v2} does of {@code users}.
      */
     public boolean escapesRules(String path, Collection<String> others) {
+        String stem = stem(path);
         return others.stream()
-                .filter(other -> (other.contains("*") && Globs.matches(other, path))
-                        || (path.contains("*") && Globs.matches(path, other)))
-                .anyMatch(other -> Stream.concat(exceptions.stream(), overrides.stream())
-                        .anyMatch(rule -> hasMatch(rule, other) && !hasMatch(rule, path)));
+                        .filter(other -> stem(other).equals(stem))
+                        .anyMatch(other -> overrides.stream()
+                                .anyMatch(rule -> masks(rule) && applies(rule, other) && !applies(rule, path)))
+                || others.stream()
+                        .filter(other -> (other.contains("*") && Globs.matches(other, path))
+                                || (path.contains("*") && Globs.matches(path, other)))
+                        .anyMatch(other -> Stream.concat(exceptions.stream(), overrides.stream())
+                                .anyMatch(rule -> hasMatch(rule, other) && !hasMatch(rule, path)));
     }
 
     /** The overrides that fit none of these paths, although they mask something. */
@@ -190,6 +201,10 @@ public final class MemberSelection {
         return IntStream.iterate(1, length -> length <= segments.size(), length -> length + 2)
                 .mapToObj(length -> String.join("/", segments.subList(0, length)))
                 .anyMatch(above -> rule.text().equals(nameOf(above)));
+    }
+
+    private static String stem(String path) {
+        return EDITION.matcher(path).replaceFirst("");
     }
 
     private static Optional<String> givenName(Rule override) {

@@ -43,7 +43,7 @@ final class MemberMessages {
                         "its table was filled by an export that masks fields which this file does not. Copy that"
                                 + " export's fields into an override";
                     case ESCAPES_RULES ->
-                        "it overlaps an earlier member, whose override or item of except does not fit it."
+                        "it overlaps or looks like a copy of an earlier member, whose override or item of except does not fit it."
                                 + " Write that rule as a pattern that fits both";
                     case ASKED_FOR, OPEN, GIVEN -> "it is new, and the file says new: hold";
                 };

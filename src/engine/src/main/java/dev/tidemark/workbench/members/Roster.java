@@ -43,7 +43,7 @@ record Roster(
         TOO_MANY,
         /** Its table exists, and was filled under masks that the member lacks. */
         UNMASKS,
-        /** It overlaps an earlier pattern, whose override or exception does not fit it. */
+        /** It overlaps or seems to copy an earlier member, whose override or exception does not fit it. */
         ESCAPES_RULES;
 
         boolean isHeld() {

@@ -69,6 +69,20 @@ class ClusterMembersTest {
     }
 
     @Test
+    void aReindexedCopyOfAMaskedIndexIsHeldUntilTheMasksFitIt() throws IOException {
+        String masks = "overrides: {users: {fields: {exclude: email}}}";
+        ExportRef shop = file("shop", "", masks);
+        indices.put("shop", List.of("orders", "users"));
+        assertThat(states(shop)).containsExactly("orders ACTIVE", "users ACTIVE");
+
+        indices.put("shop", List.of("orders", "orders_v2", "users", "users_v2", "users_likes"));
+        assertThat(states(shop)).contains("orders_v2 ACTIVE", "users_v2 HELD", "users_likes ACTIVE");
+
+        file("shop", "", masks.replace("users", "users*"));
+        assertThat(states(shop)).contains("users_v2 ACTIVE");
+    }
+
+    @Test
     void twoClustersShareADatasetAndNoMembers() throws IOException {
         ExportRef shop = file("shop", "", "");
         ExportRef logs = file("logs", "", "");
