@@ -13,6 +13,7 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.export.Session;
 import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Grid;
 import dev.tidemark.internal.spi.source.TableView;
 import dev.tidemark.internal.table.TableDocuments;
 import java.util.Comparator;
@@ -77,5 +78,12 @@ class ExtentsTest extends OnBothWarehouses {
                         new Extent.Cursors(Long.MIN_VALUE, first + 1),
                         new Extent.Cursors(first + 50_000_000, Long.MAX_VALUE))))
                 .containsExactly(1L, 10L);
+        Grid grid = Grid.over(List.of(first + 3_000_000, first + 10_000_000, first + 55_000_000), 130, 1_000)
+                .orElseThrow();
+        assertThat(table.count(grid, List.of(Extent.ALL))).isEqualTo(table.count(List.copyOf(grid.cells())));
+        assertThat(table.count(grid, extents).stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .isEqualTo(39);
     }
 }

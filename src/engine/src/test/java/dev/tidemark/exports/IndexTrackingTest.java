@@ -11,6 +11,7 @@ import dev.tidemark.api.Verdict.Apart;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -67,6 +68,35 @@ class IndexTrackingTest {
         indices.write(index, 0, 10, n -> document("d" + (100 * n + 27), 2, 0, true));
 
         assertThat(indices.assertMatchedBy(rig).read()).isEqualTo(10);
+    }
+
+    @Test
+    void afterEditsOnlyTheirOwnKeysAreCounted() {
+        indices.assertMatchedBy(rig);
+        indices.write(index, 995, 1_005, n -> document("d" + n, 1, n, true));
+        List<String> queries = new ArrayList<>();
+
+        Verdict verdict = rig.run((method, arguments, call) -> {
+                    if (method.equals("query")) {
+                        queries.add(arguments[0].toString());
+                    }
+                    return call.get();
+                })
+                .verdict();
+
+        assertThat(List.of(verdict.documents(), verdict.rows())).containsExactly(1_005L, 1_005L);
+        assertThat(queries).singleElement().asString().contains("before_run");
+    }
+
+    /** The counts that such a run saves are wrong, and every later run would count on from them. */
+    @Test
+    void aRowThatSomeoneRemovesDuringARunIsBroughtBackByTheNext() {
+        indices.assertMatchedBy(rig);
+        indices.write(index, 0, 1, n -> document("d0", 1, 0, true));
+        rig.run(Rig.Tap.before("load", () -> rig.execute("DELETE FROM orders WHERE uid = 'd500'")));
+        indices.write(index, 0, 1, n -> document("d0", 2, 0, true));
+
+        assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(2);
     }
 
     /** An alias's filter hides a write as a refresh does that comes too early for it. The delete evens out the count. */

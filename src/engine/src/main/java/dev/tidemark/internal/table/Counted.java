@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,29 @@ import org.jspecify.annotations.Nullable;
 public record Counted(Map<Object, Long> parts, Totals totals, long added, long copies, long staged) {
     public static Counted of(Totals totals) {
         return new Counted(Map.of(), totals, 0, 0, 0);
+    }
+
+    /**
+     * Adds what the run changes to what was counted before it. Whatever is not live is contested, so only the live documents
+     * need the earlier total.
+     *
+     * @param rows those of {@link CensusQueries#contestedCounts}
+     */
+    static Counted since(Totals earlier, Map<?, Long> earlierParts, List<List<@Nullable Object>> rows) {
+        Map<Boolean, List<List<@Nullable Object>>> byTime =
+                rows.stream().collect(Collectors.partitioningBy(row -> Boolean.TRUE.equals(row.get(6))));
+        Counted before = of(requireNonNull(byTime.get(true)));
+        Counted after = of(requireNonNull(byTime.get(false)));
+        Map<Object, Long> parts = new HashMap<>(earlierParts);
+        before.parts.forEach((part, count) -> parts.merge(part, -count, Long::sum));
+        after.parts.forEach((part, count) -> parts.merge(part, count, Long::sum));
+        parts.values().removeIf(count -> count == 0);
+        return new Counted(
+                parts,
+                after.totals.plus(earlier.live() - before.totals.live(), 0),
+                after.added,
+                after.copies,
+                after.staged);
     }
 
     /** @param rows those of {@link CensusQueries#counts} */

@@ -12,6 +12,8 @@ import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.RowMaker;
 import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Grid;
+import dev.tidemark.internal.spi.source.Reconciliation;
 import dev.tidemark.internal.spi.source.TableView;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.table.sql.Absence;
@@ -22,6 +24,7 @@ import dev.tidemark.internal.table.sql.CensusQueries;
 import dev.tidemark.internal.table.sql.Extents;
 import dev.tidemark.internal.table.sql.Keying;
 import dev.tidemark.internal.table.sql.Target;
+import dev.tidemark.internal.table.state.Totals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,17 +94,20 @@ public class TableDocuments implements TableView {
     public List<Long> count(List<Extent> extents) {
         List<Long> counts = new ArrayList<>();
         for (List<Extent> some : byQuery(extents)) {
-            Map<Object, Long> parts = count(queries -> queries.byExtent(some)).parts();
-            LongStream.range(0, some.size()).forEach(index -> counts.add(parts.getOrDefault(index, 0L)));
+            counts.addAll(numbered(count(queries -> queries.byExtent(some)), some.size()));
         }
         return counts;
     }
 
     @Override
+    public List<Long> count(Grid grid, List<Extent> among) {
+        return numbered(
+                count(queries -> queries.byCell(grid, among)), grid.cells().size());
+    }
+
+    @Override
     public Map<String, Long> countBySegment() {
-        Map<String, Long> segments = new TreeMap<>();
-        count(CensusQueries::bySegment).parts().forEach((segment, count) -> segments.put(segment.toString(), count));
-        return segments;
+        return named(count(CensusQueries::bySegment));
     }
 
     @Override
@@ -139,11 +145,7 @@ public class TableDocuments implements TableView {
     }
 
     public List<String> unknown(int limit) {
-        return !absence().listed() || naming() == Naming.NONE
-                ? List.of()
-                : ask(CensusQueries::unknown, limit).stream()
-                        .flatMap(row -> name(row.get(0)).stream())
-                        .toList();
+        return !absence().listed() || naming() == Naming.NONE ? List.of() : names(ask(CensusQueries::unknown, limit));
     }
 
     /** The last count, if nothing has been staged or proved since. */
@@ -177,7 +179,36 @@ public class TableDocuments implements TableView {
                 staging,
                 apart.get().orElse(null),
                 absence(),
-                origin);
+                origin,
+                stagesAll());
+    }
+
+    /**
+     * @param earlier the totals of the table without this run; null if they cannot be vouched for
+     * @param remembered as {@link Reconciliation#recount} takes them
+     */
+    protected Map<String, Long> recount(@Nullable Totals earlier, Map<String, Long> remembered) {
+        Function<CensusQueries, String> part = naming() == Naming.KEY
+                ? CensusQueries::bySegment
+                : queries -> target.dialect().text(Reconciliation.WHOLE_TABLE);
+        // The sum shows a position that a run could not bring up to date.
+        if (earlier == null
+                || earlier.documents()
+                        != remembered.values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum()
+                || !census(staging()).picksContested()) {
+            return named(count(part));
+        }
+        counted = Counted.since(
+                earlier, remembered, ask(queries -> queries.contestedCounts(part.apply(queries)), MOST_ROWS));
+        return named(counted);
+    }
+
+    protected List<String> goneSupposing(Absence absence, int limit) {
+        return names(table.warehouse()
+                .query(new CensusQueries(census(staging()).supposing(absence)).gone(), limit)
+                .values());
     }
 
     protected Extents extents() {
@@ -192,6 +223,11 @@ public class TableDocuments implements TableView {
         return null;
     }
 
+    /** Whether every document of the source is staged. */
+    protected boolean stagesAll() {
+        return false;
+    }
+
     protected long stagedDocuments() {
         return 0;
     }
@@ -200,7 +236,7 @@ public class TableDocuments implements TableView {
         return new Absence(List.of(), List.of(), baseline.now(), false);
     }
 
-    /** To be called when one of the three above changes. */
+    /** To be called when what is staged or proved changes. */
     protected void forgetCount() {
         counted = null;
     }
@@ -214,6 +250,22 @@ public class TableDocuments implements TableView {
             rest = rest.subList(fitting, rest.size());
         }
         return lists;
+    }
+
+    private static List<Long> numbered(Counted counts, int parts) {
+        return LongStream.range(0, parts)
+                .mapToObj(part -> counts.parts().getOrDefault(part, 0L))
+                .toList();
+    }
+
+    private static Map<String, Long> named(Counted counts) {
+        Map<String, Long> parts = new TreeMap<>();
+        counts.parts().forEach((part, count) -> parts.put(part.toString(), count));
+        return parts;
+    }
+
+    private List<String> names(List<List<@Nullable Object>> rows) {
+        return rows.stream().flatMap(row -> name(row.get(0)).stream()).toList();
     }
 
     private Counted count(Function<CensusQueries, String> part) {

@@ -61,7 +61,7 @@ public final class TableKeeper {
             warehouse.drop(name);
         }
         List<Column> wanted = columns(schema);
-        Optional<TableInfo> table = warehouse.describe(name);
+        Optional<TableInfo> table = warehouse.outline(name);
         if (table.isEmpty()) {
             warehouse.create(name, wanted, TableOptionRules.of(managed.export()));
         }

@@ -79,6 +79,13 @@ public final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
+    public Optional<TableInfo> outline(TableName table) {
+        return Files.exists(file)
+                ? database.use(Access.READ, session -> DuckTables.outline(session, table))
+                : Optional.empty();
+    }
+
+    @Override
     public List<TableName> tables(TableName prefix) {
         return list(false, prefix);
     }

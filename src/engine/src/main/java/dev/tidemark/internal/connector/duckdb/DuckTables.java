@@ -8,7 +8,9 @@ import com.google.common.collect.Lists;
 import dev.tidemark.api.CommonCode;
 import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.document.ColumnType;
+import dev.tidemark.internal.schema.Changelog;
 import dev.tidemark.internal.schema.Column;
+import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.spi.warehouse.Successor;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.spi.warehouse.TableName;
@@ -17,19 +19,41 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Reads and changes the definitions of tables. */
 final class DuckTables {
+    private static final Set<String> COMPARED = Set.of(
+            OwnColumns.KEY,
+            OwnColumns.ID,
+            OwnColumns.VERSION,
+            OwnColumns.CURSOR,
+            OwnColumns.READ_AT,
+            OwnColumns.DELETED,
+            Changelog.DOCUMENT_NAME,
+            Changelog.TIMESTAMP,
+            Changelog.OPERATION);
+
     private DuckTables() {}
 
     static Optional<TableInfo> describe(DuckSession session, TableName table) throws SQLException {
+        return describe(session, table, columns -> "sum(" + rowHash(columns) + ")::VARCHAR");
+    }
+
+    static Optional<TableInfo> outline(DuckSession session, TableName table) throws SQLException {
+        return describe(session, table, columns -> "''");
+    }
+
+    private static Optional<TableInfo> describe(
+            DuckSession session, TableName table, Function<List<Column>, String> revision) throws SQLException {
         Optional<String> comment = comment(session, table);
         if (comment.isEmpty()) {
             return comment(session, true, table)
                     .map(text -> new TableInfo(true, text, List.of(), null, List.of(), List.of(), 0, 0, "", false));
         }
         List<Column> columns = session.definitions().columns(session, table);
-        String sql = "SELECT count(*), sum(" + rowHash(columns) + ")::VARCHAR FROM " + DUCKDB.table(table);
+        String sql = "SELECT count(*), " + revision.apply(columns) + " FROM " + DUCKDB.table(table);
         return session
                 .select(
                         sql,
@@ -49,12 +73,13 @@ final class DuckTables {
     }
 
     /**
-     * DuckDB keeps no time of change, so a revision is a sum of hashes. Where the table has Tidemark's own columns, only
-     * those are read: they are narrow, and all that a run compares.
+     * DuckDB keeps no time of change, so a revision is a sum of hashes. Of a table that Tidemark fills, only the
+     * columns that a run compares are read.
      */
     private static String rowHash(List<Column> columns) {
-        List<Column> own =
-                columns.stream().filter(column -> column.name().startsWith("_")).toList();
+        List<Column> own = columns.stream()
+                .filter(column -> COMPARED.contains(column.name()))
+                .toList();
         return (own.isEmpty() ? columns : own)
                 .stream().map(column -> DUCKDB.name(column.name())).collect(joining(", ", "hash(", ")"));
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.internal.export.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.Preview;
 import dev.tidemark.api.RunOptions;
 import dev.tidemark.api.Warning;
@@ -13,6 +15,7 @@ import dev.tidemark.internal.spi.source.Scan;
 import dev.tidemark.internal.table.Baseline;
 import dev.tidemark.internal.table.Blueprint;
 import dev.tidemark.internal.table.state.Fingerprint;
+import dev.tidemark.internal.table.state.State;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -69,6 +72,12 @@ public record Plan(
                         : !replacesTable && hadRows == baseline.hasRows())
                 && options.since().map(wanted -> wanted.equals(since)).orElse(true)
                 && options.until().map(wanted -> wanted.equals(until)).orElse(true);
+    }
+
+    /** Whether it has the settings and the coverage of the last run. */
+    public boolean goesOnFrom(State state) {
+        return export.equals(state.export())
+                && start.coverage().equals(requireNonNull(state.lastRun()).coverage());
     }
 
     public Blueprint blueprint() {

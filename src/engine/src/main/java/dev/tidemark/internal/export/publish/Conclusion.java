@@ -30,6 +30,7 @@ import dev.tidemark.internal.table.state.StateTable;
 import dev.tidemark.internal.table.tail.TailFolder;
 import dev.tidemark.internal.table.view.ViewKeeper;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What can be done with a plan that has been read and reconciled: compare it with the table, publish it, or only note it. */
@@ -81,11 +82,8 @@ public final class Conclusion {
         State state = baseline.state();
         return !hasChanges()
                 && plan.backup() == null
-                && plan.export().equals(state.export())
+                && plan.goesOnFrom(state)
                 && (baseline.filledBy() != null || !baseline.hasRows())
-                && plan.start()
-                        .coverage()
-                        .equals(requireNonNull(state.lastRun()).coverage())
                 && !keeper().mustChange(baseline, plan.schema())
                 && StateTable.canNote(state, assessment.checkpoint());
     }
@@ -94,7 +92,7 @@ public final class Conclusion {
     public Comparison comparison() {
         Loaded loaded = reconciler.loaded();
         Fates fates = new Fates(
-                "(" + reconciler.census(loaded.table()).exceptions() + ")",
+                "(" + reconciler.census(loaded.table()).withAllContested().exceptions() + ")",
                 reconciler.absence().at(),
                 true);
         return new Comparison(storedRows(loaded.schema()), table.writeMode(), reconciler.keys(), staged(loaded, fates));
@@ -103,7 +101,7 @@ public final class Conclusion {
     /** Records a run that has nothing to publish. It starts no job. */
     public void note() {
         new ViewKeeper(table, events).keep(storedRows(plan.schema()), known(plan.schema()), baseline.columns());
-        note(baseline.state(), requireNonNull(baseline.table()));
+        note(baseline.state(), () -> Optional.of(requireNonNull(baseline.table())));
     }
 
     public State.Receipt publish(String id) {
@@ -146,7 +144,12 @@ public final class Conclusion {
             new TailFolder(table).foldAll();
         }
         if (after.state().runId().equals(id)) {
-            note(after.state(), null);
+            // Later runs count on from this one's counts, which know nothing of rows that others wrote or removed
+            // meanwhile.
+            boolean undisturbed = !baseline.hasRows()
+                    || requireNonNull(after.table()).rows()
+                            == requireNonNull(baseline.table()).rows();
+            note(after.state(), undisturbed ? table::describe : Optional::empty);
         }
         return after.state().receipt(id).orElseThrow();
     }
@@ -214,12 +217,11 @@ public final class Conclusion {
     /**
      * The counts in the checkpoint hold for as long as the table keeps this revision.
      *
-     * @param info null to look at the table now
+     * @param info empty if they may not hold at all
      */
-    private void note(State state, @Nullable TableInfo info) {
+    private void note(State state, Supplier<Optional<TableInfo>> info) {
         try {
-            String revision = Optional.ofNullable(info)
-                    .or(table::describe)
+            String revision = info.get()
                     .filter(known -> plan.start().savesPosition())
                     .map(baseline::revision)
                     .orElse(null);

@@ -90,7 +90,8 @@ public final class Publisher {
             }
             keeper.conform(loaded.baseline(), loaded.schema());
         }
-        return table.describe()
+        return table.warehouse()
+                .outline(table.name())
                 .filter(info -> StagingColumns.assignable(passed, info.columns()))
                 .orElseThrow(() -> PublishCode.TABLE_CHANGED.unavailable(
                         table.name() + " was altered or dropped while the run was reading, so no row was written.",

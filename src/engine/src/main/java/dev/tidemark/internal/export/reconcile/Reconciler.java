@@ -25,9 +25,11 @@ import dev.tidemark.internal.table.ManagedTable;
 import dev.tidemark.internal.table.TableDocuments;
 import dev.tidemark.internal.table.sql.Absence;
 import dev.tidemark.internal.table.state.Checkpoint;
+import dev.tidemark.internal.table.state.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -107,6 +109,19 @@ public final class Reconciler extends TableDocuments implements Reconciliation {
             complete.addAll(extents);
             forgetCount();
         }
+    }
+
+    @Override
+    public List<String> wouldEnd(Extent extent, int limit) {
+        return goneSupposing(new Absence(List.of(extent), List.of(), readFrom, listed > 0), limit);
+    }
+
+    @Override
+    public Map<String, Long> recount(Map<String, Long> remembered) {
+        State state = baseline.state();
+        // A follower may write at any time, and other settings may count other documents.
+        boolean holds = baseline.isAsCheckpointed() && state.following() == null && plan.goesOnFrom(state);
+        return recount(holds ? baseline.checkpoint().totals() : null, remembered);
     }
 
     @Override
@@ -200,6 +215,11 @@ public final class Reconciler extends TableDocuments implements Reconciliation {
                 List.copyOf(copies),
                 readFrom,
                 listed > 0);
+    }
+
+    @Override
+    protected boolean stagesAll() {
+        return plan.scan().whole();
     }
 
     @Override

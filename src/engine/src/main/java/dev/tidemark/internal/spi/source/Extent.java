@@ -1,5 +1,6 @@
 package dev.tidemark.internal.spi.source;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a table's documents. The extents of one call are all of one kind, ascending, and do not overlap. */
@@ -28,4 +29,7 @@ public sealed interface Extent {
      * @param until exclusive
      */
     record Cursors(long from, long until) implements Extent {}
+
+    /** The documents of these cells that are also in one of the other extents. It can be complete, and is not counted. */
+    record Cells(Grid grid, List<Integer> numbers, List<Extent> among) implements Extent {}
 }

@@ -3,6 +3,7 @@ package dev.tidemark.internal.spi.source;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.support.Events;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -10,6 +11,8 @@ import java.util.function.Consumer;
  * A verification offers the same, and publishes nothing.
  */
 public interface Reconciliation extends TableView {
+    String WHOLE_TABLE = "*";
+
     /** Streams documents to the sink on the calling thread. Several run at once, up to the export's {@code readers}. */
     interface Reading {
         void read(Consumer<Document> sink);
@@ -40,6 +43,17 @@ public interface Reconciliation extends TableView {
      * that adjoin.
      */
     void complete(List<Extent> extents);
+
+    /** The names of the rows that {@link #complete} would end for this extent. Not for {@code NONE}. */
+    List<String> wouldEnd(Extent extent, int limit);
+
+    /**
+     * Counts by segment for {@link Naming#KEY}, and otherwise the whole table under {@link #WHOLE_TABLE}. If nothing else has
+     * changed the table, its work follows the changes, and not the table's size.
+     *
+     * @param remembered the same counts when the position was saved
+     */
+    Map<String, Long> recount(Map<String, Long> remembered);
 
     /** Free. How many of these, from the first, {@link #complete} can still take. Long names leave room for fewer. */
     default int roomFor(List<Extent> extents) {

@@ -45,6 +45,9 @@ public interface TableView {
     /** For each extent, in their order. */
     List<Long> count(List<Extent> extents);
 
+    /** For each cell, of the documents in these extents. */
+    List<Long> count(Grid grid, List<Extent> among);
+
     /** By the first segment of their keys. Only for {@link Naming#KEY}. */
     Map<String, Long> countBySegment();
 

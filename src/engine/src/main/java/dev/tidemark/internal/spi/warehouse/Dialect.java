@@ -82,6 +82,11 @@ public enum Dialect {
         return (this == BIGQUERY ? "UNIX_MICROS(" : "epoch_us(") + time + ")";
     }
 
+    /** Of a whole number that is not negative, rounded down. */
+    public String quotient(String dividend, long divisor) {
+        return (this == BIGQUERY ? "DIV(" : "divide(") + dividend + ", " + divisor + ")";
+    }
+
     /** The scalar at a path in JSON text, or null. No name may hold a quote or a backslash. */
     public String jsonScalar(String json, List<String> path) {
         return (this == BIGQUERY ? "JSON_VALUE(" : "json_extract_string(") + json + ", "

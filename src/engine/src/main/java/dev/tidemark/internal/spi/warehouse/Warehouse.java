@@ -39,6 +39,11 @@ public interface Warehouse extends AutoCloseable {
     /** Empty too when the dataset or the file is missing. */
     Optional<TableInfo> describe(TableName table);
 
+    /** The same with no revision, where that would take a pass over the rows. */
+    default Optional<TableInfo> outline(TableName table) {
+        return describe(table);
+    }
+
     /** The tables of the prefix's dataset whose names start with it, in order. It is free, and empty for a missing dataset. */
     List<TableName> tables(TableName prefix);
 

@@ -3,6 +3,7 @@ package dev.tidemark.internal.table.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Grid;
 import dev.tidemark.internal.table.sql.Fates.Fate;
 import java.util.List;
 
@@ -13,6 +14,12 @@ public record CensusQueries(Census census) {
     /** For {@link #counts}: the index of the document's extent. */
     public String byExtent(List<Extent> extents) {
         return census.extents().indexIn(extents);
+    }
+
+    /** For {@link #counts}: the number of its cell, if it is in one of the extents. */
+    public String byCell(Grid grid, List<Extent> among) {
+        return "CASE WHEN " + census.extents().within(among) + " THEN "
+                + census.extents().cellIn(grid) + " END";
     }
 
     /** For {@link #counts}: the first segment of its key. */
@@ -33,9 +40,18 @@ public record CensusQueries(Census census) {
      * gives the totals.
      */
     public String counts(String part) {
-        return "SELECT p.part, p.fate, p.compared, p.staged, p.has_row, COUNT(*) AS total FROM (SELECT " + part
-                + " AS part, d.fate, " + census.isCompared() + " AS compared, d.staged, d.has_row FROM ("
-                + census.documents() + ") AS d) AS p GROUP BY p.part, p.fate, p.compared, p.staged, p.has_row";
+        return counts(part, census.documents(), "");
+    }
+
+    /** The same for the contested keys, with a last column that is true for the counts before the run. */
+    public String contestedCounts(String part) {
+        return counts(part, census.contestedBeforeAndAfter(), ", before_run");
+    }
+
+    /** The names of the documents that are found gone, and that have a row. */
+    public String gone() {
+        return "SELECT DISTINCT d." + census.identity() + " FROM (" + census.exceptions() + ") AS d WHERE d.fate IN "
+                + Fate.anyOf(Fate.GONE, Fate.REPLACED);
     }
 
     /** Rows of an extent's index, and the name or position of each document whose number in it is a multiple of the step. */
@@ -60,5 +76,12 @@ public record CensusQueries(Census census) {
                 + census.documents() + ") AS d WHERE " + EXISTS + ") AS k ON k." + identity + " = r." + identity
                 + " WHERE r._order < 0 AND k."
                 + identity + " IS NULL";
+    }
+
+    private String counts(String part, String documents, String more) {
+        return "SELECT p.part, p.fate, p.compared, p.staged, p.has_row, COUNT(*) AS total" + more + " FROM (SELECT "
+                + part
+                + " AS part, d.fate, " + census.isCompared() + " AS compared, d.staged, d.has_row" + more + " FROM ("
+                + documents + ") AS d) AS p GROUP BY p.part, p.fate, p.compared, p.staged, p.has_row" + more;
     }
 }

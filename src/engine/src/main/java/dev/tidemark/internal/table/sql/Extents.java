@@ -2,11 +2,13 @@ package dev.tidemark.internal.table.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Grid;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +44,8 @@ public record Extents(Target target, String nameColumn, String root) {
 
     private static final String NONE = "NULL";
 
-    /** BigQuery takes a query of 1,024K characters, and one query holds two lists of extents. */
-    private static final int MOST_CHARACTERS = 450_000;
+    /** BigQuery takes a query of 1,024K characters, and one query holds three lists of extents. */
+    private static final int MOST_CHARACTERS = 300_000;
 
     /** What the search has around one edge. */
     private static final int CHARACTERS_PER_STEP = 45;
@@ -96,16 +98,39 @@ public record Extents(Target target, String nameColumn, String root) {
         return "CASE WHEN " + order(extents) + " IS NOT NULL THEN " + search(order(extents), steps) + " END";
     }
 
-    /** Whether the document is in any of these, which may be of both kinds, overlap and come in any order. */
+    /** The number of the document's cell, or null if it has no cursor. */
+    String cellIn(Grid grid) {
+        String position = target.positionOf("d._cursor");
+        List<Step> steps = Lists.newArrayList(new Step("", "0"));
+        for (Grid.Piece piece : grid.pieces()) {
+            String within = piece.width() == 0
+                    ? ""
+                    : " + " + target.dialect().quotient(position + " - (" + piece.from() + ")", piece.width());
+            steps.add(new Step(target.position(piece.from()), piece.first() + within));
+        }
+        return "CASE WHEN d._cursor IS NOT NULL THEN " + search("d._cursor", steps) + " END";
+    }
+
+    /** Whether the document is in any of these, which may be of any kind, overlap and come in any order. */
     String within(List<Extent> extents) {
         if (extents.contains(Extent.ALL)) {
             return "TRUE";
         }
-        List<String> conditions = Stream.of(joinedNames(extents), joinedCursors(extents))
-                .filter(joined -> !joined.isEmpty())
-                .map(joined -> "(" + indexIn(joined) + ") IS NOT NULL")
+        List<String> conditions = Stream.concat(
+                        Stream.of(joinedNames(extents), joinedCursors(extents))
+                                .filter(joined -> !joined.isEmpty())
+                                .map(joined -> "(" + indexIn(joined) + ") IS NOT NULL"),
+                        extents.stream().flatMap(this::withinCells))
                 .toList();
         return conditions.isEmpty() ? "FALSE" : "(" + String.join(" OR ", conditions) + ")";
+    }
+
+    /** A cursor is quicker to test than a name. */
+    private Stream<String> withinCells(Extent extent) {
+        return extent instanceof Extent.Cells cells
+                ? Stream.of("CASE WHEN " + cellIn(cells.grid()) + " IN ("
+                        + Joiner.on(", ").join(cells.numbers()) + ") THEN " + within(cells.among()) + " ELSE FALSE END")
+                : Stream.empty();
     }
 
     private static String search(String column, List<Step> steps) {

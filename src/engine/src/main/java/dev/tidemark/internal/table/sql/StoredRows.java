@@ -99,13 +99,16 @@ public sealed interface StoredRows permits StoredRows.Own, AdoptedRows, Changelo
         return true;
     }
 
-    /** Tidemark's columns of each key's newest row, among the rows that meet the condition. */
-    default String newest(String condition) {
+    /** Tidemark's columns of the rows that meet the condition. */
+    default String own(String condition) {
         return "SELECT " + key() + " AS _key, " + id() + " AS _id, " + version() + " AS _version, " + cursor()
-                + " AS _cursor, "
-                + readAt() + " AS _read_at, " + deleted() + " AS _deleted\nFROM " + target().from() + " AND "
-                + condition
-                + "\nQUALIFY " + isNewest();
+                + " AS _cursor, " + readAt() + " AS _read_at, " + deleted() + " AS _deleted\nFROM " + target().from()
+                + " AND " + condition;
+    }
+
+    /** The same of each key's newest row among those. */
+    default String newest(String condition) {
+        return own(condition) + "\nQUALIFY " + isNewest();
     }
 
     default String isNewest() {

@@ -6,6 +6,7 @@ import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.Document;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.spi.source.Extent;
+import dev.tidemark.internal.spi.source.Grid;
 import dev.tidemark.internal.spi.source.Position;
 import dev.tidemark.internal.spi.source.Reconciliation;
 import dev.tidemark.internal.support.Events;
@@ -111,6 +112,21 @@ final class MemoryTable implements Reconciliation {
     @Override
     public Events events() {
         return events;
+    }
+
+    @Override
+    public List<Long> count(Grid grid, List<Extent> among) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Map<String, Long> recount(Map<String, Long> remembered) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<String> wouldEnd(Extent extent, int limit) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -113,6 +113,10 @@ final class Functions {
                 integers
                         ? Sql.when(a.get(1) + " = 0", Sql.error("division by zero: MOD"), String.join(" % ", a))
                         : null;
+            case "div" ->
+                integers
+                        ? Sql.when(a.get(1) + " = 0", Sql.error("division by zero: DIV"), String.join(" // ", a))
+                        : null;
             case "$make_array" -> Sql.cast("[" + String.join(", ", a) + "]", Types.toField(call.getType()));
             case "array_length" -> "len(" + a.get(0) + ")";
             case "generate_array" -> integers && a.size() == 2 ? "generate_series(" + String.join(", ", a) + ")" : null;

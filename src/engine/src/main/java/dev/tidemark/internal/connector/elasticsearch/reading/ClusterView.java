@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * number, which holds that shard of every index.
  */
 public final class ClusterView implements AutoCloseable {
+    /** For the small searches that are made of each shard. */
+    public static final int SEARCHES_AT_ONCE = 4;
+
     private static final long RENEWAL_NANOS = Duration.ofMinutes(2).toNanos();
 
     /**

@@ -67,15 +67,18 @@ public record CursorField(
         if (scan.until() == null) {
             return begun;
         }
-        // Text and floats are not exact, so there the engine alone cuts the end.
+        // Where it is not exact, the engine alone cuts the end.
         long end = field.scale.tick(scan.until());
-        boolean exact = field.types.stream()
-                .map(FieldKind::of)
-                .allMatch(kind -> kind == FieldKind.DATE || kind == FieldKind.INTEGER);
+
         SearchQuery usable = begun.and(field.tracked());
-        return exact && end < field.scale.greatest()
+        return field.isExact() && end < field.scale.greatest()
                 ? usable.andNot(field.own(field.bounds(field.scale.bound(end + 1), null)))
                 : usable;
+    }
+
+    /** Text and floats are not. */
+    boolean isExact() {
+        return types.stream().map(FieldKind::of).allMatch(kind -> kind == FieldKind.DATE || kind == FieldKind.INTEGER);
     }
 
     boolean isUsable() {

@@ -13,6 +13,7 @@ import java.util.Map;
 public record SearchQuery(@JsonValue @JsonRawValue String json) {
     public static final SearchQuery ALL = of("match_all", Map.of());
 
+    public static final SearchQuery NONE = of("match_none", Map.of());
     public static final String SEQUENCE_NUMBER = "_seq_no";
 
     static SearchQuery of(String type, Map<String, ?> body) {

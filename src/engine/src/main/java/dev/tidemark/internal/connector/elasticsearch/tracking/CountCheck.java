@@ -25,6 +25,7 @@ import java.util.function.Predicate;
 final class CountCheck {
     private final TableFiller filler;
     private final TableShares shares;
+    private final DeleteSearch search;
     private final SearchQuery range;
     private final Set<String> whole;
     private final boolean replaces;
@@ -37,9 +38,16 @@ final class CountCheck {
      * @param range the documents that the table is to hold
      * @param whole the indices of which every document is staged
      */
-    CountCheck(TableFiller filler, TableShares shares, Inquiry inquiry, SearchQuery range, Set<String> whole) {
+    CountCheck(
+            TableFiller filler,
+            TableShares shares,
+            DeleteSearch search,
+            Inquiry inquiry,
+            SearchQuery range,
+            Set<String> whole) {
         this.filler = filler;
         this.shares = shares;
+        this.search = search;
         this.range = range;
         this.whole = new TreeSet<>(whole);
         this.replaces = inquiry.export().destination().mode() == Destination.Mode.REPLACE;
@@ -91,22 +99,41 @@ final class CountCheck {
 
     /** Returns false if an index went or was replaced meanwhile, since its silence proves no deletes. */
     private boolean compare(Set<String> off) {
+        Set<String> shrunk = select(off, share -> surplus(share) > 0 && !whole.containsAll(indices(Set.of(share))));
+        DeleteSearch.Result found = search.in(
+                        indices(shrunk),
+                        range,
+                        shares.ledger().segments(),
+                        () -> shares.extents(shrunk),
+                        shrunk.stream().mapToLong(this::documents).sum(),
+                        shrunk.stream().mapToLong(this::surplus).sum())
+                .orElse(null);
+        if (found == null) {
+            return compareAllIds(off, range);
+        } else if (found.complete() != null && areUnchanged(shrunk)) {
+            filler.table().complete(List.of(found.complete()));
+            known = shares.recount();
+        }
+
+        Set<String> left = select(off, share -> !shrunk.contains(share) || surplus(share) != lastingShortfall(share));
+        return left.isEmpty() || compareAllIds(left, range.andNot(found.listed()));
+    }
+
+    /** @param unlisted the part of the range whose ids are not listed yet */
+    private boolean compareAllIds(Set<String> off, SearchQuery unlisted) {
         Map<String, String> segments = shares.ledger().segments();
         List<Extent> extents = shares.extents(off);
         Set<String> unread = select(indices(off), index -> !whole.contains(index));
         if (!unread.isEmpty() && (!extents.isEmpty() || off.stream().anyMatch(share -> surplus(share) <= 0))) {
             if (filler.table().canList()) {
                 // Rows are then matched by id, and so it matters how many indices have each.
-                filler.list(shares.countsExactly() ? unread : indices(off), range, segments);
+                filler.list(shares.countsExactly() ? unread : indices(off), List.of(unlisted), segments);
             } else {
                 filler.stageWhole(unread, range, segments);
                 whole.addAll(unread);
             }
         }
-        Map<String, String> now = Layout.load(filler.view().indices()).identities();
-        Map<String, String> then = filler.view().layout().identities();
-        if (!indices(off).stream()
-                .allMatch(index -> requireNonNull(then.get(index)).equals(now.get(index)))) {
+        if (!areUnchanged(off)) {
             return false;
         } else if (!extents.isEmpty() && (!unread.isEmpty() || off.stream().anyMatch(share -> surplus(share) > 0))) {
             filler.table().complete(extents);
@@ -133,6 +160,13 @@ final class CountCheck {
             }
         }
         return true;
+    }
+
+    private boolean areUnchanged(Set<String> chosen) {
+        Map<String, String> now = Layout.load(filler.view().indices()).identities();
+        Map<String, String> then = filler.view().layout().identities();
+        return indices(chosen).stream()
+                .allMatch(index -> requireNonNull(then.get(index)).equals(now.get(index)));
     }
 
     private Reconciled.Finding finding(Set<String> differing, boolean compared) {

@@ -132,9 +132,10 @@ public final class IndexTracker implements Tracker {
             ledger = new Ledger(ledger.marks(), ledger.balances(), ledger.oldUntil(), inquiry.now());
         }
         TableShares shares = filler.table().naming() == TableView.Naming.KEY
-                ? new TableShares.BySegment(filler.table(), ledger, copies)
+                ? new TableShares.BySegment(filler.table(), ledger, inquiry, copies)
                 : new TableShares.Together(filler, ledger, inquiry, () -> least(cursor));
-        return new CountCheck(filler, shares, inquiry, bounds.counted(), whole).run(suspects, late.outOfRange());
+        return new CountCheck(filler, shares, new DeleteSearch(filler, cursor), inquiry, bounds.counted(), whole)
+                .run(suspects, late.outOfRange());
     }
 
     /** A point in time that is lost before anything was read costs nothing but another. */

@@ -1,6 +1,8 @@
 package dev.tidemark.internal.connector.elasticsearch.tracking;
 
+import com.google.common.collect.Maps;
 import dev.tidemark.internal.spi.source.Position;
+import dev.tidemark.internal.spi.source.Reconciliation;
 import dev.tidemark.internal.support.Json;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,7 +24,7 @@ record Ledger(
         Map<String, Balance> balances,
         @Nullable Long oldUntil,
         @Nullable Instant auditedSince) {
-    static final String WHOLE_TABLE = "*";
+    static final String WHOLE_TABLE = Reconciliation.WHOLE_TABLE;
     static final Ledger EMPTY = new Ledger(new TreeMap<>(), Map.of(), null, null);
 
     private static final String INDEX = "index ";
@@ -75,6 +77,15 @@ record Ledger(
             }
         });
         return segments;
+    }
+
+    /** The documents that the table knew when this was saved, as {@link Reconciliation#recount} takes them. */
+    Map<String, Long> known() {
+        Map<String, Long> known = new HashMap<>(Maps.transformValues(balances, Balance::known));
+        if (!balances.containsKey(WHOLE_TABLE)) {
+            marks.forEach((segment, mark) -> known.putIfAbsent(segment, mark.documents()));
+        }
+        return known;
     }
 
     long retained() {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.internal.connector.elasticsearch.reading.ClusterView;
 import dev.tidemark.internal.connector.elasticsearch.reading.Indices;
 import dev.tidemark.internal.connector.elasticsearch.reading.SearchQuery;
-import dev.tidemark.internal.connector.elasticsearch.reading.SearchTarget;
+import dev.tidemark.internal.support.Workers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +28,25 @@ final class ShardCensus {
                             true)));
 
     private final Map<String, SortedMap<Integer, JsonNode>> shards = new HashMap<>();
+    private final boolean filtered;
 
     /** @param range the documents that the table is to hold, of those that match the export's query */
     ShardCensus(ClusterView view, SearchQuery range) {
         Indices indices = view.indices();
         Map<String, Object> measures = new HashMap<>(view.layout().sequenced() ? NEWEST : Map.of());
-        measures.put(
-                "matching", Map.of("filter", indices.filter(), "aggs", Map.of("inRange", Map.of("filter", range))));
-        List<SearchTarget> targets = view.targets(null);
-        for (int shard = 0; shard < targets.size(); shard++) {
-            for (Map.Entry<String, JsonNode> index : indices.byIndex(
-                            targets.get(shard), view.layout(), SearchQuery.ALL, measures)
-                    .entrySet()) {
+        // Each filter costs the server a step for every document.
+        this.filtered = !indices.filter().and(range).equals(SearchQuery.ALL);
+        if (filtered) {
+            measures.put(
+                    "matching", Map.of("filter", indices.filter(), "aggs", Map.of("inRange", Map.of("filter", range))));
+        }
+        List<Map<String, JsonNode>> found = Workers.map(
+                "counter",
+                ClusterView.SEARCHES_AT_ONCE,
+                view.targets(null),
+                target -> indices.byIndex(target, view.layout(), SearchQuery.ALL, measures));
+        for (int shard = 0; shard < found.size(); shard++) {
+            for (Map.Entry<String, JsonNode> index : found.get(shard).entrySet()) {
                 shards.computeIfAbsent(index.getKey(), unused -> new TreeMap<>())
                         .put(shard, index.getValue());
             }
@@ -73,7 +80,8 @@ final class ShardCensus {
 
     private long sum(String index, String pointer) {
         return of(index).values().stream()
-                .mapToLong(bucket -> bucket.at(pointer).asLong())
+                .mapToLong(
+                        bucket -> bucket.at(filtered ? pointer : "/doc_count").asLong())
                 .sum();
     }
 

@@ -33,13 +33,23 @@ final class ShardDiff {
      */
     record Result(ShardMark mark, long least, List<SearchQuery> changed) {}
 
+    /** @param older the documents that the search left out for their low numbers */
+    private record Measures(JsonNode aggregations, long older) {
+        /** Of a filter that takes all numbers up to some. */
+        long count(String filter) {
+            return older + aggregations.path(filter).path("doc_count").asLong();
+        }
+    }
+
     private final Indices indices;
     private final boolean tellsRestores;
+    private final boolean standsStill;
     private final long now;
 
     ShardDiff(ClusterView view, Instant now) {
         this.indices = view.indices();
         this.tellsRestores = view.layout().tellsRestores();
+        this.standsStill = view.standsStill();
         this.now = now.getEpochSecond();
     }
 
@@ -72,14 +82,17 @@ final class ShardDiff {
                     "spans",
                     Map.of("range", Map.of("field", SearchQuery.SEQUENCE_NUMBER, "ranges", ranges), "aggs", Span.SUM));
         }
-        JsonNode found = measure(shard, index, head, unwatched, more);
+        long floor = old.spans().stream().mapToLong(Span::from).min().orElse(old.ceiling());
+        Measures found = measure(shard, index, head, unwatched, floor, more);
 
         List<SearchQuery> changed = new ArrayList<>();
         List<Span> watched = new ArrayList<>();
         long least = old.ceiling() + 1;
-        long settled = found.at("/belowOld/doc_count").asLong();
+        long settled = found.count("belowOld");
         for (int i = 0; i < old.spans().size(); i++) {
-            Span span = old.spans().get(i).measured(found.at("/spans/buckets").path(i));
+            Span span = old.spans()
+                    .get(i)
+                    .measured(found.aggregations().at("/spans/buckets").path(i));
             settled -= span.count();
             if (span.count() > 0 && !span.equals(old.spans().get(i))) {
                 changed.add(span.query());
@@ -89,7 +102,8 @@ final class ShardDiff {
                 watched.add(span);
             }
         }
-        if (settled > old.settled() || turnedBack(old, head, found.path("witness"))) {
+        if (settled > old.settled()
+                || turnedBack(old, head, found.aggregations().path("witness"))) {
             return whole(shard, index, head);
         } else if (head.newest() > old.ceiling()) {
             changed.add(SearchQuery.written(old.ceiling() + 1, head.newest() + 1));
@@ -121,23 +135,35 @@ final class ShardDiff {
     private Result whole(SearchTarget shard, String index, Head head) {
         ShardMark mark = head.documents() == head.newest() + 1
                 ? new ShardMark(head.newest(), head.term(), head.newest(), now, List.of())
-                : mark(head, measure(shard, index, head, 0, Map.of()), 0, List.of(), now);
+                : mark(head, measure(shard, index, head, 0, head.newest(), Map.of()), 0, List.of(), now);
         return new Result(mark, 0, List.of(SearchQuery.written(0, head.newest() + 1)));
     }
 
-    private JsonNode measure(SearchTarget shard, String index, Head head, long unwatched, Map<String, Object> more) {
+    /** @param floor the further aggregations need no more than the number of the documents below it */
+    private Measures measure(
+            SearchTarget shard, String index, Head head, long unwatched, long floor, Map<String, Object> more) {
+        // Only where the shard stands still does its head tell how many those are.
+        long from = standsStill ? Math.min(floor, watchFrom(unwatched, head)) : 0;
         Map<String, Object> aggregations = new HashMap<>(more);
         aggregations.put("below", Map.of("filter", SearchQuery.written(0, head.newest())));
         aggregations.put("holes", Span.histogram(watchFrom(unwatched, head), head.newest()));
-        return indices.aggregate(shard, SearchQuery.inIndices(List.of(index)), aggregations);
+        aggregations.put("all", Map.of("filter", SearchQuery.ALL));
+        JsonNode found = indices.aggregate(
+                shard,
+                SearchQuery.inIndices(List.of(index)).and(SearchQuery.written(from, Long.MAX_VALUE)),
+                aggregations);
+        return new Measures(
+                found,
+                from == 0 ? 0 : head.documents() - found.at("/all/doc_count").asLong());
     }
 
-    private ShardMark mark(Head head, JsonNode found, long unwatched, List<Span> watched, long seen) {
+    private ShardMark mark(Head head, Measures found, long unwatched, List<Span> watched, long seen) {
         List<Span> spans = new ArrayList<>(watched);
-        spans.addAll(Span.withHoles(watchFrom(unwatched, head), head.newest(), found.path("holes"), now));
+        spans.addAll(Span.withHoles(
+                watchFrom(unwatched, head), head.newest(), found.aggregations().path("holes"), now));
         spans = spans.subList(Math.max(0, spans.size() - MOST_SPANS), spans.size());
-        long settled = found.at("/below/doc_count").asLong()
-                - spans.stream().mapToLong(Span::count).sum();
+        long settled =
+                found.count("below") - spans.stream().mapToLong(Span::count).sum();
         return new ShardMark(head.newest(), head.term(), settled, seen, List.copyOf(spans));
     }
 

@@ -35,8 +35,9 @@ record TableFiller(ClusterView view, Reconciliation table, Instant readAt) {
         stage(parts(indices, range), segments);
     }
 
-    void list(Collection<String> indices, SearchQuery range, Map<String, String> segments) {
-        table.list(parts(indices, range).stream()
+    void list(Collection<String> indices, List<SearchQuery> ranges, Map<String, String> segments) {
+        table.list(ranges.stream()
+                .flatMap(range -> parts(indices, range).stream())
                 .<Reconciliation.Reading>map(part ->
                         sink -> new PartReader(view).ids(part, hit -> sink.accept(hit.document(segments, readAt))))
                 .toList());

@@ -20,9 +20,11 @@ import java.util.function.Supplier;
 abstract sealed class TableShares {
     final Reconciliation table;
     final Ledger before;
+    final Ledger saved;
     final SortedMap<String, IndexMark> marks;
 
-    private TableShares(Reconciliation table, Ledger ledger) {
+    private TableShares(Reconciliation table, Ledger ledger, Inquiry inquiry) {
+        this.saved = Ledger.of(inquiry.position());
         this.table = table;
         this.before = ledger;
         this.marks = new TreeMap<>(ledger.marks());
@@ -33,6 +35,9 @@ abstract sealed class TableShares {
 
     /** By share, the documents that the table knows of those indices. It takes a query. */
     abstract Map<String, Long> count();
+
+    /** The same by a query of what this run changes, on top of the saved counts. */
+    abstract Map<String, Long> recount();
 
     /** The same at the start, from memory if that still holds. It also ends the rows that no index is to keep. */
     abstract Map<String, Long> begin(boolean retains);
@@ -61,8 +66,8 @@ abstract sealed class TableShares {
     static final class BySegment extends TableShares {
         private final Map<String, String> copies;
 
-        BySegment(Reconciliation table, Ledger ledger, Map<String, String> copies) {
-            super(table, ledger);
+        BySegment(Reconciliation table, Ledger ledger, Inquiry inquiry, Map<String, String> copies) {
+            super(table, ledger, inquiry);
             this.copies = copies;
         }
 
@@ -79,7 +84,15 @@ abstract sealed class TableShares {
 
         @Override
         Map<String, Long> count() {
-            Map<String, Long> counts = table.countBySegment();
+            return withStrangers(table.countBySegment());
+        }
+
+        @Override
+        Map<String, Long> recount() {
+            return withStrangers(table.recount(saved.known()));
+        }
+
+        private Map<String, Long> withStrangers(Map<String, Long> counts) {
             counts.forEach((segment, rows) -> marks.putIfAbsent(
                     segment, IndexMark.unread(Hit.unescape(segment), rows).retained(rows)));
             return withRetained(counts);
@@ -94,7 +107,7 @@ abstract sealed class TableShares {
                 before.balances().forEach((segment, balance) -> remembered.put(segment, balance.known()));
                 counts = withRetained(remembered);
             } else {
-                counts = count();
+                counts = recount();
             }
             copies.forEach((copy, original) -> table.supersede(Extent.under(copy), Extent.under(original)));
             Set<String> ended = new HashSet<>(copies.keySet());
@@ -112,7 +125,8 @@ abstract sealed class TableShares {
 
         @Override
         List<Extent> extents(Set<String> shares) {
-            return Segments.extents(shares, marks.keySet());
+            // Testing each row's name takes a warehouse as long as the rest of a count.
+            return shares.containsAll(marks.keySet()) ? List.of(Extent.ALL) : Segments.extents(shares, marks.keySet());
         }
 
         @Override
@@ -136,7 +150,7 @@ abstract sealed class TableShares {
 
         /** @param leastCursor of the documents in the source */
         Together(TableFiller filler, Ledger ledger, Inquiry inquiry, Supplier<OptionalLong> leastCursor) {
-            super(filler.table(), ledger);
+            super(filler.table(), ledger, inquiry);
             this.leastCursor = leastCursor;
             this.erased = inquiry.position().erased();
             this.mayHaveRetained = table.hasRows()
@@ -157,10 +171,15 @@ abstract sealed class TableShares {
         }
 
         @Override
+        Map<String, Long> recount() {
+            return lessRetained(recountAll());
+        }
+
+        @Override
         Map<String, Long> begin(boolean retains) {
             long known = remembers()
                     ? requireNonNull(before.balances().get(Ledger.WHOLE_TABLE)).known()
-                    : table.count(List.of(Extent.ALL)).get(0);
+                    : recountAll();
             if (!retains) {
                 marks.values().removeIf(IndexMark::departed);
             } else if (mayHaveRetained) {
@@ -223,6 +242,10 @@ abstract sealed class TableShares {
         @Override
         long retainedInShare() {
             return ledger().retained();
+        }
+
+        private long recountAll() {
+            return table.recount(saved.known()).getOrDefault(Ledger.WHOLE_TABLE, 0L);
         }
 
         private Map<String, Long> lessRetained(long known) {
