@@ -57,6 +57,11 @@ public final class ScannedValue {
         return new ScannedValue(Kind.BUILT, 0, 0, 0, value, null);
     }
 
+    /** The same value with no name and no next, to be linked anew. */
+    public ScannedValue alone() {
+        return new ScannedValue(kind, start, length, bits, built, first);
+    }
+
     public ScannedValue named(FieldName given) {
         name = given;
         return this;

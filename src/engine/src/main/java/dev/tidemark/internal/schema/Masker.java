@@ -13,11 +13,15 @@ import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.PathMatcher;
+import dev.tidemark.internal.document.ScannedFields;
+import dev.tidemark.internal.document.ScannedValue;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.secret.Secret;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.settings.Masks;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,29 +90,68 @@ public final class Masker {
         return requireNonNull(keyedHash).hashString(text, UTF_8).toString();
     }
 
-    /** The same fields if there is no rule, so that no tree has to be built for them. */
-    Fields applyIfAny(Fields document) {
-        return rules.include().isEmpty() && excluded.exhausted() && hashed.exhausted()
-                ? document
-                : apply(document.tree());
+    /** Gives what {@link #apply} does, and builds only the fields that a rule changes. */
+    public Fields applyIfAny(Fields document) {
+        if (rules.include().isEmpty() && excluded.exhausted() && hashed.exhausted()) {
+            return document;
+        }
+        if (!(document instanceof ScannedFields scanned)) {
+            return apply(document.tree());
+        }
+        List<String> names = new ArrayList<>();
+        for (ScannedValue field = scanned.root().first(); field != null; field = field.next()) {
+            names.add(field.name().text());
+        }
+        return new ScannedFields(scanned.bytes(), mask(scanned, scanned.root(), included(names), excluded, hashed));
     }
 
     public Value.Struct apply(Value.Struct document) {
-        PathMatcher include = EVERYTHING;
-        if (!rules.include().isEmpty()) {
-            // A wildcard's column is part of the path, not a field that anyone would think of listing.
-            Stream<FieldPath> wildcards = document.fields().keySet().stream()
-                    .filter(name -> name.startsWith("{") && name.endsWith("}"))
-                    .map(FieldPath::of);
-            include = new PathMatcher(
-                    Stream.concat(rules.include().stream(), wildcards).toList());
-        }
-        return (Value.Struct) mask(document, include, excluded, hashed);
+        return (Value.Struct) mask(document, included(document.fields().keySet()), excluded, hashed);
     }
 
     /** For the key, which {@code include} need not list. */
     Value.Struct applyWithoutInclude(Value.Struct document) {
         return (Value.Struct) mask(document, EVERYTHING, excluded, hashed);
+    }
+
+    /** A wildcard's column is part of the path, not a field that anyone would think of listing. */
+    private PathMatcher included(Collection<String> names) {
+        if (rules.include().isEmpty()) {
+            return EVERYTHING;
+        }
+        Stream<FieldPath> wildcards = names.stream()
+                .filter(name -> name.startsWith("{") && name.endsWith("}"))
+                .map(FieldPath::of);
+        return new PathMatcher(
+                Stream.concat(rules.include().stream(), wildcards).toList());
+    }
+
+    /** It only goes into objects and leaves values out. Any other change is the next method's. */
+    private ScannedValue mask(
+            ScannedFields document, ScannedValue value, PathMatcher include, PathMatcher exclude, PathMatcher hash) {
+        if (include.matched() && exclude.exhausted() && hash.exhausted()) {
+            return value.alone();
+        } else if (hash.matched() || value.kind() != ScannedValue.Kind.OBJECT) {
+            return ScannedValue.of(mask(document.build(value), include, exclude, hash));
+        }
+        ScannedValue first = null;
+        ScannedValue last = null;
+        for (ScannedValue field = value.first(); field != null; field = field.next()) {
+            String name = field.name().text();
+            PathMatcher included = include.enter(name);
+            PathMatcher dropped = exclude.enter(name);
+            if (!included.exhausted() && !dropped.matched()) {
+                ScannedValue kept = mask(document, field, included, dropped, hash.enter(name))
+                        .named(field.name());
+                if (last == null) {
+                    first = kept;
+                } else {
+                    last.precede(kept);
+                }
+                last = kept;
+            }
+        }
+        return ScannedValue.holding(ScannedValue.Kind.OBJECT, first);
     }
 
     private Value mask(Value value, PathMatcher include, PathMatcher exclude, PathMatcher hash) {

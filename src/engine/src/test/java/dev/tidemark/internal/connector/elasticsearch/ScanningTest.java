@@ -19,11 +19,14 @@ import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.ScannedFields;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.schema.Encoder;
+import dev.tidemark.internal.schema.Masker;
 import dev.tidemark.internal.schema.Row;
 import dev.tidemark.internal.schema.Schema;
 import dev.tidemark.internal.schema.SchemaGrowth;
 import dev.tidemark.internal.schema.Shape;
 import dev.tidemark.internal.schema.TableFit;
+import dev.tidemark.internal.secret.Secret;
+import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.settings.FieldRules;
 import dev.tidemark.internal.support.Json;
 import java.io.ByteArrayInputStream;
@@ -32,12 +35,15 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -98,6 +104,53 @@ class ScanningTest {
                     .count();
         }
         assertThat(scannedInAll).isGreaterThan(5_000);
+    }
+
+    @Test
+    void masksLeaveTheSameOfAScannedDocument() throws IOException {
+        Secrets secrets = new Secrets(Map.of("KEY", "a-key-that-only-tests-know"), name -> Optional.empty());
+        int changed = 0;
+        for (int seed = 0; seed < 150; seed++) {
+            Random random = new Random(seed);
+            WrittenDocuments written = new WrittenDocuments(random);
+            List<Hit> hits = read(reply(
+                            "",
+                            IntStream.range(0, 20)
+                                    .mapToObj(id -> hit("mapped", id, written.next()))
+                                    .toList())
+                    .getBytes(UTF_8));
+            Supplier<List<FieldPath>> paths = () -> hits.stream()
+                    .limit(random.nextInt(4))
+                    .map(hit -> somePath(FieldPath.ROOT, hit.fields().tree(), random))
+                    .filter(path -> !path.equals(FieldPath.ROOT))
+                    .toList();
+            Masker masker = new Masker(
+                    new FieldRules(
+                            paths.get(),
+                            paths.get(),
+                            paths.get(),
+                            new Secret(Secret.Origin.ENV, "KEY"),
+                            Map.of(),
+                            Map.of(),
+                            FieldRules.NewFields.ADD),
+                    secrets);
+            List<Hit> quick = changed(hits, masker::applyIfAny);
+            List<Hit> built = changed(hits, fields -> masker.apply(fields.tree()));
+
+            for (int i = 0; i < hits.size(); i++) {
+                assertThat(facts(quick.get(i))).as("seed %d", seed).isEqualTo(facts(built.get(i)));
+                changed += quick.get(i).fields() instanceof ScannedFields masked
+                                && !masked.equals(hits.get(i).fields())
+                        ? 1
+                        : 0;
+            }
+            SchemaGrowth growth = growth(MAPPING, random);
+            Schema schema = growth.propose(Schema.EMPTY, Shape.of(rows(built.subList(0, 10))));
+            assertThat(encode(quick, new Encoder(schema, null, true, growth::mayAdd)))
+                    .as("seed %d", seed)
+                    .isEqualTo(encode(built, new Encoder(schema, null, true, growth::mayAdd)));
+        }
+        assertThat(changed).isGreaterThan(1_000);
     }
 
     @Test
@@ -199,6 +252,30 @@ class ScanningTest {
             assertThat(facts(scanned.get(i))).as("%s", hits.get(i)).isEqualTo(facts(parsed.get(i)));
         }
         return scanned;
+    }
+
+    private static FieldPath somePath(FieldPath above, Value value, Random random) {
+        if (value instanceof Value.Array array && !array.items().isEmpty()) {
+            return somePath(above, array.items().get(0), random);
+        }
+        if (!(value instanceof Value.Struct struct) || struct.fields().isEmpty()) {
+            return random.nextInt(8) == 0 ? above.child("lat") : above;
+        }
+        // Objects are what the two ways differ in, so they are chosen more often.
+        List<String> names = struct.fields().keySet().stream()
+                .flatMap(name ->
+                        Collections.nCopies(struct.fields().get(name) instanceof Value.Struct ? 4 : 1, name).stream())
+                .toList();
+        String name = names.get(random.nextInt(names.size()));
+        FieldPath path = above.child(random.nextInt(10) == 0 ? "*" : name);
+        return random.nextInt(4) == 0 ? path : somePath(path, struct.fields().get(name), random);
+    }
+
+    private static List<Hit> changed(List<Hit> hits, UnaryOperator<Fields> change) {
+        return hits.stream()
+                .map(hit -> new Hit(
+                        hit.index(), hit.id(), hit.routing(), change.apply(hit.fields()), hit.sort(), hit.bytes()))
+                .toList();
     }
 
     private static List<Object> facts(Hit hit) {
