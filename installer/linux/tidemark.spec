@@ -22,6 +22,10 @@ ln -s /opt/tidemark/bin/tidemark %{buildroot}/usr/bin/tidemark
 ln -s /opt/tidemark/lib/app/tidemark.desktop %{buildroot}/usr/share/applications/tidemark.desktop
 ln -s /opt/tidemark/lib/app/completion.bash %{buildroot}/usr/share/bash-completion/completions/tidemark
 
+# Without the archive, Tidemark only starts more slowly.
+%post
+/opt/tidemark/lib/app/archive-classes || true
+
 %files
 /opt/tidemark
 /usr/bin/tidemark

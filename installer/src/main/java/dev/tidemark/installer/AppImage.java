@@ -98,12 +98,35 @@ final class AppImage {
 
     /** The command is a script here, since cron and containers need a locale, which only a script can give Java. */
     private void addLinuxFiles(Path app) throws IOException, InterruptedException {
-        Path command = Files.copy(build.source("linux/command"), platform.command(build.image()));
-        Files.setPosixFilePermissions(command, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Path command = addScript("linux/command", platform.command(build.image()));
+        addScript("linux/archive-classes", app.resolve("archive-classes"));
         PathUtils.copyDirectory(build.checkout().resolve(OPTIONS), app);
         Files.copy(build.source("linux/tidemark.desktop"), app.resolve("tidemark.desktop"));
         Tools.run(Tools.program(command.toString(), "completion")
                 .redirectOutput(app.resolve("completion.bash").toFile()));
+        listClasses(app);
+    }
+
+    /** Those that a rehearsal loads, for {@code archive-classes}. */
+    private void listClasses(Path app) throws IOException, InterruptedException {
+        ProcessBuilder rehearsal = Tools.program(
+                        app.resolveSibling("runtime/bin/java").toString(),
+                        "@" + app.resolve("java.options"),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:DumpLoadedClassList=" + app.resolve("classes.txt"),
+                        "-Djava.library.path=" + app,
+                        "-cp",
+                        app.resolve(MAIN_JAR).toString(),
+                        "dev.tidemark.cli.Rehearsal")
+                .redirectErrorStream(true)
+                .redirectOutput(build.target("rehearsal.log").toFile());
+        rehearsal.environment().put("TIDEMARK_HOME", work.resolve("home").toString());
+        Tools.run(rehearsal);
+    }
+
+    private Path addScript(String source, Path place) throws IOException {
+        return Files.setPosixFilePermissions(
+                Files.copy(build.source(source), place), PosixFilePermissions.fromString("rwxr-xr-x"));
     }
 
     private List<String> javaOptions() throws IOException {

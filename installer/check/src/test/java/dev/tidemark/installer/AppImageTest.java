@@ -53,6 +53,22 @@ class AppImageTest {
         elasticsearch.join().close();
     }
 
+    /** First, so that the others run as an installed package does. */
+    @Test
+    @Order(0)
+    void startsFromAnArchiveThatIsMadeWhereTheImageLies() throws Exception {
+        ProcessBuilder archiving = image.program(user, image.file("lib/app/archive-classes"));
+        archiving.environment().put("PATH", System.getenv("PATH"));
+        CopiedImage.output(archiving);
+        ProcessBuilder start = image.program(user, image.file("bin/tidemark"), "--version");
+        start.environment().put("TIDEMARK_JAVA_OPTS", "-Xlog:class+load:stdout");
+
+        assertThat(CopiedImage.output(start).lines().filter(line -> line.contains(" picocli.CommandLine ")))
+                .singleElement()
+                .asString()
+                .endsWith("shared objects file");
+    }
+
     @Test
     void runsTheDemo() throws Exception {
         assertThat(image.tidemark(user, "demo", "--headless")).contains("20,000", "Next, try:");
