@@ -16,6 +16,7 @@ import dev.tidemark.internal.exportfile.ExportReader;
 import dev.tidemark.internal.home.Home;
 import dev.tidemark.internal.secret.Secrets;
 import dev.tidemark.internal.secret.SystemKeyring;
+import dev.tidemark.internal.settings.Destination;
 import dev.tidemark.internal.settings.Export;
 import dev.tidemark.internal.settings.ExportSet;
 import dev.tidemark.internal.settings.Job;
@@ -33,6 +34,8 @@ import dev.tidemark.workbench.secrets.Keychain;
 import dev.tidemark.workbench.secrets.SecretUsers;
 import dev.tidemark.workbench.secrets.Vault;
 import dev.tidemark.workbench.status.LoggedWork;
+import dev.tidemark.workbench.status.Statuses;
+import dev.tidemark.workbench.status.Subject;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -41,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,14 +68,23 @@ public final class Tidemark {
     private final Home home;
     private final Secrets secrets;
     private final Members members;
+    private final Supplier<Subject> file;
     private final Backoff backoff;
 
-    private Tidemark(ExportRef ref, Job whole, Home home, Secrets secrets, Members members, Backoff backoff) {
+    private Tidemark(
+            ExportRef ref,
+            Job whole,
+            Home home,
+            Secrets secrets,
+            Members members,
+            Supplier<Subject> file,
+            Backoff backoff) {
         this.ref = ref;
         this.whole = whole;
         this.home = home;
         this.secrets = secrets;
         this.members = members;
+        this.file = file;
         this.backoff = backoff;
     }
 
@@ -95,6 +108,7 @@ public final class Tidemark {
                 home,
                 new Secrets(environment, new SystemKeyring()::read),
                 new Members(new Memberships(home, reader), Members.Observer.NONE, vault, backoff, Clock.systemUTC()),
+                () -> Subject.salvaged(ExportRef.of(exportFile), null, reader, environment),
                 backoff);
     }
 
@@ -243,8 +257,19 @@ public final class Tidemark {
 
     private TableStatus statusBy(@Nullable Duration maxAge) {
         Job job = forReading();
-        HealthRule rule = new HealthRule(job.name(), job.unattended(), maxAge);
-        return rule.apply(log(job).inspect(rule), Instant.now());
+        TableStatus own = status(log(job), new HealthRule(job.name(), job.unattended(), maxAge));
+        Destination ofFile = ref.member() == null ? null : file.get().destination();
+        return ofFile == null
+                ? own
+                : Statuses.under(
+                        status(
+                                new DestinationLog(ofFile, secrets, backoff),
+                                new HealthRule(whole.name(), whole.unattended(), null)),
+                        own);
+    }
+
+    private static TableStatus status(DestinationLog log, HealthRule rule) {
+        return rule.apply(log.inspect(rule), Instant.now());
     }
 
     private LoggedWork logged(Job job) {
@@ -264,7 +289,7 @@ public final class Tidemark {
     }
 
     private Tidemark at(ExportRef other) {
-        return new Tidemark(other, whole, home, secrets, members, backoff);
+        return new Tidemark(other, whole, home, secrets, members, file, backoff);
     }
 
     private Job forReading() {

@@ -140,6 +140,11 @@ class MonitoringTest extends CommandFixture {
         job("run", shop).exits(2);
         write("home/exports/shop.yaml", text);
         assertThat(health()).containsExactly("failed", "failed");
+        assertThat(Tidemark.open(Path.of(shop), environment)
+                        .member("orders")
+                        .status()
+                        .health())
+                .isEqualTo(Health.FAILED);
         assertThat(receiver.messages()).containsExactly("shop failed");
 
         Fault outage = google.inject(

@@ -168,7 +168,7 @@ public final class Statuses {
     }
 
     /** A file that cannot find its members runs none of them, so its failure is that of each which has not run since. */
-    private static TableStatus under(@Nullable TableStatus file, TableStatus own) {
+    public static TableStatus under(@Nullable TableStatus file, TableStatus own) {
         TableStatus.PastFailure failure = file == null || file.health() != Health.FAILED ? null : file.lastFailure();
         if (failure == null
                 || own.lag() != null
