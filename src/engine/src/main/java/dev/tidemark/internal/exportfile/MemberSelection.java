@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -113,6 +114,19 @@ public final class MemberSelection {
 
     public boolean hasMatch(Rule rule, String path) {
         return exceptions.contains(rule) ? covers(rule, path) : applies(rule, path);
+    }
+
+    /** The paths that an exception leaves out by their name, although it is also the very path of another. */
+    public Map<String, Rule> exceptedByNamesake(Collection<String> paths) {
+        Map<String, Rule> found = new TreeMap<>();
+        for (Rule rule :
+                exceptions.stream().filter(rule -> paths.contains(rule.text())).toList()) {
+            paths.stream()
+                    .filter(path -> rule.text().equals(nameOf(path)))
+                    .filter(path -> exceptions.stream().noneMatch(any -> type.covers(any.path(), path)))
+                    .forEach(path -> found.put(path, rule));
+        }
+        return found;
     }
 
     /** The overrides and exceptions that fit none of these paths. */

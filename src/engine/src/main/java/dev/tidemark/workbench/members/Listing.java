@@ -48,7 +48,11 @@ record Listing(Membership membership, boolean searched, List<Warning> warnings) 
                                     made == null || made.complete(),
                                     listed.unmatchedRules())));
         }
-        return new Listing(listed, search, found.warnings());
+        List<Warning> warnings = new ArrayList<>(found.warnings());
+        selection
+                .exceptedByNamesake(found.names())
+                .forEach((path, rule) -> warnings.add(MemberMessages.exceptedByNamesake(path, rule)));
+        return new Listing(listed, search, warnings);
     }
 
     /** A rule that was just written may be for a subcollection that is just as new. */

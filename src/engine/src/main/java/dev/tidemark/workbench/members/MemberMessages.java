@@ -70,6 +70,12 @@ final class MemberMessages {
                         + "Correct it or remove it. For one that does not exist yet, also name it in the source's list.");
     }
 
+    static Warning exceptedByNamesake(String path, MemberSelection.Rule rule) {
+        return MemberCode.MEMBER_COLLIDES.warning(rule.setting().place() + ": " + rule.text() + " also leaves out "
+                + path + ", which would have that name. To export it, write \"/" + rule.text()
+                + "\". To leave it out, add it to except.");
+    }
+
     static Warning unusedMask(MemberSelection.Rule rule) {
         return MemberCode.RULE_UNMATCHED.warning(rule.setting().place() + ": the masks for " + rule.text()
                 + " apply to no member now. If its documents have moved, move the override too.");

@@ -164,6 +164,10 @@ class MembersTest {
         assertThat(members().refresh(shop).members())
                 .map(member -> member.ref().member() + " " + member.path())
                 .containsExactly("a_b a-b", "old users_badges", "users users", "users_badges users/{user}/badges");
+
+        file("collections: ['*'], except: [a_b]", "");
+        assertThat(members().refresh(shop).messages())
+                .anyMatch(message -> message.message().contains("a_b also leaves out a-b"));
     }
 
     @Test
