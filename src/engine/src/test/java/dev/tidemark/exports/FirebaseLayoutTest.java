@@ -1,6 +1,7 @@
 package dev.tidemark.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.cloud.Timestamp;
 import com.google.cloud.firestore.Blob;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +34,28 @@ class FirebaseLayoutTest extends OnBothWarehouses {
     void chooseLayout() {
         rig.table = LOG;
         rig.destination = "layout: firebase";
+    }
+
+    /** DuckDB publishes them in slices. */
+    @Test
+    @Tag("slow")
+    void largeDocumentsGetOneRowEachWithTheirOldData() {
+        assumeTrue(rig.into == Rig.Into.DUCKDB);
+        Firestore firestore = rig.firestore("orders");
+        for (String letter : List.of("a", "b")) {
+            IntStream.range(0, 120).forEach(n -> rig.set("orders/d" + n, Map.of("text", letter.repeat(900_000 + n))));
+            if (letter.equals("b")) {
+                Futures.getUnchecked(firestore.document("orders/d7").delete());
+            }
+            assertThat(rig.run().published()).isEqualTo(120);
+        }
+
+        assertThat(rig.rows(
+                        "SELECT operation, COUNT(*), COUNT(CASE WHEN LENGTH(old_data) = 900011 + CAST(SUBSTR(document_id, 2) AS INT64)"
+                                + " AND old_data LIKE '%aaa%' THEN 1 END) FROM " + LOG + " GROUP BY 1 ORDER BY 1"))
+                .containsExactly(row("DELETE", 1L, 1L), row("IMPORT", 120L, 0L), row("UPDATE", 119L, 119L));
+        assertThat(rig.count("(SELECT DISTINCT row_group_id FROM pragma_storage_info('" + LOG + "'))"))
+                .isGreaterThan(5);
     }
 
     @Test

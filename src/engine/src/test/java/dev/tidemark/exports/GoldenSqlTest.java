@@ -47,9 +47,12 @@ class GoldenSqlTest {
             for (int n = 1; n <= 3; n++) {
                 rig.set("orders/o" + n, Map.of("n", n, "at", stamp(T)));
             }
+            rig.set("orders/o5", Map.of("n", 5, "at", stamp(T)));
             rig.run(recording("first run"));
             rig.set("orders/o4", Map.of("n", 4, "at", stamp(T.plusSeconds(60))));
             rig.run(recording("later run"));
+            Futures.getUnchecked(firestore.document("orders/o5").delete());
+            rig.run(recording("run that finds a delete"));
             Futures.getUnchecked(firestore.document("orders/o2").delete());
             rig.engine("home", recording("repair")).repair(false, event -> {});
             HandFollower follower = new HandFollower(rig, firestore, recording("flush"));

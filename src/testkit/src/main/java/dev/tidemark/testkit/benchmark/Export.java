@@ -29,7 +29,7 @@ final class Export {
         Map<String, Object> settings = new HashMap<>(more);
         settings.put("source", origin.source());
         settings.putIfAbsent("cursor", Map.of("field", "updatedAt"));
-        settings.putAll(sink.settings());
+        sink.settings().forEach(settings::putIfAbsent);
         // JSON is YAML too.
         JSON.writeValue(file.toFile(), settings);
     }

@@ -6,7 +6,9 @@ import dev.tidemark.testkit.firestore.FirestoreServer;
 import dev.tidemark.testkit.firestore.Project;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 
 /** Whole runs with default settings, as documents grow in number and in size. */
 final class Memory {
@@ -52,7 +54,9 @@ final class Memory {
     void withLargeDocuments() throws IOException {
         Dataset dataset = new Dataset(rig.documents() / SMALL_PER_LARGE, true);
         try (FirestoreServer server = FirestoreServer.start(0)) {
-            intoBoth("Firestore", Origin.in(server, dataset));
+            Origin origin = Origin.in(server, dataset);
+            intoBoth("Firestore", origin);
+            inFirebaseLayout(origin);
         }
         try (ElasticsearchServer server = ElasticsearchServer.startForBenchmarks()) {
             intoBoth("Elasticsearch", Origin.in(server, dataset));
@@ -66,6 +70,21 @@ final class Memory {
         Measurement duckDb = rig.inTurn(contender(source + " to DuckDB, ", origin, this::duckDb))
                 .get(0);
         Report.atMost("peak MB", duckDb.megabytes(), DUCKDB_MEGABYTES);
+    }
+
+    /** Its rows are JSON text, which has no checksum here, so only their number is checked. */
+    private void inFirebaseLayout(Origin origin) throws IOException {
+        Sink sink = duckDb();
+        Map<Object, Object> destination =
+                new HashMap<>((Map<?, ?>) sink.settings().get("destination"));
+        destination.putAll(Map.of("layout", "firebase", "table", "orders_raw_changelog"));
+        Export export = new Export(rig, origin, sink, Map.of("destination", destination));
+        Measurement run = rig.once(new Contender("the same in the Firebase layout", export::runUnchecked));
+        Preconditions.checkState(
+                Export.result(run).required("published").asLong()
+                        == origin.dataset().count(),
+                "Rows are missing");
+        Report.atMost("peak MB", run.megabytes(), DUCKDB_MEGABYTES);
     }
 
     private void withNothingNew(Export export, Project project) throws IOException {

@@ -34,6 +34,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file, which is held only while operations follow each other closely. */
@@ -184,7 +186,13 @@ public final class DuckDbWarehouse implements Warehouse {
     /** The driver holds a whole result, so each page is a query, sized by the one before it. */
     @Override
     public void scan(TableName table, Consumer<List<@Nullable Object>> sink) {
-        String from = " FROM " + DUCKDB.table(table);
+        // The columns get other names, since one may be called rowid.
+        int width = outline(table)
+                .orElseThrow(() -> DuckTables.missing(table))
+                .columns()
+                .size();
+        String from = " FROM " + DUCKDB.table(table) + " AS t"
+                + IntStream.range(0, width).mapToObj(i -> "c" + i).collect(Collectors.joining(", ", "(", ")"));
         long end = (Long) requireNonNull(query("SELECT COALESCE(MAX(rowid) + 1, 0)" + from, 1)
                 .values()
                 .get(0)
@@ -273,7 +281,9 @@ public final class DuckDbWarehouse implements Warehouse {
     @Override
     public void execute(String sql) {
         database.use(Access.WRITE_ONCE, session -> {
-            session.execute(sql);
+            for (String statement : Slicing.of(session, target, List.of(sql)).orElse(List.of(sql))) {
+                session.execute(statement);
+            }
             return true;
         });
     }
@@ -281,7 +291,7 @@ public final class DuckDbWarehouse implements Warehouse {
     /** Operations take turns at the file, so there are no conflicts. */
     @Override
     public void transact(String id, List<String> statements) {
-        database.use(Access.WRITE, session -> StagingTables.inSlices(session, target, statements))
+        database.use(Access.WRITE, session -> Slicing.of(session, target, statements))
                 .ifPresentOrElse(
                         database::replaceAfter,
                         () -> change(session -> {

@@ -51,6 +51,12 @@ final class LargeRows {
         return bytes > Math.max(NOTICEABLE_BYTES, rows * LARGE_ROW_BYTES);
     }
 
+    /** Whether any were ever loaded into the database. */
+    static boolean areIn(DuckSession session) throws SQLException {
+        return !session.select("SELECT 1 FROM duckdb_sequences() WHERE sequence_name = '" + MARK + "'", row -> true)
+                .isEmpty();
+    }
+
     /** Writes the file's rows into the other, plain one, a slice at a time, and calls the action for each. */
     static void inSlices(Path staged, Path slice, Runnable action) throws IOException {
         byte[] buffer = new byte[BUFFER];
@@ -69,8 +75,7 @@ final class LargeRows {
 
     /** A checkpoint would otherwise join small row groups, and hold all their rows to do so. */
     static void keepApartIfAny(DuckSession session) throws SQLException {
-        if (!session.select("SELECT 1 FROM duckdb_sequences() WHERE sequence_name = '" + MARK + "'", row -> true)
-                .isEmpty()) {
+        if (areIn(session)) {
             session.execute("SET max_vacuum_tasks = 0");
         }
     }

@@ -1,7 +1,5 @@
 package dev.tidemark.internal.connector.duckdb;
 
-import static dev.tidemark.internal.spi.warehouse.Dialect.DUCKDB;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.tidemark.internal.schema.Column;
@@ -10,10 +8,9 @@ import dev.tidemark.internal.spi.warehouse.Warehouse;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,34 +52,13 @@ final class StagingTables {
         return rows;
     }
 
-    /** The statements with each INSERT of large rows cut into slices. Empty if they fit in one transaction as they are. */
-    static Optional<List<String>> inSlices(DuckSession session, TableName beside, List<String> statements)
-            throws SQLException {
-        List<Definitions.Definition> staging =
-                session.definitions().list(session, beside.sibling(Warehouse.STAGING_PREFIX));
-        List<String> sliced = new ArrayList<>();
-        for (String statement : statements) {
-            List<String> starts = staging.stream()
-                    .filter(table -> statement.endsWith(DUCKDB.sliceable())
-                            && statement.contains(DUCKDB.table(beside.sibling(table.name()))))
-                    .flatMap(table -> table.comment().lines().skip(1))
-                    .flatMap(load -> words(load).stream().skip(2))
-                    .sorted(Comparator.comparing(Long::valueOf))
-                    .skip(1)
-                    .toList();
-            // Two slices are still little enough.
-            if (starts.size() < 2) {
-                sliced.add(statement);
-                continue;
-            }
-            for (int i = 0; i <= starts.size(); i++) {
-                sliced.add(statement
-                        + (i == 0 ? "" : " AND s._order >= " + starts.get(i - 1))
-                        + (i == starts.size() ? "" : " AND s._order < " + starts.get(i)));
-                sliced.add("CHECKPOINT");
-            }
-        }
-        return Optional.of(sliced).filter(all -> all.size() > statements.size());
+    /** The least {@code _order} of each slice of large rows that was loaded into the table. */
+    static Stream<Long> sliceStarts(Definitions.Definition table) {
+        return table.comment()
+                .lines()
+                .skip(1)
+                .flatMap(load -> words(load).stream().skip(2))
+                .map(Long::valueOf);
     }
 
     private static List<String> words(String load) {

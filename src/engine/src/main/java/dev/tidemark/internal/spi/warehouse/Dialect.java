@@ -14,6 +14,9 @@ public enum Dialect {
     /** Expects a session whose time zone is UTC. */
     DUCKDB;
 
+    /** For {@link #inSlice}: the order in which table {@code t} is stored. */
+    public static final String STORED_ROW = "t.rowid";
+
     private static final DateTimeFormatter CIVIL = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -99,11 +102,13 @@ public enum Dialect {
     }
 
     /**
-     * Ends an INSERT that treats each staged row {@code s} alone, and whose last clause is its WHERE. The warehouse may then
-     * run it once for each range of {@code s._order}.
+     * Follows a condition in an INSERT or a CREATE TABLE that treats each row alone, and whose last words are such a mark. The
+     * warehouse may then run it once for each range of the order, with the range as a further condition at each mark.
+     *
+     * @param order an expression of a staging table's {@code _order} that is never null, or {@link #STORED_ROW}
      */
-    public String sliceable() {
-        return this == BIGQUERY ? "" : " /* in slices */";
+    public String inSlice(String order) {
+        return this == BIGQUERY ? "" : " /* slice by " + order + " */";
     }
 
     public String uuid() {

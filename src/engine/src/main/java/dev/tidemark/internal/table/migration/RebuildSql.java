@@ -88,7 +88,7 @@ public final class RebuildSql {
         Target target = plan.table().target();
         Dialect dialect = target.dialect();
         return "CREATE TABLE " + dialect.table(copy) + " AS SELECT " + dialect.uuid() + " AS " + ROW + ", t.* FROM "
-                + target.from();
+                + target.from() + dialect.inSlice(Dialect.STORED_ROW);
     }
 
     /** The cells to read out. A row that has none of them gets no new ones either. */
@@ -103,12 +103,15 @@ public final class RebuildSql {
                         .map(name ->
                                 name.equals(KEYED) ? ", " + keyed(plan) + " AS " + KEYED : ", t." + dialect.name(name))
                         .collect(joining())
-                + " FROM " + dialect.table(copy) + " AS t WHERE FALSE"
+                + " FROM " + dialect.table(copy) + " AS t WHERE (FALSE"
                 + inputs.stream()
                         .map(column -> column.repeated()
                                 ? " OR ARRAY_LENGTH(t." + dialect.name(column.name()) + ") > 0"
                                 : " OR t." + dialect.name(column.name()) + " IS NOT NULL")
-                        .collect(joining());
+                        .collect(joining())
+                + ")"
+                // Whether a row is keyed depends on the other rows of its key.
+                + (plan.inputs().contains(KEYED) ? "" : dialect.inSlice(Dialect.STORED_ROW));
     }
 
     /** A tombstone has no values, and must keep the key of its document's other rows. */
@@ -138,8 +141,9 @@ public final class RebuildSql {
      */
     public String fill(
             TableName successor, @Nullable Patch patch, @Nullable TableName versions, boolean hidesVersions) {
+        Target target = plan.table().target();
         String rows = patch == null
-                ? "(SELECT t.* FROM " + plan.table().target().from() + ") AS t"
+                ? dialect.table(target.name()) + " AS t"
                 : dialect.table(patch.copy) + " AS t LEFT JOIN " + dialect.table(patch.cells) + " AS p ON p." + ROW
                         + " = t." + ROW;
         String version = hidesVersions
@@ -155,7 +159,8 @@ public final class RebuildSql {
                         .map(next -> dialect.name(next.column().name()))
                         .collect(joining(", ", " (", ")\nSELECT "))
                 + columns.stream().map(next -> value(next, carried)).collect(joining(", "))
-                + "\nFROM " + rows;
+                + "\nFROM " + rows + "\nWHERE " + (patch == null ? target.everyRow() : "TRUE")
+                + dialect.inSlice(Dialect.STORED_ROW);
     }
 
     private String value(Successor next, String version) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a row for each change to the Firebase extension's table. */
@@ -55,11 +56,15 @@ public record ChangelogInsert(FirebaseLayout layout) implements WriteMode {
             values.put(
                     time.name(), "CASE WHEN c._deleted THEN " + before(column, heard) + " ELSE s." + column + " END");
         }
+        // What a flush writes for a document depends on its other rows, and the backlog bounds its size.
+        UnaryOperator<String> inSlice = order -> heard ? "" : dialect.inSlice(order);
         return List.of("INSERT INTO " + dialect.table(target.name())
                 + values.keySet().stream().map(dialect::name).collect(joining(", ", " (", ")"))
                 + "\nSELECT " + String.join(",\n  ", values.values()) + "\nFROM " + CHANGES + " AS c LEFT JOIN "
                 + comparison.stagingTable()
-                + " AS s ON s._order = c._order" + previousRows(comparison.rows(), previous));
+                + " AS s ON s._order = c._order" + inSlice.apply("s._order")
+                + previousRows(comparison.rows(), previous, inSlice.apply("COALESCE(k._order, -1)"))
+                + "\nWHERE TRUE" + inSlice.apply("COALESCE(c._order, -1)"));
     }
 
     /** A document that exists though its newest row is a later DELETE is dated by its read, or it would stay hidden. */
@@ -84,14 +89,14 @@ public record ChangelogInsert(FirebaseLayout layout) implements WriteMode {
                 : "CASE WHEN c._deleted THEN 'DELETE' WHEN s.operation = 'UPDATE' AND COALESCE(c.old_deleted, TRUE) THEN 'CREATE' ELSE s.operation END";
     }
 
-    private static String previousRows(StoredRows rows, List<String> columns) {
+    private static String previousRows(StoredRows rows, List<String> columns, String inSlice) {
         if (columns.isEmpty()) {
             return "";
         }
         return "\nLEFT JOIN (SELECT " + rows.key() + " AS _key"
                 + columns.stream().map(column -> ", t." + column).collect(joining()) + " FROM "
                 + rows.target().from() + " AND " + rows.key() + " IN (SELECT k._key FROM " + CHANGES
-                + " AS k)\nQUALIFY " + rows.isNewest()
+                + " AS k WHERE TRUE" + inSlice + ")\nQUALIFY " + rows.isNewest()
                 + ") AS p ON p._key = c._key";
     }
 }

@@ -111,6 +111,6 @@ public sealed interface WriteMode permits WriteMode.Append, WriteMode.Merge, Cha
                 + " AS s WHERE s._order IN (SELECT c._order FROM " + CHANGES
                 + " AS c WHERE "
                 + comparison.mode().isInserted() + ")"
-                + comparison.target().dialect().sliceable();
+                + comparison.target().dialect().inSlice("s._order");
     }
 }

@@ -12,6 +12,7 @@ import dev.tidemark.internal.connector.local.OtherProcess;
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.schema.Column;
 import dev.tidemark.internal.settings.Destination;
+import dev.tidemark.internal.spi.warehouse.Dialect;
 import dev.tidemark.internal.spi.warehouse.TableName;
 import dev.tidemark.internal.spi.warehouse.Warehouse;
 import dev.tidemark.internal.spi.warehouse.WarehouseFixture;
@@ -26,6 +27,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -155,6 +157,14 @@ class DuckDbWarehouseTest extends WarehouseFixture {
     }
 
     @Test
+    void aScanGivesEveryRowOfATableWithItsOwnRowid() {
+        warehouse.execute("CREATE TABLE orders AS SELECT CASE WHEN n > 0 THEN -n END AS RowId FROM range(40) AS r(n)");
+        List<List<Object>> rows = new ArrayList<>();
+        warehouse.scan(target, rows::add);
+        assertThat(rows).hasSize(40).doesNotHaveDuplicates();
+    }
+
+    @Test
     void loadsARowOfAHundredMegabytes() {
         createStaging(Column.of("s", ColumnType.STRING));
         fillStaging("{'s':'small'}", "{'s':'" + "x".repeat(99_999_000) + "'}");
@@ -171,7 +181,7 @@ class DuckDbWarehouseTest extends WarehouseFixture {
                 .mapToObj(row -> "{'_order':" + row + ",'s':'" + "x".repeat(900_000) + "'}")
                 .toArray(String[]::new));
         String insert = "INSERT INTO " + sql(target) + " SELECT * FROM " + sql(staging) + " AS s WHERE s._order != 7"
-                + warehouse.dialect().sliceable();
+                + warehouse.dialect().inSlice("s._order");
 
         assertFails(Kind.NEEDS_FIX, () -> warehouse.transact(fresh(), List.of(insert, "SELECT error('too late')")))
                 .contains("too late");
@@ -183,6 +193,13 @@ class DuckDbWarehouseTest extends WarehouseFixture {
         assertThat(values("SELECT count(DISTINCT row_group_id) FROM pragma_storage_info('orders')"))
                 .containsExactly(3L);
         assertThat(folder.resolve("shop.duckdb.tidemark-spill")).doesNotExist();
+
+        warehouse.execute("CREATE TABLE " + sql(target.sibling("copy")) + " AS SELECT t.* FROM " + sql(target)
+                + " AS t WHERE TRUE" + warehouse.dialect().inSlice(Dialect.STORED_ROW));
+        assertThat(values("SELECT count(DISTINCT _order) || '/' || count(*) FROM copy"))
+                .containsExactly("79/79");
+        assertThat(values("SELECT count(DISTINCT row_group_id) FROM pragma_storage_info('copy')"))
+                .containsExactly(3L);
     }
 
     @Test
