@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.api.RunSummary;
 import dev.tidemark.api.Verdict;
 import dev.tidemark.internal.spi.warehouse.LoadOutcome;
+import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -73,6 +74,23 @@ class DeleteSearchTest {
 
     @Test
     @Tag("slow")
+    void aServerThatAllowsFewBucketsHasAllIdsListed() {
+        fill(ElasticsearchServer.shared());
+        try (FaultProxy proxy = FaultProxy.to(indices.server.endpoint())) {
+            Rig rig = rig(Rig.Into.DUCKDB, "cursor: at", proxy.endpoint());
+            proxy.on(request -> request.body().contains("date_range"))
+                    .always()
+                    .answer(400, Rig.json("{'error':{'type':'too_many_buckets_exception'}}"));
+
+            change();
+
+            assertMatches(rig, rig.run(), 0);
+            assertThat(proxy.requests()).anyMatch(request -> request.body().contains("date_range"));
+        }
+    }
+
+    @Test
+    @Tag("slow")
     void openSearchCountsByRangesToo() {
         fill(ElasticsearchServer.sharedOpenSearch());
         Rig nanos = rig(Rig.Into.DUCKDB, "cursor: nanos");
@@ -124,9 +142,13 @@ class DeleteSearchTest {
 
     /** After its first run. */
     private Rig rig(Rig.Into into, String settings) {
+        return rig(into, settings, indices.server.endpoint());
+    }
+
+    private Rig rig(Rig.Into into, String settings, String url) {
         Rig rig = new Rig(into, folder.resolve("rig" + rigs.size()));
         rigs.add(rig);
-        rig.source = indices.source(indices.server.endpoint(), "");
+        rig.source = indices.source(url, "");
         rig.settings = settings;
         rig.run();
         return rig;

@@ -220,6 +220,9 @@ final class IndexSimulation implements AutoCloseable {
         Set<String> before = published;
         assertTable();
         assertThat(run.verdict().outcome()).as("%s: %s", log, run.verdict()).isEqualTo(Verdict.Outcome.MATCHES);
+        assertThat(run.verdict().rows())
+                .as("%s", log)
+                .isEqualTo(rig.count(mode.equals("append") ? "orders_latest" : "orders"));
         assertThat(run.verdict().apart().getOrDefault(Verdict.Apart.RETAINED, 0L))
                 .as("%s", log)
                 .isEqualTo(retained.size());

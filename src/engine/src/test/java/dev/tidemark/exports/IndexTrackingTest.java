@@ -11,6 +11,8 @@ import dev.tidemark.api.Verdict.Apart;
 import dev.tidemark.testkit.FaultProxy;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +99,49 @@ class IndexTrackingTest {
         indices.write(index, 0, 1, n -> document("d0", 2, 0, true));
 
         assertThat(indices.assertMatchedBy(rig).published()).isEqualTo(2);
+    }
+
+    @Test
+    void aRowThatSomeoneRemovesDuringAPublishIsBroughtBackWithinADay() {
+        indices.assertMatchedBy(rig);
+        indices.write(index, 0, 1, n -> document("d0", 1, 0, true));
+        rig.run(Rig.Tap.before("transact", () -> rig.execute("DELETE FROM orders WHERE uid = 'd500'")));
+        indices.write(index, 0, 1, n -> document("d0", 2, 0, true));
+
+        RunSummary nextDay = rig.run((method, arguments, call) ->
+                method.equals("now") ? ((Instant) call.get()).plus(Duration.ofDays(1)) : call.get());
+
+        assertThat(nextDay.published()).isEqualTo(2);
+        assertThat(rig.count("orders_latest")).isEqualTo(1_000);
+    }
+
+    @Test
+    void deletesThatWaitAreFoundAgainWhenTheirListIsLost() {
+        indices.assertMatchedBy(rig);
+        IntStream.range(0, 600).forEach(n -> indices.delete(index, "d" + n));
+        indices.refresh();
+        assertThat(rig.run().verdict().waitingDeletes()).isEqualTo(600);
+        rig.execute("DROP TABLE _tidemark_apart_orders");
+        indices.write(index, 999, 1_000, n -> document("d999", 1, 0, true));
+
+        assertThat(rig.run().verdict().waitingDeletes()).isEqualTo(600);
+    }
+
+    @Test
+    void anIndexThatOnlyAnUncheckedRunHasSeenIsRetained() {
+        indices.assertMatchedBy(rig);
+        String brief = indices.add(1);
+        indices.write(brief, 0, 10, n -> document("b" + n, 0, n, true));
+        rig.run(RunOptions.DEFAULT.withStageOnly(true));
+        proxy.on("/").always().answer(403, Rig.json("{'error':{'type':'security_exception'}}"));
+        assertThat(rig.run().verdict().outcome()).isEqualTo(Verdict.Outcome.UNCHECKED);
+        proxy.reset();
+        indices.expire(brief);
+        indices.delete(index, "d5");
+        indices.refresh();
+
+        assertThat(rig.run().verdict().apart()).isEqualTo(Map.of(Apart.RETAINED, 10L));
+        assertThat(rig.count("orders_latest")).isEqualTo(1_009);
     }
 
     /** An alias's filter hides a write as a refresh does that comes too early for it. The delete evens out the count. */

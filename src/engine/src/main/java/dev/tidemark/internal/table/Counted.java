@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -28,25 +29,28 @@ public record Counted(Map<Object, Long> parts, Totals totals, long added, long c
 
     /**
      * Adds what the run changes to what was counted before it. Whatever is not live is contested, so only the live documents
-     * need the earlier total.
+     * need the earlier total. Empty if the list of those that are apart has been lost or altered.
      *
      * @param rows those of {@link CensusQueries#contestedCounts}
      */
-    static Counted since(Totals earlier, Map<?, Long> earlierParts, List<List<@Nullable Object>> rows) {
+    static Optional<Counted> since(Totals earlier, Map<?, Long> earlierParts, List<List<@Nullable Object>> rows) {
         Map<Boolean, List<List<@Nullable Object>>> byTime =
                 rows.stream().collect(Collectors.partitioningBy(row -> Boolean.TRUE.equals(row.get(6))));
         Counted before = of(requireNonNull(byTime.get(true)));
+        if (!before.totals.apart().equals(earlier.apart())) {
+            return Optional.empty();
+        }
         Counted after = of(requireNonNull(byTime.get(false)));
         Map<Object, Long> parts = new HashMap<>(earlierParts);
         before.parts.forEach((part, count) -> parts.merge(part, -count, Long::sum));
         after.parts.forEach((part, count) -> parts.merge(part, count, Long::sum));
         parts.values().removeIf(count -> count == 0);
-        return new Counted(
+        return Optional.of(new Counted(
                 parts,
                 after.totals.plus(earlier.live() - before.totals.live(), 0),
                 after.added,
                 after.copies,
-                after.staged);
+                after.staged));
     }
 
     /** @param rows those of {@link CensusQueries#counts} */

@@ -201,7 +201,8 @@ public class TableDocuments implements TableView {
             return named(count(part));
         }
         counted = Counted.since(
-                earlier, remembered, ask(queries -> queries.contestedCounts(part.apply(queries)), MOST_ROWS));
+                        earlier, remembered, ask(queries -> queries.contestedCounts(part.apply(queries)), MOST_ROWS))
+                .orElseGet(() -> count(part));
         return named(counted);
     }
 

@@ -10,6 +10,7 @@ import dev.tidemark.internal.export.reconcile.Assessment;
 import dev.tidemark.internal.export.reconcile.Reconciler;
 import dev.tidemark.internal.schema.OwnColumns;
 import dev.tidemark.internal.schema.Schema;
+import dev.tidemark.internal.spi.source.Reconciled;
 import dev.tidemark.internal.spi.warehouse.TableInfo;
 import dev.tidemark.internal.support.Events;
 import dev.tidemark.internal.table.Baseline;
@@ -149,7 +150,10 @@ public final class Conclusion {
             boolean undisturbed = !baseline.hasRows()
                     || requireNonNull(after.table()).rows()
                             == requireNonNull(baseline.table()).rows();
-            note(after.state(), undisturbed ? table::describe : Optional::empty);
+            // A position that could not be brought up to date has the counts from before these rows.
+            boolean counted = !(assessment.finding() instanceof Reconciled.Finding.Unchecked)
+                    || !assessment.checkpoint().position().equals(reconciler.oldPosition());
+            note(after.state(), undisturbed && counted ? table::describe : Optional::empty);
         }
         return after.state().receipt(id).orElseThrow();
     }

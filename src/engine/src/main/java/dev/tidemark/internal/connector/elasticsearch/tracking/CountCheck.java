@@ -88,7 +88,8 @@ final class CountCheck {
         Ledger ledger = shares.ledger();
         return new Reconciled(
                 finding(differing, compared),
-                new Ledger(ledger.marks(), balances, ledger.oldUntil(), ledger.auditedSince()).position(),
+                shares.stamped(
+                        new Ledger(ledger.marks(), balances, ledger.oldUntil(), ledger.auditedSince()).position()),
                 members.keySet().stream().mapToLong(this::documents).sum(),
                 ledger.retained(),
                 ignored,

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.tidemark.api.TidemarkException;
 import dev.tidemark.internal.connector.elasticsearch.reading.ClusterView;
 import dev.tidemark.internal.connector.elasticsearch.reading.CursorField;
 import dev.tidemark.internal.connector.elasticsearch.reading.CursorHistogram;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds a few deletes in large indices without listing all their ids. Counts by ranges of the cursor tell where to list.
@@ -65,7 +67,9 @@ record DeleteSearch(TableFiller filler, @Nullable CursorField cursor) {
             long documents,
             long surplus) {
         ClusterView view = filler.view();
+        // A row that someone has removed from the table would hide a delete in its cell.
         if (cursor == null
+                || filler.table().changesSincePosition().isEmpty()
                 || !CursorHistogram.fits(cursor)
                 || !view.layout().sequenced()
                 || filler.table().naming() == TableView.Naming.NONE
@@ -79,8 +83,10 @@ record DeleteSearch(TableFiller filler, @Nullable CursorField cursor) {
         int cells = (int) Math.min(MOST_CELLS, documents / LEAST_PER_CELL);
         Extent.Cells complete = Optional.of(among)
                 .filter(extents -> !extents.isEmpty())
-                .flatMap(extents -> histogram.grid(all, cells))
-                .flatMap(grid -> suspects(grid, histogram.count(all, grid), among, documents))
+                .flatMap(extents ->
+                        unlessRefused(() -> histogram.grid(all, cells)).flatMap(grid -> grid))
+                .flatMap(grid -> unlessRefused(() -> histogram.count(all, grid))
+                        .flatMap(present -> suspects(grid, present, among, documents)))
                 .orElse(null);
         if (complete == null) {
             return Optional.empty();
@@ -92,12 +98,16 @@ record DeleteSearch(TableFiller filler, @Nullable CursorField cursor) {
         if (searches.size() > (once ? 1 : MOST_SEARCHES)) {
             return Optional.empty();
         }
+        if (unlessRefused(() -> exist(all.and(searches.get(0)))).isEmpty()) {
+            return Optional.empty();
+        }
         filler.list(indices, Lists.transform(searches, range::and), segments);
         SearchQuery listed = once ? SearchQuery.inIndices(indices).and(searches.get(0)) : SearchQuery.NONE;
         List<String> gone = filler.table().wouldEnd(complete, MOST_DELETES + 1);
         boolean confirmed = gone.size() <= MOST_DELETES
                 && Lists.partition(gone, IDS_PER_SEARCH).stream()
-                        .noneMatch(some -> exist(all.and(named(some, segments))));
+                        .noneMatch(some -> unlessRefused(() -> exist(all.and(named(some, segments))))
+                                .orElse(true));
         return Optional.of(new Result(listed, confirmed ? complete : null));
     }
 
@@ -141,6 +151,19 @@ record DeleteSearch(TableFiller filler, @Nullable CursorField cursor) {
             }
         });
         return SearchQuery.anyOf(queries);
+    }
+
+    /** These searches can be past a server's limits on buckets, clauses or memory, which listing every id is not. */
+    private static <T> Optional<T> unlessRefused(Supplier<T> search) {
+        try {
+            return Optional.of(search.get());
+        } catch (TidemarkException e) {
+            if (e.kind() == TidemarkException.Kind.STOPPED) {
+                throw e;
+            }
+            LoggerFactory.getLogger(DeleteSearch.class).debug("All ids are listed after a refusal: {}", e.problem());
+            return Optional.empty();
+        }
     }
 
     private boolean exist(SearchQuery documents) {

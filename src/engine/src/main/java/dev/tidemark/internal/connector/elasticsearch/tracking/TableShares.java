@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.internal.connector.elasticsearch.reading.Hit;
 import dev.tidemark.internal.spi.source.Extent;
 import dev.tidemark.internal.spi.source.Inquiry;
+import dev.tidemark.internal.spi.source.Position;
 import dev.tidemark.internal.spi.source.Reconciliation;
+import dev.tidemark.internal.spi.source.TableView;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,16 +19,30 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a table that can be counted apart, each with the indices whose documents it holds. */
 abstract sealed class TableShares {
+    /** Saved counts miss a change that someone makes to the table during a publish, so they are not built on for longer. */
+    private static final Duration BETWEEN_FULL_COUNTS = Duration.ofDays(1);
+
+    private static final String COUNTED = "counted";
+
+    /** When the whole table was last counted. */
+    private record Counted(Instant at) {}
+
     final Reconciliation table;
     final Ledger before;
-    final Ledger saved;
+    private final Ledger saved;
+    private final Instant now;
+    private @Nullable Instant countedAt;
     final SortedMap<String, IndexMark> marks;
 
     private TableShares(Reconciliation table, Ledger ledger, Inquiry inquiry) {
         this.saved = Ledger.of(inquiry.position());
+        this.now = inquiry.now();
+        this.countedAt =
+                inquiry.position().get(COUNTED, Counted.class).map(Counted::at).orElse(null);
         this.table = table;
         this.before = ledger;
         this.marks = new TreeMap<>(ledger.marks());
@@ -34,10 +52,17 @@ abstract sealed class TableShares {
     abstract Map<String, List<IndexMark>> members();
 
     /** By share, the documents that the table knows of those indices. It takes a query. */
-    abstract Map<String, Long> count();
+    Map<String, Long> count() {
+        return inShares(countAll());
+    }
 
-    /** The same by a query of what this run changes, on top of the saved counts. */
-    abstract Map<String, Long> recount();
+    /** The same, by a query of only what this run changes if that will do. */
+    Map<String, Long> recount() {
+        return inShares(recountAll());
+    }
+
+    /** @param counts as {@link Reconciliation#recount} gives them */
+    abstract Map<String, Long> inShares(Map<String, Long> counts);
 
     /** The same at the start, from memory if that still holds. It also ends the rows that no index is to keep. */
     abstract Map<String, Long> begin(boolean retains);
@@ -55,6 +80,23 @@ abstract sealed class TableShares {
 
     Ledger ledger() {
         return before.with(marks);
+    }
+
+    Position stamped(Position position) {
+        return countedAt == null ? position : position.with(COUNTED, new Counted(countedAt));
+    }
+
+    Map<String, Long> recountAll() {
+        return countedAt != null && Duration.between(countedAt, now).abs().compareTo(BETWEEN_FULL_COUNTS) < 0
+                ? table.recount(saved.known())
+                : countAll();
+    }
+
+    private Map<String, Long> countAll() {
+        countedAt = now;
+        return table.naming() == TableView.Naming.KEY
+                ? table.countBySegment()
+                : Map.of(Ledger.WHOLE_TABLE, table.count(List.of(Extent.ALL)).get(0));
     }
 
     boolean remembers() {
@@ -83,16 +125,7 @@ abstract sealed class TableShares {
         }
 
         @Override
-        Map<String, Long> count() {
-            return withStrangers(table.countBySegment());
-        }
-
-        @Override
-        Map<String, Long> recount() {
-            return withStrangers(table.recount(saved.known()));
-        }
-
-        private Map<String, Long> withStrangers(Map<String, Long> counts) {
+        Map<String, Long> inShares(Map<String, Long> counts) {
             counts.forEach((segment, rows) -> marks.putIfAbsent(
                     segment, IndexMark.unread(Hit.unescape(segment), rows).retained(rows)));
             return withRetained(counts);
@@ -166,20 +199,15 @@ abstract sealed class TableShares {
         }
 
         @Override
-        Map<String, Long> count() {
-            return lessRetained(table.count(List.of(Extent.ALL)).get(0));
-        }
-
-        @Override
-        Map<String, Long> recount() {
-            return lessRetained(recountAll());
+        Map<String, Long> inShares(Map<String, Long> counts) {
+            return lessRetained(counts.getOrDefault(Ledger.WHOLE_TABLE, 0L));
         }
 
         @Override
         Map<String, Long> begin(boolean retains) {
             long known = remembers()
                     ? requireNonNull(before.balances().get(Ledger.WHOLE_TABLE)).known()
-                    : recountAll();
+                    : recountAll().getOrDefault(Ledger.WHOLE_TABLE, 0L);
             if (!retains) {
                 marks.values().removeIf(IndexMark::departed);
             } else if (mayHaveRetained) {
@@ -242,10 +270,6 @@ abstract sealed class TableShares {
         @Override
         long retainedInShare() {
             return ledger().retained();
-        }
-
-        private long recountAll() {
-            return table.recount(saved.known()).getOrDefault(Ledger.WHOLE_TABLE, 0L);
         }
 
         private Map<String, Long> lessRetained(long known) {
