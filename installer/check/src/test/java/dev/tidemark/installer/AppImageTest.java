@@ -63,7 +63,7 @@ class AppImageTest {
         ProcessBuilder start = image.program(user, image.file("bin/tidemark"), "--version");
         start.environment().put("TIDEMARK_JAVA_OPTS", "-Xlog:class+load:stdout");
 
-        assertThat(CopiedImage.output(start).lines().filter(line -> line.contains(" picocli.CommandLine ")))
+        assertThat(CopiedImage.output(start).lines().filter(line -> line.contains(" dev.tidemark.cli.Main ")))
                 .singleElement()
                 .asString()
                 .endsWith("shared objects file");
