@@ -196,6 +196,8 @@
             </environmentVariables>
             <systemPropertyVariables>
               <tidemark.root>${maven.multiModuleProjectDirectory}</tidemark.root>
+              <!-- The first HTTP server of a JVM reads this for all. Without it, every call of a stand-in waits 40 ms. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             </systemPropertyVariables>
           </configuration>
         </plugin>
