@@ -93,11 +93,11 @@ CREATE TEMP TABLE _tidemark_fates AS
 WITH _tidemark_contested AS (SELECT r._key FROM `demo-tidemark.golden_firebase._tidemark_stage_ID` AS r WHERE r._order >= 0
 UNION ALL
 SELECT d._key FROM (SELECT r.*, REPLACE(REPLACE(REPLACE(r._key, '\u0001', '\u0001\u0003'), '\u0000', '\u0001\u0002'), '/', '\u0001\u0001') AS _name FROM (SELECT t.document_name AS _key, CAST(NULL AS STRING) AS _id, 0 AS _version, CAST(NULL AS TIMESTAMP) AS _cursor, t.`timestamp` AS _read_at, (t.operation = 'DELETE') AS _deleted
-FROM `demo-tidemark.golden_firebase.orders` AS t WHERE TRUE AND t.document_name IS NOT NULL) AS r) AS d WHERE ((CASE WHEN d._name IS NOT NULL THEN CASE WHEN d._name < 'projects\u0001\u0001demo-b6512b96-9ac7\u0001\u0001databases\u0001\u0001(default)\u0001\u0001documents\u0001\u0001orders\u0001\u0001o5' THEN NULL ELSE 0 END END) IS NOT NULL) AND TRUE AND (d._read_at IS NULL OR d._read_at < TIMESTAMP 'NOW'))
+FROM `demo-tidemark.golden_firebase.orders` AS t WHERE TRUE AND t.document_name IS NOT NULL) AS r) AS d WHERE ((CASE WHEN d._name IS NOT NULL THEN CASE WHEN d._name < 'projects\u0001\u0001P\u0001\u0001databases\u0001\u0001(default)\u0001\u0001documents\u0001\u0001orders\u0001\u0001o5' THEN NULL ELSE 0 END END) IS NOT NULL) AND TRUE AND (d._read_at IS NULL OR d._read_at < TIMESTAMP 'NOW'))
 SELECT d.* FROM (SELECT d._key, d._id, d._cursor, d._read_at, d._name, d.staged, d.has_row,
   CASE WHEN d.fate = 'ended' THEN NULL
     WHEN NOT d.staged AND d.has_row AND FALSE THEN 'copy'
-    WHEN NOT d.staged AND (d.fate = 'gone' OR (((CASE WHEN d._name IS NOT NULL THEN CASE WHEN d._name < 'projects\u0001\u0001demo-b6512b96-9ac7\u0001\u0001databases\u0001\u0001(default)\u0001\u0001documents\u0001\u0001orders\u0001\u0001o5' THEN NULL ELSE 0 END END) IS NOT NULL) AND TRUE AND (d._read_at IS NULL OR d._read_at < TIMESTAMP 'NOW'))) THEN CASE WHEN NOT d.has_row THEN NULL WHEN d.key_staged THEN 'replaced' ELSE 'gone' END
+    WHEN NOT d.staged AND (d.fate = 'gone' OR (((CASE WHEN d._name IS NOT NULL THEN CASE WHEN d._name < 'projects\u0001\u0001P\u0001\u0001databases\u0001\u0001(default)\u0001\u0001documents\u0001\u0001orders\u0001\u0001o5' THEN NULL ELSE 0 END END) IS NOT NULL) AND TRUE AND (d._read_at IS NULL OR d._read_at < TIMESTAMP 'NOW'))) THEN CASE WHEN NOT d.has_row THEN NULL WHEN d.key_staged THEN 'replaced' ELSE 'gone' END
     WHEN d.has_row AND d.fate IN ('gone', 'shared') THEN 'live'
     WHEN d.fate != 'gone' THEN d.fate END AS fate
 FROM (SELECT w._key, w._id, w._cursor, w._read_at, w.fate, REPLACE(REPLACE(REPLACE(w._key, '\u0001', '\u0001\u0003'), '\u0000', '\u0001\u0002'), '/', '\u0001\u0001') AS _name,

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -45,7 +46,7 @@ class AppImageTest {
     @BeforeAll
     static void copy(@TempDir Path folder) throws IOException {
         elasticsearch = CompletableFuture.supplyAsync(ElasticsearchServer::startSecured);
-        image = new CopiedImage(folder);
+        image = new CopiedImage(folder, "my programs");
     }
 
     @AfterAll
@@ -53,14 +54,15 @@ class AppImageTest {
         elasticsearch.join().close();
     }
 
-    /** First, so that the others run as an installed package does. */
+    /** Java 17 archives no class from a path with a space. */
     @Test
-    @Order(0)
-    void startsFromAnArchiveThatIsMadeWhereTheImageLies() throws Exception {
-        ProcessBuilder archiving = image.program(user, image.file("lib/app/archive-classes"));
+    @Tag("slow")
+    void startsFromAnArchiveThatIsMadeWhereTheImageLies(@TempDir Path folder) throws Exception {
+        CopiedImage installed = new CopiedImage(folder, "tidemark");
+        ProcessBuilder archiving = installed.program(user, installed.file("lib/app/archive-classes"));
         archiving.environment().put("PATH", System.getenv("PATH"));
         CopiedImage.output(archiving);
-        ProcessBuilder start = image.program(user, image.file("bin/tidemark"), "--version");
+        ProcessBuilder start = installed.program(user, installed.file("bin/tidemark"), "--version");
         start.environment().put("TIDEMARK_JAVA_OPTS", "-Xlog:class+load:stdout");
 
         assertThat(CopiedImage.output(start).lines().filter(line -> line.contains(" dev.tidemark.cli.Main ")))

@@ -23,8 +23,8 @@ final class CopiedImage {
     private final Path root;
     private final Path path;
 
-    CopiedImage(Path folder) throws IOException {
-        root = folder.resolve("my programs");
+    CopiedImage(Path folder, String name) throws IOException {
+        root = folder.resolve(name);
         Path built = Path.of(System.getProperty("tidemark.root"), "installer/target", Platform.LINUX.imageName());
         PathUtils.copyDirectory(built, root, StandardCopyOption.COPY_ATTRIBUTES);
         path = Files.createDirectory(folder.resolve("path"));

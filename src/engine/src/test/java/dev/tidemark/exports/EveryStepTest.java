@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 
@@ -33,7 +32,6 @@ class EveryStepTest extends OnBothWarehouses {
     }
 
     @Test
-    @Tag("slow")
     void aRunThatWidensAddsAndDeletes() {
         List<List<Object>> before = List.of(row("a", 1.0, false), row("b", 1.0, false), row("c", 1.0, false));
         breakEveryStep(

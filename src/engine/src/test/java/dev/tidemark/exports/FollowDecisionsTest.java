@@ -25,7 +25,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,7 +91,6 @@ class FollowDecisionsTest extends FollowFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "key: n"})
-    @Tag("slow")
     void oneDeleteThatItCannotPublishItselfCostsNoWholeRead(String key) {
         export("merge", key);
         fill(2_000);
@@ -124,7 +122,6 @@ class FollowDecisionsTest extends FollowFixture {
     }
 
     @Test
-    @Tag("slow")
     void aRepairThatCannotPublishReadsTheCollectionOnce() {
         fill(1_000);
         AtomicInteger refusals = new AtomicInteger(Integer.MIN_VALUE);

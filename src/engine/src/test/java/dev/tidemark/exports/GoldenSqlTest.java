@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,7 +22,6 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Pins the SQL on which "exactly once" rests, so that a change to it is seen and read. After a change that is meant, run
  * with {@code -Dgolden.update=true} and read the difference.
  */
-@Tag("slow")
 class GoldenSqlTest {
     private final StringBuilder sent = new StringBuilder();
 
@@ -92,7 +90,7 @@ class GoldenSqlTest {
                         .replaceAll("'(?!2025-0[16]|0001)\\d{4}-\\d\\d-\\d\\d[ T][^']+'", "'NOW'")
                         .replaceAll("'\\d{16}-'", "'MICROS-'")
                         .replaceAll("_tail_\\p{XDigit}{12}_", "_tail_")
-                        .replaceAll("projects/[^/]+/", "projects/P/"))
+                        .replaceAll("demo-\\p{XDigit}{8}-\\p{XDigit}{4}", "P"))
                 .append(";\n\n");
     }
 }

@@ -4,13 +4,11 @@ import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** For a longer search: {@code -Dsimulation.seeds=100 -Dsimulation.first=1000 -Dsimulation.rounds=30}. */
-@Tag("slow")
 class IndexSimulationTest {
     private static final long FIRST = Long.getLong("simulation.first", 0);
     private static final long SEEDS = Long.getLong("simulation.seeds", 2);

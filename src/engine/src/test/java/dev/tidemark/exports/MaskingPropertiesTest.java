@@ -32,7 +32,6 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 import org.apache.commons.io.FileUtils;
-import org.junit.jupiter.api.Tag;
 
 /** Whatever the rules, the export is refused or no value that they cover is in anything that Tidemark writes. */
 class MaskingPropertiesTest {
@@ -96,7 +95,6 @@ class MaskingPropertiesTest {
     }
 
     @Property(seed = "20261231", tries = 20, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
-    @Tag("slow")
     void noMaskedValueIsWritten(@ForAll("settings") Settings settings) throws Exception {
         Path folder = Files.createTempDirectory("tidemark-test");
         List<Object> written = new ArrayList<>();

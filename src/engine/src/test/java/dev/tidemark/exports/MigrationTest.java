@@ -11,7 +11,6 @@ import dev.tidemark.testkit.google.GoogleServer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Changed field settings reach the rows that are there. */
@@ -186,7 +185,6 @@ class MigrationTest extends OnBothWarehouses {
     }
 
     @Test
-    @Tag("slow")
     void aKillAtAnyStepLosesNothing() {
         List<String> methods = into == Rig.Into.DUCKDB
                 ? List.of(

@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RetainTest extends OnBothWarehouses {
@@ -106,7 +105,6 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
-    @Tag("slow")
     void newSettingsApplyAtOnceAndToBackups() {
         rig.lines("{'id':'a','v':'old'}", "{'id':'b','v':'secret'}", "{'id':'c','v':'c'}");
         runOnDay(-100);
@@ -125,19 +123,16 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
-    @Tag("slow")
     void aBackupInTypedColumnsIsPrunedBesideAChangelog() {
         assertPrunedAfterAReload("", "layout: firebase");
     }
 
     @Test
-    @Tag("slow")
     void aBackupThatIsAChangelogIsPrunedBesideTypedColumns() {
         assertPrunedAfterAReload("layout: firebase", "");
     }
 
     @Test
-    @Tag("slow")
     void aBackupUnderAnotherKeyKeepsTheDocumentThatOnlySharesADeletedOnesKey() {
         rig.lines("{'id':1,'n':2}", "{'id':2,'n':1}", "{'id':3,'n':3}");
         runOnDay(-100);
@@ -178,7 +173,6 @@ class RetainTest extends OnBothWarehouses {
     }
 
     @Test
-    @Tag("slow")
     void aChangelogLosesOldDataToo() {
         Firestore firestore = rig.firestore("orders");
         rig.destination = "layout: firebase";
