@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -169,10 +170,7 @@ class IndexTrackingTest {
         proxy.reset();
 
         assertThat(indices.assertMatchedBy(rig).read()).isZero();
-        assertThat(proxy.requests().stream().map(FaultProxy.Request::body).filter(body -> body.contains("_shard_doc")))
-                .singleElement()
-                .asString()
-                .contains(small, "\"_source\":false");
+        assertThat(pages()).singleElement().asString().contains(small, "\"_source\":false");
     }
 
     /** The same number of writes follows the restore, so that counts and ceilings are as the last run saw them. */
@@ -359,7 +357,7 @@ class IndexTrackingTest {
 
         assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.MATCHES);
         assertThat(verdict.apart()).isEqualTo(Map.of(Apart.DELETES_IGNORED, 1L));
-        assertThat(proxy.requests()).noneMatch(request -> request.body().contains("_shard_doc"));
+        assertThat(pages()).isEmpty();
         rig.settings = "deletes: apply";
         indices.assertMatchedBy(rig);
     }
@@ -423,5 +421,9 @@ class IndexTrackingTest {
 
         assertThat(run.published()).isOne();
         assertThat(indices.assertMatchedBy(rig).read()).isZero();
+    }
+
+    private Stream<String> pages() {
+        return proxy.requests().stream().map(FaultProxy.Request::body).filter(ElasticsearchServer::asksForPage);
     }
 }

@@ -149,6 +149,11 @@ public final class ElasticsearchServer implements AutoCloseable {
         return prefix + "-" + UUID.randomUUID().toString().substring(0, 8);
     }
 
+    /** Whether the body of a search asks for hits in the order of storage, as a reader does and a sample does not. */
+    public static boolean asksForPage(String body) {
+        return body.contains("[\"_doc\"]") || body.contains("[\"_shard_doc\"]");
+    }
+
     /** @param definition JSON with any of {@code settings}, {@code mappings} and {@code aliases} */
     public void createIndex(String index, String definition) {
         request("PUT", "/" + escape(index), definition);

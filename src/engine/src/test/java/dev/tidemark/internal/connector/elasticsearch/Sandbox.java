@@ -169,7 +169,7 @@ final class Sandbox implements AfterEachCallback {
     }
 
     static boolean isPage(FaultProxy.Request request) {
-        return request.body().contains("_shard_doc");
+        return ElasticsearchServer.asksForPage(request.body());
     }
 
     static Value time(String iso) {

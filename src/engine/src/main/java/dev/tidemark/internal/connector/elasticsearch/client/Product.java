@@ -68,11 +68,12 @@ public enum Product {
      * @param shard the one shard of each index that the point in time holds, or null if it holds all
      */
     public List<String> order(@Nullable Integer shard, boolean oneIndex) {
-        if (this == ELASTICSEARCH) {
+        if (shard != null && oneIndex) {
+            // Only in this order does the server skip to where a page starts.
+            return List.of("_doc");
+        } else if (this == ELASTICSEARCH) {
             return List.of("_shard_doc");
-        } else if (shard == null) {
-            return List.of("_index", "_id");
         }
-        return oneIndex ? List.of("_doc") : List.of("_index", "_doc");
+        return List.of("_index", shard == null ? "_id" : "_doc");
     }
 }
