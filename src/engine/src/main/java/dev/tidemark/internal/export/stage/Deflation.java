@@ -21,8 +21,8 @@ final class Deflation {
     private static final int HEADER_BYTES = 200;
     private static final int SLOT_BITS = 13;
 
-    /** Shifts out all but the six bytes that it takes to be a match here. */
-    private static final int UNMATCHED_BITS = 16;
+    /** Of eight bytes, the six after the first. They must be equal for a match. */
+    private static final long SOUGHT = 0x00FF_FFFF_FFFF_FF00L;
 
     private final HuffmanCode symbols = new HuffmanCode(286);
     private final HuffmanCode distances = new HuffmanCode(30);
@@ -55,24 +55,42 @@ final class Deflation {
         out.write(packed, 0, packedBytes);
     }
 
-    /** Writes literals and then a match, and returns where that ends. */
+    /**
+     * Writes literals and then a match, and returns where that ends. It takes two bytes at a step: a match is sought for
+     * the second, and takes in the first if it can.
+     */
     private int putUpToMatch(byte[] window, int oldest, int from, int end) {
-        for (int at = from; at < end; at++) {
+        int at = from;
+        for (; at < end - SHORTEST_MATCH; at += 2) {
             long head = EightBytes.get(window, at);
-            int slot = (int) (((head << UNMATCHED_BITS) * 0x9E3779B185EBCA87L) >>> (Long.SIZE - SLOT_BITS));
+            int slot = (int) (((head & SOUGHT) * 0x9E3779B185EBCA87L) >>> (Long.SIZE - SLOT_BITS));
             int distance = ((at - places[slot] - 1) & (HISTORY - 1)) + 1;
             places[slot] = (char) at;
             long difference = head ^ EightBytes.get(window, at - distance);
-            if (difference << UNMATCHED_BITS == 0 && at - distance >= oldest && end - at >= SHORTEST_MATCH) {
-                int length = matchLength(window, at, distance, difference, Math.min(LONGEST_MATCH, end - at));
-                putMatch(length, distance);
+            int first = (int) head & 0xFF;
+            if ((difference & SOUGHT) == 0 && at - distance >= oldest) {
+                // One if the first byte differs. A branch on it would be a coin toss.
+                int literals = (((int) difference & 0xFF) + 0xFF) >>> Byte.SIZE;
+                symbols.counts[first] += literals;
+                put(symbols.codes[first] & -literals, symbols.lengths[first] & -literals);
+                int length = matchLength(window, at, distance, difference & ~0xFFL, Math.min(LONGEST_MATCH, end - at));
+                putMatch(length - literals, distance);
                 return at + length;
             }
-            int literal = (int) head & 0xFF;
-            symbols.counts[literal]++;
+            putPair(first, (int) (head >>> Byte.SIZE) & 0xFF);
+        }
+        for (; at < end; at++) {
+            int literal = window[at] & 0xFF;
             put(symbols.codes[literal], symbols.lengths[literal]);
         }
         return end;
+    }
+
+    private void putPair(int first, int second) {
+        symbols.counts[first]++;
+        symbols.counts[second]++;
+        int length = symbols.lengths[first];
+        put(symbols.codes[first] | (long) symbols.codes[second] << length, length + symbols.lengths[second]);
     }
 
     private static int matchLength(byte[] window, int at, int distance, long firstDifference, int most) {
