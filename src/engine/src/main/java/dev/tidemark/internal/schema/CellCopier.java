@@ -25,13 +25,14 @@ final class CellCopier {
 
     void copyFields(CellNode parent, ScannedFields document, ScannedValue object, @Nullable Index index) {
         Map<String, Value> unknown = null;
+        CellNode node = null;
         for (ScannedValue value = object.first(); value != null; value = value.next()) {
-            String name = value.name().text();
-            CellNode node = parent.children.get(name);
+            node = parent.child(value.name(), node);
             if (node != null && fits(node.field, value)) {
                 copyField(node, document, value, index);
                 continue;
             }
+            String name = value.name().text();
             Value built = document.build(value);
             if (!writer.writeField(parent, name, built, index)) {
                 unknown = unknown == null ? new HashMap<>() : unknown;

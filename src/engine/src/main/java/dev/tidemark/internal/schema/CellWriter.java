@@ -6,6 +6,7 @@ import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.ScannedFields;
 import dev.tidemark.internal.document.Value;
 import dev.tidemark.internal.schema.CellNode.Index;
+import dev.tidemark.internal.support.Phrase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of an {@link Encoder} that puts a document's fields into their columns or {@code _extra}. */
 final class CellWriter {
-    private static final byte[] EXTRA = JsonLine.name(OwnColumns.EXTRA);
+    private static final Phrase EXTRA = JsonLine.name(OwnColumns.EXTRA);
 
     private record Extra(String place, String field, Value value, Misfit misfit) {}
 
@@ -91,7 +92,7 @@ final class CellWriter {
 
     /** @return false for a field that has no column and may yet get one */
     boolean writeField(CellNode parent, String name, Value value, @Nullable Index index) {
-        CellNode node = parent.children.get(name);
+        CellNode node = parent.child(name);
         boolean takesAnything = node != null && node.field.type() == ColumnType.JSON;
         if (takesAnything ? value instanceof Value.Null : value.isEmpty()) {
             return true;

@@ -42,9 +42,11 @@ public final class Cells {
 
     /** BigQuery may read a JSON number as a double, so one that would be rounded is quoted. */
     static Value integer(long number) {
-        return number >= EXACT_IN_A_DOUBLE || number <= -EXACT_IN_A_DOUBLE
-                ? new Value.Text(Long.toString(number))
-                : new Value.Int(number);
+        return needsQuotes(number) ? new Value.Text(Long.toString(number)) : new Value.Int(number);
+    }
+
+    static boolean needsQuotes(long number) {
+        return number >= EXACT_IN_A_DOUBLE || number <= -EXACT_IN_A_DOUBLE;
     }
 
     private static @Nullable Value integer(Value original, boolean fixed) {

@@ -1,12 +1,11 @@
 package dev.tidemark.internal.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.internal.document.ColumnType;
 import dev.tidemark.internal.document.Cursor;
 import dev.tidemark.internal.document.FieldPath;
 import dev.tidemark.internal.document.Times;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.support.Phrase;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.function.Predicate;
@@ -14,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the lines that a load job takes. Each thread needs its own. */
 public final class Encoder {
-    private static final byte[] KEY = JsonLine.name(OwnColumns.KEY);
-    private static final byte[] ID = JsonLine.name(OwnColumns.ID);
-    private static final byte[] VERSION = JsonLine.name(OwnColumns.VERSION);
-    private static final byte[] CURSOR = JsonLine.name(OwnColumns.CURSOR);
-    private static final byte[] READ_AT = JsonLine.name(OwnColumns.READ_AT);
-    private static final byte[] DELETED = JsonLine.name(OwnColumns.DELETED);
-    private static final byte[] ORDER = JsonLine.name(OwnColumns.ORDER);
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
+    private static final Phrase KEY = JsonLine.name(OwnColumns.KEY);
+    private static final Phrase ID = JsonLine.name(OwnColumns.ID);
+    private static final Phrase VERSION = JsonLine.name(OwnColumns.VERSION);
+    private static final Phrase CURSOR = JsonLine.name(OwnColumns.CURSOR);
+    private static final Phrase READ_AT = JsonLine.name(OwnColumns.READ_AT);
+    private static final Phrase DELETED = JsonLine.name(OwnColumns.DELETED);
+    private static final Phrase ORDER = JsonLine.name(OwnColumns.ORDER);
+    private static final Phrase TRUE = new Phrase("true");
+    private static final Phrase FALSE = new Phrase("false");
 
     private final CellWriter cells;
     private final boolean timeCursor;
     private final Findings findings = Findings.none();
     private final JsonLine out = new JsonLine();
     private Instant lastReadAt = Instant.EPOCH;
-    private byte[] lastReadAtJson = json(Instant.EPOCH);
+    private Phrase lastReadAtJson = json(Instant.EPOCH);
 
     /** @param mayAdd which unknown fields may yet get a column; null once the schema is settled and nothing can change */
     public Encoder(Schema schema, @Nullable Cursor cursor, boolean multiValued, @Nullable Predicate<FieldPath> mayAdd) {
@@ -62,7 +61,7 @@ public final class Encoder {
         out.copy(ID);
         out.text(row.id());
         out.copy(VERSION);
-        out.value(Cells.integer(row.version()));
+        out.exactInteger(row.version());
         Long cursor = row.cursor();
         if (cursor != null) {
             out.copy(CURSOR);
@@ -80,7 +79,7 @@ public final class Encoder {
         out.integer(row.order());
     }
 
-    private static byte[] json(Instant time) {
-        return ('"' + Times.format(time) + '"').getBytes(UTF_8);
+    private static Phrase json(Instant time) {
+        return new Phrase('"' + Times.format(time) + '"');
     }
 }

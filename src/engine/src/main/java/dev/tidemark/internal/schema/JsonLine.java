@@ -1,12 +1,12 @@
 package dev.tidemark.internal.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tidemark.internal.document.DocumentMeter;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.support.EightBytes;
+import dev.tidemark.internal.support.Phrase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,8 +30,8 @@ final class JsonLine extends ByteArrayOutputStream {
     }
 
     /** A name with its quotes and its colon, for {@link #copy}. */
-    static byte[] name(String name) {
-        return (JsonValues.json(new Value.Text(name)) + ":").getBytes(UTF_8);
+    static Phrase name(String name) {
+        return new Phrase(JsonValues.json(new Value.Text(name)) + ":");
     }
 
     /** An opening bracket or brace. */
@@ -46,14 +46,22 @@ final class JsonLine extends ByteArrayOutputStream {
         buf[count++] = (byte) character;
     }
 
-    void copy(byte[] json) {
-        copy(json, 0, json.length);
+    /** A name or a value that is JSON already. */
+    void copy(Phrase json) {
+        separate(json.length() + Phrase.SHORT);
+        json.copyTo(buf, count);
+        count += json.length();
     }
 
-    /** A name or a value that is JSON already. */
+    /** Most values are short, and then it is quicker to copy too much than to mind their length. */
     void copy(byte[] json, int start, int length) {
-        separate(length);
-        System.arraycopy(json, start, buf, count, length);
+        separate(length + Phrase.SHORT);
+        if (length <= Phrase.SHORT && start <= json.length - Phrase.SHORT) {
+            EightBytes.set(buf, count, EightBytes.get(json, start));
+            EightBytes.set(buf, count + Long.BYTES, EightBytes.get(json, start + Long.BYTES));
+        } else {
+            System.arraycopy(json, start, buf, count, length);
+        }
         count += length;
     }
 
@@ -71,6 +79,18 @@ final class JsonLine extends ByteArrayOutputStream {
     void integer(long number) {
         separate(LONGEST_INTEGER);
         count = NumberOutput.outputLong(number, buf, count);
+    }
+
+    /** In quotes, where a reader would round it to a double. */
+    void exactInteger(long number) {
+        if (Cells.needsQuotes(number)) {
+            separate(LONGEST_INTEGER + 2);
+            buf[count] = '"';
+            count = NumberOutput.outputLong(number, buf, count + 1);
+            buf[count++] = '"';
+        } else {
+            integer(number);
+        }
     }
 
     void text(String text) {

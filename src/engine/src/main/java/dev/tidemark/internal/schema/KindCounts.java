@@ -29,7 +29,16 @@ final class KindCounts {
     }
 
     void add(int set, long count) {
-        for (int i = 0; i < sets.length; i++) {
+        // Most fields have one set only.
+        if (sets.length > 0 && sets[0] == set) {
+            counts[0] += count;
+        } else {
+            addToAnother(set, count);
+        }
+    }
+
+    private void addToAnother(int set, long count) {
+        for (int i = 1; i < sets.length; i++) {
             if (sets[i] == set) {
                 counts[i] += count;
                 return;

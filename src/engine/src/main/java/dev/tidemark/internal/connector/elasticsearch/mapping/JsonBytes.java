@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.support.EightBytes;
+import dev.tidemark.internal.support.Phrase;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -18,7 +19,7 @@ public final class JsonBytes {
     static final int DEEPEST = 50;
 
     /** How many bytes must follow the JSON, the first of them zero. */
-    public static final int PADDING = 2 * Long.BYTES;
+    public static final int PADDING = Phrase.SHORT;
 
     private static final long EACH = 0x0101010101010101L;
 
@@ -69,11 +70,15 @@ public final class JsonBytes {
     }
 
     /** Moves past these very bytes, if they come next. */
-    public boolean accept(byte[] expected) {
-        int end = Math.min(bytes.length, at + expected.length);
-        boolean found = Arrays.equals(bytes, at, end, expected, 0, expected.length);
-        at = found ? end : at;
+    public boolean accept(Phrase expected) {
+        boolean found = expected.standsIn(bytes, at);
+        at += found ? expected.length() : 0;
         return found;
+    }
+
+    /** What lies between the start and this place. */
+    public Phrase since(int start) {
+        return new Phrase(Arrays.copyOfRange(bytes, start, at));
     }
 
     public void expect(char expected) throws Unusual {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.internal.document.FieldName;
 import dev.tidemark.internal.support.EightBytes;
+import dev.tidemark.internal.support.Phrase;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,16 @@ final class KnownField {
     /** Numbers the object that it was last met in, which shows a name that repeats. */
     long metIn;
 
+    /** What came first within it and what came after it, the last time. Most documents keep to that order. */
+    @Nullable
+    KnownField opener;
+
+    @Nullable
+    KnownField follower;
+
+    /** The name with its quotes and its colon. */
+    final Phrase label;
+
     private final byte[] spelling;
     private final long head;
     private final long tail;
@@ -25,6 +36,7 @@ final class KnownField {
     KnownField(String name, MappedField mapped) {
         this.name = FieldName.of(name);
         this.mapped = mapped;
+        this.label = new Phrase('"' + name + "\":");
         this.spelling = name.getBytes(UTF_8);
         byte[] padded = Arrays.copyOf(spelling, spelling.length + Long.BYTES);
         this.head = head(padded, 0, spelling.length);

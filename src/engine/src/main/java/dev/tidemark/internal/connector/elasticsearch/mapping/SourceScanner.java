@@ -7,6 +7,7 @@ import dev.tidemark.internal.document.ScannedFields;
 import dev.tidemark.internal.document.ScannedValue;
 import dev.tidemark.internal.document.ScannedValue.Kind;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.support.Phrase;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,9 @@ public final class SourceScanner {
     private static final int MOST_NAMES = 10_000;
 
     private static final int LONGEST_NAME = 256;
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
-    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final Phrase TRUE = new Phrase("true");
+    private static final Phrase FALSE = new Phrase("false");
+    private static final Phrase NULL = new Phrase("null");
 
     private final JsonBytes in;
     private final KnownField unmapped = new KnownField("", MappedField.UNMAPPED);
@@ -69,16 +70,17 @@ public final class SourceScanner {
         long number = ++objects;
         ScannedValue first = null;
         ScannedValue last = null;
+        KnownField field = null;
         while (!in.accept('}')) {
             if (last != null) {
                 in.expect(',');
             }
-            KnownField field = name(parent);
+            KnownField expected = field == null ? parent.opener : field.follower;
+            field = expected != null && in.accept(expected.label) ? expected : unexpected(parent, field);
             if (field == null || field.metIn == number) {
                 return null;
             }
             field.metIn = number;
-            in.expect(':');
             ScannedValue value = value(field, level);
             if (value == null) {
                 return null;
@@ -111,6 +113,18 @@ public final class SourceScanner {
             last = item;
         }
         return ScannedValue.holding(Kind.ARRAY, first);
+    }
+
+    /** Moves past a name and its colon, and expects it after the previous one from now on. */
+    private @Nullable KnownField unexpected(KnownField parent, @Nullable KnownField previous) throws IOException {
+        KnownField field = name(parent);
+        if (previous == null) {
+            parent.opener = field;
+        } else {
+            previous.follower = field;
+        }
+        in.expect(':');
+        return field;
     }
 
     private @Nullable KnownField name(KnownField parent) throws IOException {
@@ -187,8 +201,8 @@ public final class SourceScanner {
                 : parsed(start, field);
     }
 
-    private boolean spells(int start, byte[] word) {
-        return Arrays.equals(in.bytes, start, in.at, word, 0, word.length);
+    private boolean spells(int start, Phrase word) {
+        return in.at - start == word.length() && word.standsIn(in.bytes, start);
     }
 
     /** A field that the mapping does not know takes any value as it is. */

@@ -7,11 +7,11 @@ import dev.tidemark.internal.connector.elasticsearch.mapping.SourceScanner;
 import dev.tidemark.internal.document.Fields;
 import dev.tidemark.internal.document.JsonValues;
 import dev.tidemark.internal.document.Value;
+import dev.tidemark.internal.support.Phrase;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +26,10 @@ final class HitScanner {
     /** A hit up to this size is always in the buffer whole. */
     private static final int AHEAD = 32 << 10;
 
-    private static final byte[] NO_OPENING = {'{'};
-    private static final byte[] SCORE = "\"_score\":".getBytes(UTF_8);
-    private static final byte[] SOURCE = "\"_source\":".getBytes(UTF_8);
-    private static final byte[] SORT = "\"sort\":".getBytes(UTF_8);
+    private static final Phrase NO_OPENING = new Phrase("{");
+    private static final Phrase SCORE = new Phrase("\"_score\":");
+    private static final Phrase SOURCE = new Phrase("\"_source\":");
+    private static final Phrase SORT = new Phrase("\"sort\":");
 
     private final Fetch fetch;
     private final byte[] bytes = new byte[BUFFER + JsonBytes.PADDING];
@@ -39,7 +39,7 @@ final class HitScanner {
     private String index = "";
 
     /** How the last hit began, up to the value of its id. Most begin the same. */
-    private byte[] opening = NO_OPENING;
+    private Phrase opening = NO_OPENING;
 
     private int limit;
     private long before;
@@ -114,7 +114,7 @@ final class HitScanner {
                 }
                 case "_id" -> {
                     opening = routing == null && source == null && sort == null && found instanceof Value.Null
-                            ? Arrays.copyOfRange(bytes, start, in.position())
+                            ? in.since(start)
                             : NO_OPENING;
                     id = JsonValues.wellFormed(in.text());
                 }
