@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Compresses bytes into the blocks of RFC 1951, in one pass. It looks for a match in one place only, and writes each block
- * with the codes that would have suited the one before, since rows are much alike.
+ * with the codes that would have suited an earlier one, since rows are much alike.
  */
 final class Deflation {
     static final int HISTORY = 32 << 10;
@@ -19,10 +19,13 @@ final class Deflation {
     private static final int SHORTEST_MATCH = 3;
     private static final int LONGEST_MATCH = 258;
     private static final int HEADER_BYTES = 200;
-    private static final int SLOT_BITS = 13;
+    private static final int SLOT_BITS = 14;
 
-    /** Of eight bytes, the six after the first. They must be equal for a match. */
-    private static final long SOUGHT = 0x00FF_FFFF_FFFF_FF00L;
+    /** Counting symbols is slow, so after the first few blocks only one in so many is counted. */
+    private static final int BLOCKS_PER_COUNT = 8;
+
+    /** Of eight bytes, the seven after the first. They must be equal for a match. */
+    private static final long SOUGHT = ~0xFFL;
 
     private final HuffmanCode symbols = new HuffmanCode(286);
     private final HuffmanCode distances = new HuffmanCode(30);
@@ -30,6 +33,8 @@ final class Deflation {
     /** By a hash of some bytes, the low bits of where they last stood. */
     private final char[] places = new char[1 << SLOT_BITS];
 
+    private long blocks;
+    private boolean counting = true;
     private byte[] packed = {};
     private int packedBytes;
     private long bits;
@@ -44,8 +49,12 @@ final class Deflation {
         int most = 2 * (end - start) + HEADER_BYTES;
         packed = packed.length < most ? new byte[most] : packed;
         packedBytes = 0;
-        symbols.build();
-        distances.build();
+        if (counting) {
+            symbols.build();
+            distances.build();
+        }
+        counting = blocks < BLOCKS_PER_COUNT || blocks % BLOCKS_PER_COUNT == 0;
+        blocks++;
         putHeader(last);
         for (int at = start; at < end; ) {
             at = putUpToMatch(window, oldest, at, end);
@@ -71,9 +80,11 @@ final class Deflation {
             if ((difference & SOUGHT) == 0 && at - distance >= oldest) {
                 // One if the first byte differs. A branch on it would be a coin toss.
                 int literals = (((int) difference & 0xFF) + 0xFF) >>> Byte.SIZE;
-                symbols.counts[first] += literals;
+                if (counting) {
+                    symbols.counts[first] += literals;
+                }
                 put(symbols.codes[first] & -literals, symbols.lengths[first] & -literals);
-                int length = matchLength(window, at, distance, difference & ~0xFFL, Math.min(LONGEST_MATCH, end - at));
+                int length = matchLength(window, at, distance, difference & SOUGHT, Math.min(LONGEST_MATCH, end - at));
                 putMatch(length - literals, distance);
                 return at + length;
             }
@@ -87,8 +98,10 @@ final class Deflation {
     }
 
     private void putPair(int first, int second) {
-        symbols.counts[first]++;
-        symbols.counts[second]++;
+        if (counting) {
+            symbols.counts[first]++;
+            symbols.counts[second]++;
+        }
         int length = symbols.lengths[first];
         put(symbols.codes[first] | (long) symbols.codes[second] << length, length + symbols.lengths[second]);
     }
@@ -108,14 +121,18 @@ final class Deflation {
         int number = length - SHORTEST_MATCH;
         int extra = length == LONGEST_MATCH ? 0 : 29 - Integer.numberOfLeadingZeros(number | 4);
         int symbol = length == LONGEST_MATCH ? 285 : END_OF_BLOCK + 1 + (extra << 2) + (number >>> extra);
-        symbols.counts[symbol]++;
+        if (counting) {
+            symbols.counts[symbol]++;
+        }
         long code = symbols.codes[symbol] | (long) (number & ((1 << extra) - 1)) << symbols.lengths[symbol];
         int count = symbols.lengths[symbol] + extra;
 
         number = distance - 1;
         extra = 30 - Integer.numberOfLeadingZeros(number | 2);
         symbol = (extra << 1) + (number >>> extra);
-        distances.counts[symbol]++;
+        if (counting) {
+            distances.counts[symbol]++;
+        }
         code |= (distances.codes[symbol] | (long) (number & ((1 << extra) - 1)) << distances.lengths[symbol]) << count;
         put(code, count + distances.lengths[symbol] + extra);
     }
