@@ -17,6 +17,7 @@ import dev.tidemark.internal.connector.elasticsearch.reading.SearchCursors;
 import dev.tidemark.internal.connector.elasticsearch.reading.SearchQuery;
 import dev.tidemark.internal.connector.elasticsearch.reading.SearchSample;
 import dev.tidemark.internal.connector.elasticsearch.reading.Slices;
+import dev.tidemark.internal.connector.elasticsearch.tracking.Draw;
 import dev.tidemark.internal.connector.elasticsearch.tracking.IndexTracker;
 import dev.tidemark.internal.connector.elasticsearch.tracking.PieceBatches;
 import dev.tidemark.internal.connector.elasticsearch.tracking.ScanPlan;
@@ -107,7 +108,7 @@ public final class ElasticsearchSource implements Source {
         CursorField field = cursors.field(scan);
         ScanPlan plan = plan(scan, field);
         List<Part.Counted> searches = plan.query() == null
-                ? PieceBatches.searches(plan.pieces(), Long.MAX_VALUE)
+                ? Draw.searches(plan.pieces(), sampleSize)
                 : List.of(new Part.Counted(Part.of(plan.query()), indices.count(plan.query())));
         long documents = searches.stream().mapToLong(Part.Counted::documents).sum();
         boolean byCursor = plan.query() != null;

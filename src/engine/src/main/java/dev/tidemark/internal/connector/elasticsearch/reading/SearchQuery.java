@@ -29,6 +29,10 @@ public record SearchQuery(@JsonValue @JsonRawValue String json) {
         return of("range", Map.of(SEQUENCE_NUMBER, Map.of("gte", from, "lt", until)));
     }
 
+    public static SearchQuery writtenAs(List<Long> sequenceNumbers) {
+        return of("terms", Map.of(SEQUENCE_NUMBER, sequenceNumbers));
+    }
+
     public static SearchQuery ids(Collection<String> ids) {
         return of("ids", Map.of("values", ids));
     }

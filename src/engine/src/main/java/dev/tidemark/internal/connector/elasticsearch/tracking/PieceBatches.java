@@ -52,7 +52,7 @@ public final class PieceBatches {
     }
 
     /** @param alone a piece with this many documents gets a search of its own */
-    public static List<Part.Counted> searches(List<ScanPlan.Piece> pieces, long alone) {
+    static List<Part.Counted> searches(List<ScanPlan.Piece> pieces, long alone) {
         List<Part.Counted> searches = new ArrayList<>();
         List<ScanPlan.Piece> sharing = new ArrayList<>();
         int characters = 0;
