@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testkit.elasticsearch.ElasticsearchServer;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Whole runs from ten indices into DuckDB after a few changes, beside the first run and beside only staging everything. */
 final class Edits {
@@ -22,18 +24,15 @@ final class Edits {
     private final Rig rig;
     private final SearchIndex index;
     private final int count;
-    private final List<Integer> scattered;
+    private final Iterator<Integer> untouched;
+    private long rows;
 
     Edits(Rig rig) {
         this.rig = rig;
         this.index = SearchIndex.orders(rig.documents());
         this.count = COPIES * index.count();
-        this.scattered = new SplittableRandom(1)
-                .ints(0, count)
-                .distinct()
-                .limit(EDITS + DELETES)
-                .boxed()
-                .toList();
+        this.untouched = new SplittableRandom(1).ints(0, count).distinct().iterator();
+        this.rows = count;
     }
 
     void measure() throws IOException {
@@ -71,21 +70,28 @@ final class Edits {
         Measurement read = rig.once(
                 new Contender("staging all " + origin.dataset().name(), () -> staging.runUnchecked("--stage-only")));
         Export export = new Export(rig, origin, new Sink.DuckDb(rig));
-        Measurement first = run("the first run", export, count, count);
+        Measurement first = rig.once(new Contender("the first run", () -> run(export, count)));
 
-        // The cursor stays as it was, so only the sequence numbers tell of these edits.
-        send(
-                server,
-                scattered.subList(0, EDITS),
-                number -> write(number, index.json(number / COPIES).replace("\"EUR\"", "\"CHF\"")));
-        compare(run("a run after 1,000 edits", export, EDITS, count), first, read);
-
-        send(server, scattered.subList(EDITS, EDITS + DELETES), number -> action("delete", number));
-        compare(run("a run after 100 deletes", export, DELETES, count - DELETES), first, read);
+        List<Measurement> later = rig.inTurn(
+                new Contender("a run after 1,000 edits", () -> {
+                    // The cursor stays as it was, so only the sequence numbers tell of these edits.
+                    send(
+                            server,
+                            EDITS,
+                            number -> write(number, index.json(number / COPIES).replace("\"EUR\"", "\"CHF\"")));
+                    return run(export, EDITS);
+                }),
+                new Contender("a run after 100 deletes", () -> {
+                    send(server, DELETES, number -> action("delete", number));
+                    rows -= DELETES;
+                    return run(export, DELETES);
+                }));
+        compare("edits", later.get(0), first, read);
+        compare("deletes", later.get(1), first, read);
     }
 
-    private Measurement run(String name, Export export, long changes, long rows) throws IOException {
-        Measurement run = rig.once(new Contender(name, export::runUnchecked));
+    private Measurement run(Export export, long changes) throws IOException {
+        Measurement run = export.runUnchecked();
         JsonNode result = Export.result(run);
         checkState(
                 result.required("published").asLong() == changes
@@ -96,13 +102,16 @@ final class Edits {
         return run;
     }
 
-    private static void compare(Measurement run, Measurement first, Measurement read) {
-        Report.atMost("its time over the first run's", run.seconds() / first.seconds(), 0.1);
-        Report.atMost("its time over that of only staging all", run.seconds() / read.seconds(), 0.1);
+    private static void compare(String changes, Measurement run, Measurement first, Measurement read) {
+        Report.atMost(changes + ": time over the first run's", run.seconds() / first.seconds(), 0.1);
+        Report.atMost(changes + ": time over that of staging all", run.seconds() / read.seconds(), 0.1);
     }
 
-    private void send(ElasticsearchServer server, List<Integer> numbers, IntFunction<String> lines) {
-        server.bulk(numbers.stream().map(lines::apply).collect(joining()));
+    private void send(ElasticsearchServer server, int documents, IntFunction<String> lines) {
+        server.bulk(Stream.generate(untouched::next)
+                .limit(documents)
+                .map(lines::apply)
+                .collect(joining()));
         server.refresh(COPY + "*");
     }
 
